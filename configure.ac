@@ -1,0 +1,29 @@
+AC_INIT([catalpa], [0.1.0])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_SRCDIR([engine/base/arena.h])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+# The kernels rely on the vectoriser, which gcc runs in full only at -O3.
+: "${CFLAGS=-O3 -g1}" "${CXXFLAGS=-O3 -g1}"
+AC_PROG_CC
+AC_PROG_CXX
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_CHECK_PROGS([BISON], [bison])
+AC_CHECK_PROGS([FLEX], [flex])
+AS_IF([test -z "$BISON" || test -z "$FLEX"], [AC_MSG_ERROR([bison and flex are required])])
+
+PKG_CHECK_MODULES([ENGINE], [gmp icu-uc icu-i18n libpcre2-8 libcrypto libxxhash sqlite3
+                             zlib libzstd liblz4 snappy libbrotlidec libbrotlienc])
+PKG_CHECK_MODULES([SERVER], [libevent_core libevent_pthreads libevent_openssl libssl inih])
+PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([Check is missing: make check will not build])])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+AC_ARG_ENABLE([assertions], [AS_HELP_STRING([--enable-assertions], [check invariants, and plans after each rule])])
+AS_IF([test "$enable_assertions" != yes], [AC_SUBST([ASSERTIONS], [-DNDEBUG])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

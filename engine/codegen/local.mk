@@ -1,0 +1,2 @@
+libengine_a_SOURCES += \
+	engine/codegen/program.h

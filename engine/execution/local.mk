@@ -1,0 +1,3 @@
+libengine_a_SOURCES += \
+	engine/execution/execution.h \
+	engine/execution/explain.h

@@ -1,0 +1,3 @@
+libengine_a_SOURCES += \
+	engine/functions/function.h \
+	engine/functions/registry.h

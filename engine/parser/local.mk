@@ -1,0 +1,14 @@
+libengine_a_SOURCES +=
+
+PARSER_GENERATED = engine/parser/grammar.c engine/parser/grammar.h engine/parser/scanner.c engine/parser/scanner.h
+nodist_libengine_a_SOURCES += $(PARSER_GENERATED)
+BUILT_SOURCES += $(PARSER_GENERATED)
+CLEANFILES += $(PARSER_GENERATED)
+EXTRA_DIST += engine/parser/grammar.y engine/parser/scanner.l
+
+engine/parser/grammar.c: engine/parser/grammar.y
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(BISON) -Wall -Werror --header=engine/parser/grammar.h -o $@ $<
+engine/parser/scanner.c: engine/parser/scanner.l
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(FLEX) --header-file=engine/parser/scanner.h -o $@ $<
+engine/parser/grammar.h: engine/parser/grammar.c
+engine/parser/scanner.h: engine/parser/scanner.c

@@ -1,0 +1,4 @@
+libengine_a_SOURCES += \
+	engine/plan/expr.h \
+	engine/plan/plan.h \
+	engine/plan/relation.h

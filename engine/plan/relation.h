@@ -1,0 +1,66 @@
+/* Anything that can be scanned: a file, a stored table, cached data, a system catalog. The layers above implement
+ * this by embedding a Relation as their first member. A relation outlives every plan that names it. */
+#pragma once
+#include "engine/vector/segment.h"
+
+typedef struct Relation Relation;
+
+/* A scan may ask for this instead of a column: an int8 that names the row, ScanPart.first_row_id + its offset. */
+enum { ROW_ID_COLUMN = -1 };
+
+/* Rows whose column is NULL or outside low..high will be discarded. Both ends are inclusive, and in the column's
+ * storage class; a NULL end is open. Only a hint, for indexes and file statistics: the scan still tests each row. */
+typedef struct ScanBound {
+    int column;
+    Datum low, high;
+} ScanBound;
+
+typedef struct ScanRequest {
+    const int *columns; /* by number, from 0 */
+    size_t column_count;
+    const ScanBound *bounds;
+    size_t bound_count;
+} ScanRequest;
+
+typedef struct ScanPart {
+    const Segment *segment;
+    const uint64_t *live; /* a mask of the rows to show; NULL for all */
+    const uint32_t *rows; /* or, from an index, just these `row_count` rows, ascending */
+    size_t row_count;
+    int64_t first_row_id;
+} ScanPart;
+typedef LIST(ScanPart) ScanParts;
+
+/* The relation's rows in order, cut into morsels that threads read side by side. */
+typedef struct RelationScan {
+    size_t morsels;
+    bool sequential; /* morsels must be read one at a time, in order, until one sets `ended` */
+    bool ended;
+    /* Adds the morsel's parts. cx->arena lasts until they have been consumed. */
+    bool (*read)(struct RelationScan *scan, Context *cx, size_t morsel, ScanParts *parts);
+} RelationScan;
+
+typedef struct RelationKind {
+    const char *name; /* in plans: "Relation csv", "InMemoryRelation" */
+    /* What the scan holds goes with cx->arena, which lasts for the query. NULL after an error. */
+    RelationScan *(*open)(Context *cx, const Relation *relation, const ScanRequest *request);
+    /* Optional. Facts about the columns of the request at least. The first call may load them.
+     * They hold for every scan of this Relation in the statement. NULL after an error. */
+    const Statistics *(*statistics)(Context *cx, const Relation *relation, const ScanRequest *request);
+    /* Optional: whether two relations of this kind have the same rows. By default, only if they are one object. */
+    bool (*same)(const Relation *a, const Relation *b);
+} RelationKind;
+
+/* Columns that no two rows share, unless one of them is NULL. */
+typedef struct UniqueKey {
+    const int *columns;
+    size_t count;
+} UniqueKey;
+
+struct Relation {
+    const RelationKind *kind;
+    const char *name;
+    Oid oid; /* 0 if the catalog does not list it */
+    FieldList columns;
+    LIST(UniqueKey) keys; /* enforced ones */
+};

@@ -1,0 +1,3 @@
+libengine_a_SOURCES += \
+	engine/types/type.h \
+	engine/types/value.h
