@@ -1,1 +1,3 @@
-libengine_a_SOURCES +=
+libengine_a_SOURCES += \
+	engine/optimizer/estimate.h \
+	engine/optimizer/optimizer.h
