@@ -1,0 +1,2 @@
+/* Every family of built-in functions, a line each: FAMILY(x) stands for a `const FunctionFamily x_family`.
+ * The includer defines FAMILY. */

@@ -1,0 +1,55 @@
+/* Arrays of any type, with up to six dimensions. A value is self-contained bytes, and empty bytes are the empty array.
+ * Its layout depends only on the element's storage class, so an integer[] is also a bigint[]. */
+#pragma once
+#include "engine/types/type.h"
+
+enum { ARRAY_MAX_RANK = 6, ARRAY_MAX_ELEMENTS = (1 << 27) - 1 };
+
+typedef LIST(Datum) DatumList;
+
+typedef struct ArrayShape {
+    int rank; /* the number of dimensions: 0 for an empty array */
+    int32_t lengths[ARRAY_MAX_RANK], lower_bounds[ARRAY_MAX_RANK];
+} ArrayShape;
+
+/* A view of an array value. */
+typedef struct Array {
+    const Type *element;
+    ArrayShape shape;
+    size_t count;      /* elements in all dimensions */
+    const char *nulls; /* a byte for each element; NULL exactly when no element is NULL */
+    const char *cells;
+} Array;
+
+/* `type` is the array's own. */
+Array array_open(const Type *type, Value value);
+/* An element, counting from 0 with the last dimension varying fastest. It points into the array. */
+Datum array_get(const Array *array, size_t index);
+/* Appends every element to the list. */
+void array_collect(Arena *arena, const Array *array, DatumList *list);
+
+/* The number of elements in a shape; fails with 54000 if they are too many or a bound overflows. */
+MUST_USE bool array_shape_count(Context *cx, const ArrayShape *shape, size_t *count);
+bool array_shapes_equal(const ArrayShape *a, const ArrayShape *b);
+/* Copies the elements into a new array in cx->arena. A shape with no elements gives the empty array. */
+MUST_USE bool array_make(Context *cx, const Type *element, const ArrayShape *shape, const Datum *items, Value *result);
+/* The same with one dimension, numbered from 1. */
+MUST_USE bool array_make_list(Context *cx, const Type *element, const Datum *items, size_t count, Value *result);
+
+/* The methods of every array type. A modifier applies to the elements. */
+bool array_input(Context *cx, const Type *type, int32_t typmod, Text text, Value *result);
+bool array_output(Context *cx, const Type *type, Value value, Buffer *out);
+bool array_receive(Context *cx, const Type *type, int32_t typmod, Text bytes, Value *result);
+bool array_send(Context *cx, const Type *type, Value value, Buffer *out);
+int array_compare(const Type *type, Value a, Value b);
+uint64_t array_hash(const Type *type, Value value);
+bool array_typmod_input(Context *cx, const Type *type, const int64_t *numbers, size_t count, int32_t *typmod);
+bool array_fit(Context *cx, const Type *type, int32_t typmod, bool is_explicit, Value *value);
+
+/* Initialisers for an array type: {ARRAY_TYPE(1007, "_int4", "integer[]", &type_int4), ARRAY_ORDER}. */
+#define ARRAY_TYPE(array_oid, array_name, spelled, element_type)                                             \
+    .oid = (array_oid), .name = (array_name), .sql_name = (spelled), .storage = STORAGE_BYTES, .length = -1, \
+    .kind = 'b', .category = 'A', .element = (element_type), .input = array_input, .output = array_output,   \
+    .receive = array_receive, .send = array_send
+#define ARRAY_ORDER .compare = array_compare, .hash = array_hash
+#define ARRAY_MODIFIER .typmod_input = array_typmod_input, .fit = array_fit
