@@ -43,7 +43,7 @@ void mask_drop_nulls(uint64_t *mask, const uint8_t *nulls, size_t rows);
 /* `inner` has a bit for each set bit of `mask`, in order. Keeps those whose inner bit is set. */
 void mask_refine(uint64_t *mask, size_t rows, const uint64_t *inner);
 
-/* These clear the bit of each row whose integer or code fails a test, skipping words that are already 0.
+/* These clear the bit of each row whose integer or code fails a test. The vector is not constant.
  * They do not look at NULLs. */
 void mask_keep_between(uint64_t *mask, const Vector *vector, size_t rows, int64_t low, int64_t high);
 

@@ -1,0 +1,87 @@
+#include "engine/base/memory.h"
+#include "engine/base/pages.h"
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* AddressSanitizer can watch only what comes from malloc. */
+#ifdef __SANITIZE_ADDRESS__
+static const size_t paged_from = SIZE_MAX;
+#else
+static const size_t paged_from = 16 << 10;
+#endif
+
+static _Atomic size_t limit = SIZE_MAX / 4, used;
+static _Atomic MemoryReclaimer reclaimer;
+static void *_Atomic reclaimer_owner;
+
+static size_t rounded(size_t size)
+{
+    return round_up(MAX(size, 1), size >= paged_from ? PAGE_BYTES : 64);
+}
+
+static bool charge(size_t size)
+{
+    if (atomic_fetch_add_explicit(&used, size, memory_order_relaxed) + size <= limit)
+        return true;
+    atomic_fetch_sub_explicit(&used, size, memory_order_relaxed);
+    return false;
+}
+
+static bool charge_after_reclaiming(size_t size)
+{
+    MemoryReclaimer reclaim = reclaimer;
+    size_t wanted = used + size, allowed = limit;
+    if (reclaim && wanted > allowed)
+        reclaim(reclaimer_owner, wanted - allowed);
+    return charge(size);
+}
+
+void *memory_allocate(size_t size)
+{
+    if (size > limit)
+        return NULL;
+    size_t charged = rounded(size);
+    if (!charge(charged) && !charge_after_reclaiming(charged))
+        return NULL;
+    void *block = size >= paged_from ? pages_take(charged) : aligned_alloc(64, charged);
+    if (!block)
+        atomic_fetch_sub_explicit(&used, charged, memory_order_relaxed);
+    return block;
+}
+
+void memory_free(void *block, size_t size)
+{
+    if (!block)
+        return;
+    if (size >= paged_from)
+        pages_give(block, rounded(size));
+    else
+        free(block);
+    atomic_fetch_sub_explicit(&used, rounded(size), memory_order_relaxed);
+}
+
+void memory_set_limit(size_t bytes)
+{
+    limit = MIN(bytes, SIZE_MAX / 4);
+}
+
+size_t memory_limit(void)
+{
+    return limit;
+}
+
+size_t memory_used(void)
+{
+    return used;
+}
+
+void memory_set_reclaimer(MemoryReclaimer reclaim, void *owner)
+{
+    reclaimer_owner = owner;
+    reclaimer = reclaim;
+}
+
+void memory_trim(size_t keep)
+{
+    pages_trim(keep);
+}
