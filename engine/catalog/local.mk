@@ -1,1 +1,3 @@
-libengine_a_SOURCES +=
+libengine_a_SOURCES += \
+	engine/catalog/catalog.h \
+	engine/catalog/entry.h
