@@ -1,4 +1,6 @@
-libengine_a_SOURCES +=
+libengine_a_SOURCES += \
+	engine/parser/parser.h \
+	engine/parser/statement.h
 
 PARSER_GENERATED = engine/parser/grammar.c engine/parser/grammar.h engine/parser/scanner.c engine/parser/scanner.h
 nodist_libengine_a_SOURCES += $(PARSER_GENERATED)
