@@ -39,6 +39,7 @@ typedef struct Context {
     const struct Formatting *formatting;    /* types/formatting.h; NULL means the defaults */
     const struct SessionServices *services; /* functions/services.h */
     struct FileRoots *file_roots;           /* sources/ */
+    struct DatasetStore *datasets;          /* sources/: where decoded files are kept; NULL to read them afresh */
     struct Transaction *transaction;        /* storage/ */
 } Context;
 

@@ -1,1 +1,2 @@
-libengine_a_SOURCES +=
+libengine_a_SOURCES += \
+	engine/cache/cache.h

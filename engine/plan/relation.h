@@ -49,6 +49,9 @@ typedef struct RelationKind {
     const Statistics *(*statistics)(Context *cx, const Relation *relation, const ScanRequest *request);
     /* Optional: whether two relations of this kind have the same rows. By default, only if they are one object. */
     bool (*same)(const Relation *a, const Relation *b);
+    /* Optional: a number that is the same for two statements only if they see the same rows of the relation with
+     * this OID. Without it, a plan that reads the relation is never answered from the cache. */
+    uint64_t (*version)(Context *cx, const Relation *relation);
 } RelationKind;
 
 /* Columns that no two rows share, unless one of them is NULL. */

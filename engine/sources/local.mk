@@ -1,1 +1,5 @@
-libengine_a_SOURCES +=
+libengine_a_SOURCES += \
+	engine/sources/copy.h \
+	engine/sources/option.h \
+	engine/sources/roots.h \
+	engine/sources/source.h
