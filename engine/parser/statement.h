@@ -330,7 +330,7 @@ struct Statement {
             const char *name, *method;
             QualifiedName table;
             bool unique, nulls_not_distinct;
-            IndexKeyList keys;
+            IndexElementList keys;
             IdentifierList include;
             StoredExpr predicate;
         } index;

@@ -116,6 +116,7 @@ typedef struct CallSyntax {
     ExprList order;    /* UNRESOLVED_SORT_KEYs */
     const Expr *filter;
     const WindowSpec *over;
+    const char *label; /* the output column's name, if it is not the function's: USER calls current_user() */
 } CallSyntax;
 
 typedef struct UnresolvedExpr {
@@ -212,22 +213,22 @@ typedef struct Assignment {
 typedef LIST(Assignment) AssignmentList;
 
 /* One key of an index, as CREATE INDEX and ON CONFLICT name it. */
-typedef struct IndexKey {
+typedef struct IndexElement {
     const Expr *expr; /* an UNRESOLVED_COLUMN of one part for a plain column */
     Text source;      /* of expr */
     QualifiedName collation, operator_class;
     bool descending, nulls_first;
-} IndexKey;
-typedef LIST(IndexKey) IndexKeyList;
+} IndexElement;
+typedef LIST(IndexElement) IndexElementList;
 
-typedef struct OnConflict {
-    IndexKeyList keys;
+typedef struct ConflictClause {
+    IndexElementList keys;
     const Expr *key_predicate;
     const char *constraint;
     AssignmentList assignments; /* none for DO NOTHING */
     const Expr *where;
     int position;
-} OnConflict;
+} ConflictClause;
 
 typedef enum { OVERRIDING_NOTHING, OVERRIDING_SYSTEM_VALUE, OVERRIDING_USER_VALUE } Overriding;
 
@@ -281,7 +282,7 @@ typedef struct WriteBlock {
     QualifiedName table; /* its alias is the node's */
     ExprList columns;    /* INSERT: targets, as in an Assignment */
     Overriding overriding;
-    const OnConflict *on_conflict;
+    const ConflictClause *on_conflict;
     AssignmentList assignments; /* UPDATE */
     const Expr *where;          /* UPDATE, DELETE; the ON condition of MERGE */
     MergeClauseList clauses;
