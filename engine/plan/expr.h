@@ -114,9 +114,16 @@ struct Expr {
 
 #define EXPRS(...) ((ExprList){(const Expr *[]){__VA_ARGS__}, sizeof((const Expr *[]){__VA_ARGS__}) / sizeof(Expr *)})
 
+/* Runs the statement with `item` as each element of a LIST of pointers, which is evaluated once. */
+#define FOR_EACH(item, list)                                                                                 \
+    for (__auto_type item##_rest_ = (list); item##_rest_.items; item##_rest_.items = NULL)                   \
+        for (__typeof__(*item##_rest_.items) item; item##_rest_.count && (item = *item##_rest_.items, true); \
+             item##_rest_.items++, item##_rest_.count--)
+
 /* The general constructor: copies the draft and its args, and works out `traits`. */
 const Expr *expr_make(Context *cx, const Expr *draft);
 const Expr *expr_with_args(Context *cx, const Expr *expr, ExprList args);
+const Expr *expr_with_plan(Context *cx, const Expr *subquery, const Plan *plan);
 
 const Expr *expr_literal(Context *cx, const Type *type, Datum datum);
 const Expr *expr_null(Context *cx, const Type *type);
@@ -143,6 +150,43 @@ static inline const Expr *expr_unaliased(const Expr *expr)
     return expr->kind == EXPR_ALIAS ? expr->args.items[0] : expr;
 }
 
+static inline bool expr_is_named(const Expr *expr)
+{
+    return expr->kind == EXPR_COLUMN || expr->kind == EXPR_ALIAS;
+}
+
+static inline bool expr_is_null_literal(const Expr *expr)
+{
+    return expr->kind == EXPR_LITERAL && expr->literal.is_null;
+}
+
+/* Whether a boolean expression is this literal. */
+static inline bool expr_is_bool(const Expr *expr, bool value)
+{
+    return expr->kind == EXPR_LITERAL && !expr->literal.is_null && (expr->literal.value.integer != 0) == value;
+}
+
+static inline ExprList exprs_slice(ExprList list, size_t first, size_t count)
+{
+    return (ExprList){count ? list.items + first : NULL, count};
+}
+
+/* The three parts of an EXPR_AGGREGATE's args. */
+static inline ExprList aggregate_arguments(const Expr *call)
+{
+    return exprs_slice(call->args, 0, call->args.count - call->aggregate.key_count - call->aggregate.has_filter);
+}
+
+static inline ExprList aggregate_sort_keys(const Expr *call)
+{
+    return exprs_slice(call->args, aggregate_arguments(call).count, call->aggregate.key_count);
+}
+
+static inline const Expr *aggregate_filter(const Expr *call)
+{
+    return call->aggregate.has_filter ? call->args.items[call->args.count - 1] : NULL;
+}
+
 /* The terms of an AND; none for NULL or for literal true; else the expression alone. */
 ExprList expr_conjuncts(Context *cx, const Expr *condition);
 Comparison comparison_swapped(Comparison comparison); /* for exchanged operands */
@@ -152,15 +196,25 @@ Comparison comparison_negated(Comparison comparison);
 bool expr_equal(const Expr *a, const Expr *b);
 uint64_t expr_hash(const Expr *expr);
 bool exprs_any(ExprList list, ExprTraits traits);
+bool exprs_identical(ExprList a, ExprList b); /* the same pointers */
+ExprList exprs_copy(Context *cx, ExprList list);
+void exprs_append(Context *cx, ExprList *list, ExprList more);
 ExprList exprs_concatenate(Context *cx, ExprList a, ExprList b);
 /* Where the column or alias with this id is in the list, or -1. */
 ptrdiff_t exprs_find_column(ExprList list, ColumnId id);
+/* Where an equal expression, or an alias of one, is in the list, or -1. */
+ptrdiff_t exprs_find(ExprList list, const Expr *expr);
 
 /* Rewrites return their input, a replacement, or NULL after an error. Neither walk enters a subquery's plan.
  * Going down, a replacement is not entered. */
 typedef const Expr *(*ExprRewrite)(Context *cx, const Expr *expr, void *argument);
 MUST_USE const Expr *expr_transform_up(Context *cx, const Expr *expr, ExprRewrite rewrite, void *argument);
 MUST_USE const Expr *expr_transform_down(Context *cx, const Expr *expr, ExprRewrite rewrite, void *argument);
+/* These offer each item, or each argument, whole. The list's items are copied before they change. */
+MUST_USE bool exprs_map(Context *cx, ExprList *list, ExprRewrite rewrite, void *argument);
+MUST_USE const Expr *expr_map_args(Context *cx, const Expr *expr, ExprRewrite rewrite, void *argument);
+/* The same expression, with a new id for each attribute that it or its subqueries define. */
+const Expr *expr_renumber(Context *cx, const Expr *expr);
 
 /* As EXPLAIN shows it: (age#1 >= 13). */
 void expr_print(Context *cx, const Expr *expr, Buffer *out);
@@ -178,10 +232,16 @@ static inline bool column_set_has(ColumnSet set, ColumnId id)
 }
 void column_set_add(Context *cx, ColumnSet *set, ColumnId id);
 void column_set_add_all(Context *cx, ColumnSet *set, ColumnSet other);
+void column_set_remove_all(ColumnSet *set, ColumnSet other);
+ColumnSet column_set_union(Context *cx, ColumnSet a, ColumnSet b); /* a new set */
+bool column_set_is_empty(ColumnSet set);
 bool column_set_within(ColumnSet inner, ColumnSet outer);
 bool column_sets_overlap(ColumnSet a, ColumnSet b);
 /* The attributes that a list of columns and aliases defines. */
 ColumnSet columns_defined(Context *cx, ExprList named);
+void columns_add_defined(Context *cx, ColumnSet *set, ExprList named);
 /* Adds the attributes that an expression reads, with the outer references of its subqueries. */
 void columns_add_used(Context *cx, ColumnSet *set, const Expr *expr);
+void columns_add_used_by_all(Context *cx, ColumnSet *set, ExprList list);
 ColumnSet columns_used(Context *cx, const Expr *expr);
+ColumnSet subquery_outer_references(Context *cx, const Expr *subquery);

@@ -138,13 +138,31 @@ static inline const Plan *plan_child(const Plan *plan)
     return plan->children.items[0];
 }
 
+static inline const Plan *plan_right(const Plan *plan)
+{
+    return plan->children.items[1];
+}
+
+static inline bool join_outputs_right(JoinKind kind)
+{
+    return kind < JOIN_SEMI;
+}
+
 /* Rewrites return their input, a replacement, or NULL after an error. */
 typedef const Plan *(*PlanRewrite)(Context *cx, const Plan *plan, void *argument);
 /* Children first, and the plans of subqueries too. */
 MUST_USE const Plan *plan_transform_up(Context *cx, const Plan *plan, PlanRewrite rewrite, void *argument);
-/* Offers each whole expression of this one node. */
+/* These offer each child of this one node; the plan of each of its subqueries; or both. */
+MUST_USE const Plan *plan_map_children(Context *cx, const Plan *plan, PlanRewrite rewrite, void *argument);
+MUST_USE const Plan *plan_map_subqueries(Context *cx, const Plan *plan, PlanRewrite rewrite, void *argument);
+MUST_USE const Plan *plan_map_inputs(Context *cx, const Plan *plan, PlanRewrite rewrite, void *argument);
+/* Offers each whole expression of this one node. What replaces a listed column or alias keeps its id, unless it is
+ * itself a column or an alias. */
 MUST_USE const Plan *plan_map_exprs(Context *cx, const Plan *plan, ExprRewrite rewrite, void *argument);
 
+/* The traits of this one node's expressions, and the columns that they read. */
+ExprTraits plan_own_traits(const Plan *plan);
+void plan_add_used(Context *cx, ColumnSet *set, const Plan *plan);
 /* The columns that the tree reads and does not define. */
 ColumnSet plan_outer_references(Context *cx, const Plan *plan);
 /* Whether two trees compute the same columns in the same order, whatever their ids and names. */
@@ -154,3 +172,7 @@ const Plan *plan_renumber(Context *cx, const Plan *plan);
 
 /* The tree as EXPLAIN shows it, a line for each node. */
 void plan_print(Context *cx, const Plan *plan, Buffer *out);
+/* The same, with whatever `annotate` adds to the end of each line. */
+typedef void (*PlanAnnotator)(Context *cx, const Plan *node, Buffer *out, void *argument);
+void plan_print_annotated(Context *cx, const Plan *plan, Buffer *out, PlanAnnotator annotate, void *argument);
+const char *join_kind_name(JoinKind kind);

@@ -67,3 +67,6 @@ struct Relation {
     FieldList columns;
     LIST(UniqueKey) keys; /* enforced ones */
 };
+
+/* Whether two relations have the same rows. */
+bool relation_same(const Relation *a, const Relation *b);

@@ -1,0 +1,223 @@
+/* Expressions as EXPLAIN shows them. */
+#include "engine/plan/plan.h"
+#include "engine/plan/unresolved.h"
+
+static const char *const comparison_symbols[] = {
+    [COMPARE_EQ] = "=",
+    [COMPARE_NE] = "<>",
+    [COMPARE_LT] = "<",
+    [COMPARE_LE] = "<=",
+    [COMPARE_GT] = ">",
+    [COMPARE_GE] = ">=",
+    [COMPARE_DISTINCT] = "IS DISTINCT FROM",
+    [COMPARE_NOT_DISTINCT] = "IS NOT DISTINCT FROM",
+};
+
+static void print_joined(Context *cx, const char *open, ExprList list, const char *separator, const char *close,
+                         Buffer *out)
+{
+    buffer_add_string(out, open);
+    for (size_t i = 0; i < list.count; i++) {
+        buffer_add_string(out, i ? separator : "");
+        expr_print(cx, list.items[i], out);
+    }
+    buffer_add_string(out, close);
+}
+
+static void print_between(Context *cx, const char *open, const Expr *expr, const char *close, Buffer *out)
+{
+    print_joined(cx, open, EXPRS(expr), "", close, out);
+}
+
+static void print_attribute(const Attribute *attribute, Buffer *out)
+{
+    buffer_printf(out, "%s#%u", attribute->name ? attribute->name : "", attribute->id);
+}
+
+/* Strings are quoted, with line breaks escaped, so that a node stays on its line. */
+static void print_quoted(Text text, Buffer *out)
+{
+    buffer_add_char(out, '\'');
+    for (size_t i = 0; i < text.length; i++) {
+        char c = text.data[i];
+        if (c == '\'' || c == '\n' || c == '\r')
+            buffer_add_string(out, c == '\'' ? "''" : c == '\n' ? "\\n" : "\\r");
+        else
+            buffer_add_char(out, c);
+    }
+    buffer_add_char(out, '\'');
+}
+
+static void print_literal(Context *cx, const Expr *expr, Buffer *out)
+{
+    const Type *type = expr->type;
+    Buffer text = {cx->arena};
+    if (expr->literal.is_null)
+        buffer_add_string(out, "null");
+    else if (type == &type_bool)
+        buffer_add_string(out, expr->literal.value.integer ? "true" : "false");
+    else if (!type || type == &type_unknown)
+        print_quoted(expr->literal.value.text, out);
+    else if (!type->output || !type->output(cx, type, expr->literal.value, &text))
+        buffer_printf(out, "<%s>", type->name);
+    else if (type->category == 'N')
+        buffer_add_text(out, buffer_text(&text));
+    else
+        print_quoted(buffer_text(&text), out);
+}
+
+static void print_call(Context *cx, const Expr *expr, Buffer *out)
+{
+    const char *symbol = expr->function->symbol;
+    if (symbol && expr->args.count == 2)
+        print_joined(cx, "(", expr->args, format(cx, " %s ", symbol), ")", out);
+    else if (symbol && expr->args.count == 1)
+        print_between(cx, format(cx, "(%s ", symbol), expr->args.items[0], ")", out);
+    else
+        print_joined(cx, format(cx, "%s(", expr->function->name), expr->args, ", ", ")", out);
+}
+
+static void print_case(Context *cx, ExprList args, Buffer *out)
+{
+    buffer_add_string(out, "CASE");
+    for (size_t i = 0; i + 1 < args.count; i += 2)
+        print_joined(cx, " WHEN ", exprs_slice(args, i, 2), " THEN ", "", out);
+    print_between(cx, " ELSE ", args.items[args.count - 1], " END", out);
+}
+
+static void print_quantified(Context *cx, const Expr *expr, Buffer *out)
+{
+    const char *symbol = comparison_symbols[expr->quantified.comparison];
+    if (!symbol)
+        symbol = expr->function->symbol ? expr->function->symbol : expr->function->name;
+    print_joined(cx, "(", expr->args, format(cx, " %s %s ", symbol, expr->quantified.all ? "ALL" : "ANY"), ")", out);
+}
+
+static void print_aggregate(Context *cx, const Expr *expr, Buffer *out)
+{
+    ExprList arguments = aggregate_arguments(expr), keys = aggregate_sort_keys(expr);
+    buffer_printf(out, "%s(%s", expr->function->name, expr->aggregate.distinct ? "DISTINCT " : "");
+    print_joined(cx, arguments.count ? "" : "*", arguments, ", ", "", out);
+    print_joined(cx, keys.count ? " ORDER BY " : "", keys, ", ", ")", out);
+    if (expr->aggregate.has_filter)
+        print_between(cx, " FILTER (WHERE ", aggregate_filter(expr), ")", out);
+}
+
+static bool has_offset(FrameBound bound)
+{
+    return bound == BOUND_PRECEDING || bound == BOUND_FOLLOWING;
+}
+
+static void print_bound(Context *cx, FrameBound bound, const Expr *const **offset, Buffer *out)
+{
+    static const char *const names[] = {"UNBOUNDED PRECEDING", " PRECEDING", "CURRENT ROW", " FOLLOWING",
+                                        "UNBOUNDED FOLLOWING"};
+    if (has_offset(bound))
+        expr_print(cx, *(*offset)++, out);
+    buffer_add_string(out, names[bound]);
+}
+
+static void print_window(Context *cx, const Expr *expr, Buffer *out)
+{
+    static const char *const units[] = {"ROWS", "RANGE", "GROUPS"};
+    static const char *const exclusions[] = {"", " EXCLUDE CURRENT ROW", " EXCLUDE GROUP", " EXCLUDE TIES"};
+    Frame frame = expr->window.frame;
+    size_t count = expr->args.count - has_offset(frame.start) - has_offset(frame.end) - expr->window.has_filter;
+    print_joined(cx, format(cx, "%s(", expr->function->name), exprs_slice(expr->args, 0, count), ", ", ")", out);
+    const Expr *const *next = count < expr->args.count ? expr->args.items + count : NULL;
+    if (expr->window.has_filter)
+        print_between(cx, " FILTER (WHERE ", *next++, ")", out);
+    buffer_printf(out, " OVER (%s BETWEEN ", units[frame.unit]);
+    print_bound(cx, frame.start, &next, out);
+    buffer_add_string(out, " AND ");
+    print_bound(cx, frame.end, &next, out);
+    buffer_printf(out, "%s)", exclusions[frame.exclusion]);
+}
+
+/* Its plan is printed below the node, and is known by its first column. */
+static void print_subquery(Context *cx, const Expr *expr, Buffer *out)
+{
+    static const char *const names[] = {"scalar-subquery", "exists", "any"};
+    ExprList output = expr->subquery.plan->output;
+    buffer_add_string(out, names[expr->subquery.kind]);
+    if (output.count && expr_is_named(output.items[0]))
+        buffer_printf(out, "#%u", output.items[0]->column.id);
+    if (expr->args.count)
+        print_between(cx, " [", expr->args.items[0], "]", out);
+}
+
+void expr_print(Context *cx, const Expr *expr, Buffer *out)
+{
+    stack_check();
+    const Expr *first = expr->args.count ? expr->args.items[0] : NULL;
+    switch (expr->kind) {
+    case EXPR_UNRESOLVED:
+        unresolved_expr_print(cx, expr, out);
+        break;
+    case EXPR_LITERAL:
+        print_literal(cx, expr, out);
+        break;
+    case EXPR_ALIAS:
+        print_between(cx, "", first, " AS ", out);
+        print_attribute(&expr->column, out);
+        break;
+    case EXPR_COLUMN:
+        print_attribute(&expr->column, out);
+        break;
+    case EXPR_PARAMETER:
+        buffer_printf(out, "$%zu", expr->parameter + 1);
+        break;
+    case EXPR_CALL:
+        print_call(cx, expr, out);
+        break;
+    case EXPR_CAST:
+        print_between(cx, "cast(", first, format(cx, " as %s)", type_display_name(cx, expr->type, expr->typmod)), out);
+        break;
+    case EXPR_COMPARE:
+        print_joined(cx, "(", expr->args, format(cx, " %s ", comparison_symbols[expr->comparison]), ")", out);
+        break;
+    case EXPR_AND:
+    case EXPR_OR:
+        print_joined(cx, "(", expr->args, expr->kind == EXPR_AND ? " AND " : " OR ", ")", out);
+        break;
+    case EXPR_NOT:
+        if (first->kind == EXPR_IS_NULL)
+            print_between(cx, "isnotnull(", first->args.items[0], ")", out);
+        else
+            print_between(cx, "NOT ", first, "", out);
+        break;
+    case EXPR_IS_NULL:
+        print_between(cx, "isnull(", first, ")", out);
+        break;
+    case EXPR_CASE:
+        print_case(cx, expr->args, out);
+        break;
+    case EXPR_COALESCE:
+        print_joined(cx, "coalesce(", expr->args, ", ", ")", out);
+        break;
+    case EXPR_IN:
+        expr_print(cx, first, out);
+        print_joined(cx, " IN (", exprs_slice(expr->args, 1, expr->args.count - 1), ", ", ")", out);
+        break;
+    case EXPR_QUANTIFIED:
+        print_quantified(cx, expr, out);
+        break;
+    case EXPR_SORT_KEY:
+        print_between(cx, "", first, expr->sort.descending ? " DESC" : " ASC", out);
+        buffer_add_string(out, expr->sort.nulls_first ? " NULLS FIRST" : " NULLS LAST");
+        break;
+    case EXPR_AGGREGATE:
+        print_aggregate(cx, expr, out);
+        break;
+    case EXPR_WINDOW:
+        print_window(cx, expr, out);
+        break;
+    default:
+        print_subquery(cx, expr, out);
+    }
+}
+
+void exprs_print(Context *cx, ExprList list, Buffer *out)
+{
+    print_joined(cx, "[", list, ", ", "]", out);
+}
