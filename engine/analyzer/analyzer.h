@@ -1,32 +1,27 @@
 /* The analyzer: from the parser's unresolved trees to resolved ones, with PostgreSQL's rules for scopes, types and
  * overloads. Results are in cx->arena. Each function fails with the SQLSTATE and position that PostgreSQL gives. */
 #pragma once
-#include "engine/plan/plan.h"
+#include "engine/catalog/entry.h"
+#include "engine/plan/unresolved.h"
 
-struct Catalog;
-struct CatalogRelation;
-struct TypeName;
 typedef struct Write Write;
 typedef LIST(const Type *) TypeList;
 
-typedef enum { USE_SELECT = 1, USE_INSERT = 2, USE_UPDATE = 4, USE_DELETE = 8 } UseKinds;
-
 /* A table or view that a statement names. */
 typedef struct RelationUse {
-    const struct CatalogRelation *relation;
-    const struct CatalogRelation *view; /* the view whose text names it; NULL for the statement itself */
-    UseKinds kinds;
+    const CatalogEntry *relation;
+    const CatalogEntry *view; /* the view whose text names it; NULL for the statement itself */
+    Privileges needs;
     bool *columns; /* which of its columns are read, by position */
 } RelationUse;
 
 /* One statement's analysis. The caller sets the first group and zeroes the rest. */
 typedef struct Analysis {
-    const struct Catalog *catalog;
     TypeList parameters;   /* of $1, $2, ...; NULL for one left to inference. Complete afterwards */
     bool infer_parameters; /* the statement may use more than were declared */
 
     LIST(RelationUse *) uses;
-    LIST(Oid) dependencies;     /* the user's types and functions that the statement itself names */
+    OidList dependencies;       /* the user's types and functions that the statement itself names */
     LIST(const Write *) writes; /* data-modifying CTEs: run them first, in order, all on the statement's snapshot */
     bool names_files;           /* it reads a file by its path, so the result is good for one execution only */
 } Analysis;
@@ -56,7 +51,7 @@ MUST_USE const Expr *analyze_expression(Context *cx, Analysis *analysis, const S
                                         const Expr *parsed);
 
 /* Sets the field's type and typmod. */
-MUST_USE bool analyze_type_name(Context *cx, Analysis *analysis, const struct TypeName *name, Field *field);
+MUST_USE bool analyze_type_name(Context *cx, Analysis *analysis, const TypeName *name, Field *field);
 
 /* A resolved value as INSERT would store it in the column; 42804 if no assignment cast leads there. */
 MUST_USE const Expr *coerce_for_assignment(Context *cx, const Expr *value, const Field *column);
@@ -75,18 +70,18 @@ typedef enum { WRITE_INSERT, WRITE_UPDATE, WRITE_DELETE, WRITE_MERGE } WriteKind
 
 /* A stand-in is a Relation that has columns and no rows of its own. Before a plan that scans one is run, whoever runs
  * the write replaces it with a relation that holds the rows described. */
-typedef struct OnConflict {
-    bool *arbiters;       /* for each of the table's unique indexes, whether a conflict in it is handled */
+typedef struct ConflictPlan {
+    bool *arbiters;       /* for each of the table's `indexes`, whether a conflict in it is handled */
     const Relation *rows; /* DO UPDATE: a stand-in for the conflicts: row id, existing row, then proposed row */
     const Plan *changes;  /* DO UPDATE: reads `rows`, and has the columns of Write.changes. NULL for DO NOTHING */
-} OnConflict;
+} ConflictPlan;
 
 struct Write {
     WriteKind kind;
-    const struct CatalogRelation *table; /* for an updatable view, the table below it */
+    const CatalogEntry *table; /* for an updatable view, the table below it */
     const Plan *changes;
     const bool *assigned; /* which columns an update may change */
-    const OnConflict *on_conflict;
+    const ConflictPlan *on_conflict;
 
     const Plan *returning;   /* optional: reads `written` */
     const Relation *written; /* a stand-in for the rows of `changes` (and of ON CONFLICT's) that took effect */
@@ -96,5 +91,5 @@ struct Write {
 /* INSERT, UPDATE, DELETE or MERGE. */
 MUST_USE const Write *analyze_write(Context *cx, Analysis *analysis, const Plan *parsed);
 /* An INSERT of the rows of a resolved plan, for COPY FROM: its columns go to these columns of the table. */
-MUST_USE const Write *analyze_load(Context *cx, Analysis *analysis, const struct CatalogRelation *table,
-                                   const int *columns, const Plan *rows);
+MUST_USE const Write *analyze_load(Context *cx, Analysis *analysis, const CatalogEntry *table, const int *columns,
+                                   const Plan *rows);
