@@ -101,11 +101,11 @@ typedef LIST(Column) Columns;
 typedef enum { ON_COMMIT_KEEP, ON_COMMIT_EMPTY, ON_COMMIT_REMOVE } CommitAction;
 typedef enum { VIEW_UNCHECKED, VIEW_CHECK_LOCAL, VIEW_CHECK_CASCADED } ViewCheck;
 
-typedef struct IndexKey {
+typedef struct IndexPart {
     int column;      /* a Column.number, or 0 for an expression */
     const char *sql; /* of the expression */
     bool descending, nulls_first;
-} IndexKey;
+} IndexPart;
 
 typedef enum { RULE_PRIMARY_KEY, RULE_UNIQUE, RULE_CHECK, RULE_FOREIGN_KEY } ConstraintRule;
 typedef enum { REFER_NO_ACTION, REFER_RESTRICT, REFER_CASCADE, REFER_SET_NULL, REFER_SET_DEFAULT } ReferAction;
@@ -160,7 +160,7 @@ typedef struct CatalogEntry {
         } system;
         struct {
             Oid table;
-            LIST(IndexKey) keys;
+            LIST(IndexPart) keys;
             ColumnNumbers included;
             const char *predicate_sql; /* of a partial index */
             const char *method;
@@ -208,8 +208,6 @@ typedef struct CatalogEntry {
             NamedValues settings; /* ALTER ROLE ... SET */
         } role;
     };
-
-    const Relation *rows; /* derived, for a table or materialized view */
 } CatalogEntry;
 typedef LIST(const CatalogEntry *) EntryList;
 
