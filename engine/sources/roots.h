@@ -15,3 +15,6 @@ const char *file_roots_absolute(Context *cx, const char *path);
 int file_roots_open(Context *cx, const char *path);
 /* Opens the folder in which `path` may be created or replaced, and sets *name to its name there. Else -1. */
 int file_roots_open_parent(Context *cx, const char *path, const char **name);
+
+/* Sets the error that errno stands for, and yields false: could not `action` file "path". */
+bool fail_file_access(Context *cx, const char *action, const char *path);

@@ -1,0 +1,281 @@
+#include "engine/vector/chunk.h"
+#include "engine/base/cpu.h"
+#include "engine/base/memory.h"
+#include "engine/vector/convert.h"
+
+/* The head of each shared object, which is one block: the struct, then its arrays. */
+typedef struct Shared {
+    _Atomic size_t references;
+    size_t bytes;
+} Shared;
+
+typedef struct SharedDictionary {
+    Shared shared;
+    Dictionary dictionary;
+} SharedDictionary;
+
+typedef struct SharedChunk {
+    Shared shared;
+    Chunk chunk;
+    ChunkSummary summary;
+    Zone zones[];
+} SharedChunk;
+
+typedef struct SharedSegment {
+    Shared shared;
+    Segment segment;
+    size_t width;
+    const Chunk *columns[];
+} SharedSegment;
+
+static void *shared_allocate(size_t bytes)
+{
+    Shared *shared = memory_allocate(bytes);
+    if (!shared)
+        unwind_out_of_memory(bytes);
+    atomic_init(&shared->references, 1);
+    shared->bytes = bytes;
+    return shared;
+}
+
+static bool was_last_reference(Shared *shared)
+{
+    return atomic_fetch_sub(&shared->references, 1) == 1;
+}
+
+static size_t heap_size(const Type *type, const Value *values, size_t count)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; type->storage != STORAGE_FIXED && i < count; i++) {
+        if (type->storage == STORAGE_BYTES)
+            bytes += values[i].text.length;
+        else if (numeric_form(values[i].numeric) == NUMERIC_BIG)
+            bytes += round_up(numeric_big_bytes(values[i].numeric).length, sizeof(uint64_t));
+    }
+    return bytes;
+}
+
+/* Copies the values, and moves what they point to into the heap. */
+static void copy_values(const Type *type, Value *out, char *heap, const Value *values, size_t count)
+{
+    memcpy(out, values, count * sizeof(Value));
+    for (size_t i = 0; type->storage != STORAGE_FIXED && i < count; i++) {
+        if (type->storage == STORAGE_BYTES) {
+            Text *text = &out[i].text;
+            text->data = text->length ? memcpy(heap, text->data, text->length) : heap;
+            heap += text->length;
+        } else if (numeric_form(values[i].numeric) == NUMERIC_BIG) {
+            Text bytes = numeric_big_bytes(values[i].numeric);
+            out[i].numeric.high = (uintptr_t)memcpy(heap, bytes.data, bytes.length);
+            heap += round_up(bytes.length, sizeof(uint64_t));
+        }
+    }
+}
+
+static SharedDictionary *shared_dictionary(const Dictionary *dictionary)
+{
+    return CONTAINER_OF(dictionary, SharedDictionary, dictionary);
+}
+
+static void dictionary_release(void *resource)
+{
+    Shared *shared = resource;
+    if (was_last_reference(shared))
+        memory_free(shared, shared->bytes);
+}
+
+const Dictionary *dictionary_create(Arena *owner, const Type *type, const Value *values, size_t count, bool sorted)
+{
+    size_t values_at = round_up(sizeof(SharedDictionary), 64), hashes_at = values_at + count * sizeof(Value);
+    size_t heap_at = hashes_at + count * sizeof(uint64_t);
+    SharedDictionary *shared = shared_allocate(heap_at + heap_size(type, values, count) + LANE_SLACK);
+    char *block = (char *)shared;
+    Value *copies = (Value *)(block + values_at);
+    uint64_t *hashes = (uint64_t *)(block + hashes_at);
+    copy_values(type, copies, block + heap_at, values, count);
+    for (size_t i = 0; i < count; i++)
+        hashes[i] = type->hash(type, copies[i]);
+    shared->dictionary = (Dictionary){dictionary_new_id(), count, copies, hashes, sorted};
+    arena_defer(owner, dictionary_release, shared);
+    return &shared->dictionary;
+}
+
+size_t dictionary_bytes(const Dictionary *dictionary)
+{
+    return shared_dictionary(dictionary)->shared.bytes;
+}
+
+static SharedChunk *shared_chunk(const Chunk *chunk)
+{
+    return CONTAINER_OF(chunk, SharedChunk, chunk);
+}
+
+void chunk_retain(const Chunk *chunk)
+{
+    shared_chunk(chunk)->shared.references++;
+}
+
+void chunk_release(const Chunk *chunk)
+{
+    Shared *shared = &shared_chunk(chunk)->shared;
+    if (!was_last_reference(shared))
+        return;
+    if (chunk->vector.dictionary)
+        dictionary_release(shared_dictionary(chunk->vector.dictionary));
+    memory_free(shared, shared->bytes);
+}
+
+static void release_owned_chunk(void *chunk)
+{
+    chunk_release(chunk);
+}
+
+const ChunkSummary *chunk_summary(const Chunk *chunk)
+{
+    return &shared_chunk(chunk)->summary;
+}
+
+size_t chunk_bytes(const Chunk *chunk)
+{
+    return shared_chunk(chunk)->shared.bytes;
+}
+
+const Chunk *chunk_transient(Arena *arena, const Chunk *chunk)
+{
+    Chunk *view = arena_copy(arena, chunk, sizeof(Chunk));
+    view->vector.lasting = false;
+    return view;
+}
+
+KERNEL(size_t, count_nulls, (const uint8_t *nulls, size_t rows), (nulls, rows))
+{
+    uint32_t count = 0;
+    for (size_t i = 0; i < rows; i++)
+        count += nulls[i];
+    return count;
+}
+
+KERNEL(void, find_order, (const Vector *vector, size_t rows, ChunkSummary *summary), (vector, rows, summary))
+{
+    enum { STRIDE = 512 }; /* most columns are out of order at once */
+    WITH_WIDTH(vector->width, Lane, {
+        const Lane *data = vector->data;
+        Lane falls = 0, repeats = 0;
+        for (size_t first = 1; first < rows && !falls; first += STRIDE) {
+            for (size_t i = first, end = MIN(first + STRIDE, rows); i < end; i++) {
+                falls |= data[i] < data[i - 1];
+                repeats |= data[i] == data[i - 1];
+            }
+        }
+        summary->ascending = !falls;
+        summary->strictly_ascending = !falls && !repeats;
+    });
+}
+
+/* Fills the zones, and gives the vector their range and its narrowest width. */
+static void measure_zones(Vector *vector, size_t rows, Zone *zones)
+{
+    Zone whole = {INT64_MAX, INT64_MIN};
+    for (size_t first = 0; first < rows; first += BATCH_ROWS) {
+        Vector slice = vector_slice(vector, first);
+        vector_measure(&slice, MIN(rows - first, (size_t)BATCH_ROWS));
+        zones[first / BATCH_ROWS] = (Zone){slice.min, slice.max};
+        whole = (Zone){MIN(whole.min, slice.min), MAX(whole.max, slice.max)};
+    }
+    vector->min = whole.min;
+    vector->max = whole.max;
+    vector->width = width_for(whole.min, whole.max);
+}
+
+static size_t vector_heap_size(const Vector *vector, size_t rows)
+{
+    if (vector->form == VECTOR_PACKED)
+        return ((const uint32_t *)vector->data)[rows] - ((const uint32_t *)vector->data)[0];
+    return vector->form == VECTOR_VALUE ? heap_size(vector->type, vector->data, rows) : 0;
+}
+
+static void copy_rows(Vector *copy, void *data, char *heap, const Vector *vector, size_t rows)
+{
+    copy->data = data;
+    if (vector->form == VECTOR_PACKED) {
+        const uint32_t *offsets = vector->data, first = offsets[0];
+        for (size_t i = 0; i <= rows; i++)
+            ((uint32_t *)data)[i] = offsets[i] - first;
+        copy->heap = offsets[rows] > first ? memcpy(heap, vector->heap + first, offsets[rows] - first) : heap;
+    } else if (vector->form == VECTOR_VALUE) {
+        copy_values(vector->type, data, heap, vector->data, rows);
+    } else {
+        convert_ints(data, copy->width, vector->data, vector->width, rows);
+    }
+}
+
+const Chunk *chunk_create(Arena *owner, const Vector *vector, size_t rows)
+{
+    assert(rows > 0 && rows <= SEGMENT_ROWS && !vector->constant);
+    Vector copy = *vector;
+    Zone zones[SEGMENT_ROWS / BATCH_ROWS];
+    size_t zone_count = vector_has_ints(vector) ? divide_up(rows, BATCH_ROWS) : 0;
+    if (zone_count)
+        measure_zones(&copy, rows, zones);
+    ChunkSummary summary = {rows, vector->nulls ? count_nulls(vector->nulls, rows) : 0};
+
+    size_t data_at = round_up(sizeof(SharedChunk) + zone_count * sizeof(Zone), 64);
+    size_t nulls_at = data_at + round_up((rows + (vector->form == VECTOR_PACKED)) * copy.width, 64);
+    size_t heap_at = nulls_at + (summary.null_count ? round_up(rows, 64) : 0);
+    SharedChunk *shared = shared_allocate(heap_at + vector_heap_size(vector, rows) + LANE_SLACK);
+    char *block = (char *)shared;
+
+    copy_rows(&copy, block + data_at, block + heap_at, vector, rows);
+    copy.nulls = summary.null_count ? memcpy(block + nulls_at, vector->nulls, rows) : NULL;
+    copy.lasting = true;
+    if (copy.form == VECTOR_DICTIONARY)
+        shared_dictionary(copy.dictionary)->shared.references++;
+    else
+        copy.dictionary = NULL;
+    if (copy.form == VECTOR_INT && !copy.nulls)
+        find_order(&copy, rows, &summary);
+    shared->chunk = (Chunk){copy, zone_count ? memcpy(shared->zones, zones, zone_count * sizeof(Zone)) : NULL};
+    shared->summary = summary;
+    arena_defer(owner, release_owned_chunk, &shared->chunk);
+    return &shared->chunk;
+}
+
+static SharedSegment *shared_segment(const Segment *segment)
+{
+    return CONTAINER_OF(segment, SharedSegment, segment);
+}
+
+void segment_retain(const Segment *segment)
+{
+    shared_segment(segment)->shared.references++;
+}
+
+void segment_release(const Segment *segment)
+{
+    SharedSegment *shared = shared_segment(segment);
+    if (!was_last_reference(&shared->shared))
+        return;
+    for (size_t i = 0; i < shared->width; i++)
+        if (shared->columns[i])
+            chunk_release(shared->columns[i]);
+    memory_free(shared, shared->shared.bytes);
+}
+
+static void release_owned_segment(void *segment)
+{
+    segment_release(segment);
+}
+
+const Segment *segment_create(Arena *owner, size_t rows, const Chunk *const *columns, size_t width)
+{
+    SharedSegment *shared = shared_allocate(sizeof(SharedSegment) + width * sizeof(Chunk *));
+    shared->segment = (Segment){rows, shared->columns};
+    shared->width = width;
+    for (size_t i = 0; i < width; i++) {
+        shared->columns[i] = columns[i];
+        if (columns[i])
+            chunk_retain(columns[i]);
+    }
+    arena_defer(owner, release_owned_segment, &shared->segment);
+    return &shared->segment;
+}

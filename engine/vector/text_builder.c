@@ -1,0 +1,168 @@
+#include "engine/vector/text_builder.h"
+#include "engine/base/cpu.h"
+
+enum {
+    /* Codes are given up for rows that look drawn from more distinct values than this. */
+    MOST_DISTINCT = 100000,
+    ROWS_TO_JUDGE = 4096,
+    LARGEST_TRANSLATION = 4 * SEGMENT_ROWS,
+};
+
+TextBuilder text_builder_make(Arena *arena, const Type *type, size_t expected_rows)
+{
+    TextBuilder builder = {arena, type, .capacity = MIN(expected_rows, (size_t)SEGMENT_ROWS), .heap = {arena}};
+    builder.nulls = arena_lanes(arena, builder.capacity);
+    builder.lanes = arena_lanes(arena, builder.capacity * sizeof(uint32_t));
+    builder.lanes[0] = 0;
+    builder.packed = !type->bytewise;
+    if (!builder.packed)
+        builder.table = string_table_make(arena);
+    return builder;
+}
+
+/* Makes room for more rows, and records which of them are NULL. */
+static void begin_rows(TextBuilder *builder, const uint8_t *nulls, size_t rows)
+{
+    if (builder->rows + rows > builder->capacity) {
+        builder->capacity = MIN(4 * (builder->rows + rows), (size_t)SEGMENT_ROWS);
+        builder->nulls = memcpy(arena_lanes(builder->arena, builder->capacity), builder->nulls, builder->rows);
+        builder->lanes = memcpy(arena_lanes(builder->arena, builder->capacity * sizeof(uint32_t)), builder->lanes,
+                                (builder->rows + 1) * sizeof(uint32_t));
+    }
+    if (!nulls) {
+        memset(builder->nulls + builder->rows, 0, rows);
+        return;
+    }
+    memcpy(builder->nulls + builder->rows, nulls, rows);
+    size_t null_count = 0;
+    for (size_t i = 0; i < rows; i++)
+        null_count += nulls[i];
+    builder->null_count += null_count;
+}
+
+static void reserve_heap(TextBuilder *builder, size_t bytes)
+{
+    if (builder->heap.length + bytes > UINT32_MAX)
+        unwind_out_of_memory(bytes);
+    buffer_reserve(&builder->heap, bytes + LANE_SLACK);
+}
+
+static void pack_row(TextBuilder *builder, size_t row, Text text)
+{
+    reserve_heap(builder, text.length);
+    buffer_add_text(&builder->heap, text);
+    builder->lanes[row + 1] = (uint32_t)builder->heap.length;
+}
+
+static void give_up_codes(TextBuilder *builder)
+{
+    const uint32_t *codes = arena_copy(builder->arena, builder->lanes, builder->rows * sizeof(uint32_t));
+    builder->packed = true;
+    builder->lanes[0] = 0;
+    for (size_t row = 0; row < builder->rows; row++)
+        pack_row(builder, row, builder->nulls[row] ? TEXT("") : builder->table.values[codes[row]].text);
+    size_t expected = builder->heap.length / builder->rows * (builder->capacity - builder->rows);
+    buffer_reserve(&builder->heap, MIN(expected + expected / 8, (size_t)16 << 20));
+}
+
+static void end_rows(TextBuilder *builder, size_t rows)
+{
+    builder->rows += rows;
+    double values = (double)(builder->rows - builder->null_count);
+    double expected_distinct = values / (1 + values / (2 * MOST_DISTINCT));
+    if (!builder->packed && values >= ROWS_TO_JUDGE && (double)builder->table.count > expected_distinct)
+        give_up_codes(builder);
+}
+
+static void add_translated(TextBuilder *builder, const Vector *vector, size_t rows)
+{
+    const Dictionary *dictionary = vector->dictionary;
+    if (builder->translated_id != dictionary->id) {
+        arena_release(builder->arena, builder->translation);
+        builder->translation = NEW_ARRAY(builder->arena, uint32_t, dictionary->count);
+        builder->translated_id = dictionary->id;
+    }
+    uint32_t *codes = builder->lanes + builder->rows, *translation = builder->translation;
+    WITH_WIDTH(vector->width, Lane, {
+        const Lane *theirs = vector->data;
+        for (size_t i = 0; i < rows; i++) {
+            if (UNLIKELY(!translation[theirs[i]]) && !vector_is_null(vector, i))
+                translation[theirs[i]] = 1 + string_table_number(&builder->table, dictionary->values[theirs[i]].text);
+            codes[i] = translation[theirs[i]] - 1;
+        }
+    });
+}
+
+void text_builder_add(TextBuilder *builder, const Vector *vector, size_t rows)
+{
+    begin_rows(builder, vector->nulls, rows);
+    if (builder->packed) {
+        for (size_t i = 0; i < rows; i++)
+            pack_row(builder, builder->rows + i, vector_datum(vector, i).value.text);
+    } else if (vector->form == VECTOR_DICTIONARY && vector->dictionary->count <= LARGEST_TRANSLATION) {
+        add_translated(builder, vector, rows);
+    } else {
+        for (size_t i = 0; i < rows; i++)
+            builder->lanes[builder->rows + i] =
+                vector_is_null(vector, i) ? 0 : string_table_number(&builder->table, vector_value(vector, i).text);
+    }
+    end_rows(builder, rows);
+}
+
+/* Short strings are copied as one fixed block, which may run into the slack on both sides. */
+KERNEL(void, pack_slices, (TextBuilder * builder, const Slices *slices), (builder, slices))
+{
+    const uint32_t *starts = slices->starts, *lengths = slices->lengths;
+    size_t count = slices->count, bytes = 0;
+    for (size_t i = 0; i < count; i++)
+        bytes += lengths[i];
+    reserve_heap(builder, bytes);
+    const char *base = slices->base;
+    char *heap = builder->heap.data;
+    uint32_t *ends = builder->lanes + builder->rows + 1, end = (uint32_t)builder->heap.length;
+    for (size_t i = 0; i < count; i++) {
+        if (LIKELY(lengths[i] <= LANE_SLACK))
+            memcpy(heap + end, base + starts[i], LANE_SLACK);
+        else
+            memcpy(heap + end, base + starts[i], lengths[i]);
+        end += lengths[i];
+        ends[i] = end;
+    }
+    builder->heap.length = end;
+}
+
+static void code_slices(TextBuilder *builder, const Slices *slices)
+{
+    const Slices in = *slices;
+    uint32_t *restrict codes = builder->lanes + builder->rows;
+    for (size_t i = 0; i < in.count; i++)
+        codes[i] = in.nulls && in.nulls[i]
+                       ? 0
+                       : string_table_number_padded(&builder->table, in.base + in.starts[i], in.lengths[i]);
+}
+
+void text_builder_add_slices(TextBuilder *builder, const Slices *slices)
+{
+    begin_rows(builder, slices->nulls, slices->count);
+    if (builder->packed)
+        pack_slices(builder, slices);
+    else
+        code_slices(builder, slices);
+    end_rows(builder, slices->count);
+}
+
+Vector text_builder_finish(TextBuilder *builder)
+{
+    size_t distinct = builder->table.count, values = builder->rows - builder->null_count;
+    if (!builder->packed && (distinct == 0 || (values < ROWS_TO_JUDGE && 2 * distinct > values)))
+        give_up_codes(builder);
+    Vector vector = {builder->type, VECTOR_PACKED, sizeof(uint32_t), .data = builder->lanes,
+                     .nulls = builder->null_count ? builder->nulls : NULL};
+    if (builder->packed) {
+        vector.heap = builder->heap.data;
+    } else {
+        vector.form = VECTOR_DICTIONARY;
+        vector.dictionary = dictionary_create(builder->arena, builder->type, builder->table.values, distinct, false);
+    }
+    return vector;
+}
