@@ -37,3 +37,6 @@ MUST_USE bool evaluator_filter(Evaluator *evaluator, Context *cx, Batch *input, 
 
 /* The value of an expression that has no column, parameter or subquery, in cx->arena. */
 MUST_USE bool expr_evaluate(Context *cx, const Expr *expr, Datum *result);
+
+/* Whether calls use their function's kernel. $CATALPA_KERNELS=off clears it, to compare kernels with definitions. */
+extern bool codegen_kernels;
