@@ -20,6 +20,16 @@ PKG_CHECK_MODULES([ENGINE], [gmp icu-uc icu-i18n libpcre2-8 libcrypto libxxhash 
 PKG_CHECK_MODULES([SERVER], [libevent_core libevent_pthreads libevent_openssl libssl inih])
 PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([Check is missing: make check will not build])])
 
+# Header-only C++ libraries. Dragonbox installs into a folder named after its version.
+for folder in /usr/include/dragonbox-* /usr/local/include/dragonbox-*; do
+    AS_IF([test -d "$folder"], [CPPFLAGS="$CPPFLAGS -isystem $folder"])
+done
+AC_LANG_PUSH([C++])
+CXX="$CXX -std=gnu++17"
+AC_CHECK_HEADERS([fast_float/fast_float.h dragonbox/dragonbox.h], [],
+                 [AC_MSG_ERROR([fast_float and Dragonbox are required])])
+AC_LANG_POP
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 AC_ARG_ENABLE([assertions], [AS_HELP_STRING([--enable-assertions], [check invariants, and plans after each rule])])

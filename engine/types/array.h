@@ -31,10 +31,16 @@ void array_collect(Arena *arena, const Array *array, DatumList *list);
 /* The number of elements in a shape; fails with 54000 if they are too many or a bound overflows. */
 MUST_USE bool array_shape_count(Context *cx, const ArrayShape *shape, size_t *count);
 bool array_shapes_equal(const ArrayShape *a, const ArrayShape *b);
+/* As array_dims() shows them: [1:2][0:3]. */
+void array_print_dimensions(const ArrayShape *shape, Buffer *out);
+bool fail_array_rank(Context *cx, int rank); /* 54000: too many dimensions */
 /* Copies the elements into a new array in cx->arena. A shape with no elements gives the empty array. */
 MUST_USE bool array_make(Context *cx, const Type *element, const ArrayShape *shape, const Datum *items, Value *result);
 /* The same with one dimension, numbered from 1. */
 MUST_USE bool array_make_list(Context *cx, const Type *element, const Datum *items, size_t count, Value *result);
+
+/* Makes the array type of a type that was made at run time, and links the two. */
+void array_type_attach(Arena *arena, Type *element, Oid oid);
 
 /* The methods of every array type. A modifier applies to the elements. */
 bool array_input(Context *cx, const Type *type, int32_t typmod, Text text, Value *result);

@@ -1,13 +1,43 @@
 libengine_a_SOURCES += \
+	engine/types/array.c \
 	engine/types/array.h \
+	engine/types/array_io.c \
+	engine/types/array_types.c \
+	engine/types/boolean.c \
+	engine/types/bytea.c \
+	engine/types/bytea.h \
 	engine/types/calendar.h \
+	engine/types/cell.c \
+	engine/types/cell.h \
 	engine/types/datetime_iso.h \
+	engine/types/digits.h \
+	engine/types/enum.c \
 	engine/types/enum.h \
+	engine/types/float_digits.cc \
+	engine/types/float_digits.h \
+	engine/types/floats.c \
+	engine/types/floats.h \
 	engine/types/formatting.h \
+	engine/types/integers.c \
+	engine/types/methods.c \
 	engine/types/methods.h \
+	engine/types/number_text.c \
 	engine/types/number_text.h \
+	engine/types/numeric.c \
 	engine/types/numeric.h \
+	engine/types/numeric_big.c \
+	engine/types/numeric_big.h \
+	engine/types/numeric_convert.c \
+	engine/types/numeric_inline.h \
+	engine/types/numeric_type.c \
+	engine/types/record.c \
 	engine/types/record.h \
+	engine/types/record_io.c \
+	engine/types/record_io.h \
+	engine/types/strings.c \
 	engine/types/type.h \
+	engine/types/type_table.c \
+	engine/types/utf8.c \
 	engine/types/utf8.h \
+	engine/types/uuid.c \
 	engine/types/value.h

@@ -1,0 +1,139 @@
+#include "engine/types/utf8.h"
+
+static const uint64_t high_bits = 0x8080808080808080U, low_bits = 0x0101010101010101U;
+
+static inline uint64_t word_at(const char *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof(word));
+    return word;
+}
+
+bool text_is_ascii(Text text)
+{
+    uint64_t seen = 0;
+    if (text.length < 8) {
+        for (size_t i = 0; i < text.length; i++)
+            seen |= (uint8_t)text.data[i];
+    } else {
+        for (size_t i = 0; i < text.length / 8; i++)
+            seen |= word_at(text.data + 8 * i);
+        seen |= word_at(text.data + text.length - 8);
+    }
+    return !(seen & high_bits);
+}
+
+/* The size of the well-formed character here, or 0. Overlong forms, surrogates and NUL are not well formed. */
+static size_t checked_size(const uint8_t *bytes, size_t available)
+{
+    uint8_t first = bytes[0];
+    if (first < 0x80)
+        return first != 0;
+    size_t size = utf8_size((char)first);
+    if (first < 0xc2 || first > 0xf4 || size > available)
+        return 0;
+    uint8_t lowest = first == 0xe0 ? 0xa0 : first == 0xf0 ? 0x90 : 0x80;
+    uint8_t highest = first == 0xed ? 0x9f : first == 0xf4 ? 0x8f : 0xbf;
+    if (bytes[1] < lowest || bytes[1] > highest)
+        return 0;
+    for (size_t i = 2; i < size; i++)
+        if (!utf8_is_continuation((char)bytes[i]))
+            return 0;
+    return size;
+}
+
+enum { BLOCK = 32 };
+
+static inline bool is_plain_block(const char *bytes)
+{
+    uint64_t seen = 0;
+    for (size_t i = 0; i < BLOCK; i += 8)
+        seen |= word_at(bytes + i) | (word_at(bytes + i) - low_bits); /* NUL borrows into its high bit */
+    return !(seen & high_bits);
+}
+
+size_t utf8_valid_prefix(Text text)
+{
+    size_t at = 0;
+    while (at < text.length) {
+        while (text.length - at >= BLOCK && is_plain_block(text.data + at))
+            at += BLOCK;
+        for (size_t stop = MIN(at + BLOCK, text.length); at < stop;) {
+            size_t size = checked_size((const uint8_t *)text.data + at, text.length - at);
+            if (!size)
+                return at;
+            at += size;
+        }
+    }
+    return at;
+}
+
+bool utf8_check(Context *cx, Text text)
+{
+    size_t at = utf8_valid_prefix(text);
+    if (at == text.length)
+        return true;
+    size_t size = (uint8_t)text.data[at] < 0xf8 ? utf8_size(text.data[at]) : 1;
+    Buffer bytes = {cx->arena};
+    for (size_t i = at; i < at + size && i < text.length; i++)
+        buffer_printf(&bytes, " 0x%02x", (uint8_t)text.data[i]);
+    return fail(cx, SQLSTATE_CHARACTER_NOT_IN_REPERTOIRE, "invalid byte sequence for encoding \"UTF8\":%s",
+                buffer_string(&bytes));
+}
+
+static inline size_t characters_in_word(uint64_t word)
+{
+    uint64_t continuations = (word & ~(word << 1) & high_bits) >> 7;
+    return 8 - (continuations * low_bits >> 56);
+}
+
+size_t utf8_length(Text text)
+{
+    size_t count = 0, at = 0;
+    for (; at + 8 <= text.length; at += 8)
+        count += characters_in_word(word_at(text.data + at));
+    for (; at < text.length; at++)
+        count += !utf8_is_continuation(text.data[at]);
+    return count;
+}
+
+size_t utf8_offset(Text text, size_t characters)
+{
+    size_t at = 0;
+    for (; characters >= 8 && at + 8 <= text.length; at += 8)
+        characters -= characters_in_word(word_at(text.data + at));
+    for (; at < text.length; at++)
+        if (!utf8_is_continuation(text.data[at]) && characters-- == 0)
+            break;
+    return at;
+}
+
+Text utf8_clip(Text text, size_t bytes)
+{
+    if (text.length <= bytes)
+        return text;
+    while (bytes && utf8_is_continuation(text.data[bytes]))
+        bytes--;
+    return (Text){text.data, bytes};
+}
+
+uint32_t utf8_decode(Text text, size_t *at)
+{
+    size_t size = utf8_size(text.data[*at]);
+    uint32_t code_point = (uint8_t)text.data[(*at)++];
+    if (size == 1)
+        return code_point;
+    code_point &= 0x7fU >> size;
+    for (; size > 1 && *at < text.length; size--)
+        code_point = code_point << 6 | (text.data[(*at)++] & 0x3f);
+    return code_point;
+}
+
+size_t utf8_encode(char out[UTF8_MAX_BYTES], uint32_t code_point)
+{
+    size_t size = 1 + (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
+    for (size_t i = size - 1; i > 0; i--, code_point >>= 6)
+        out[i] = (char)(0x80 | (code_point & 0x3f));
+    out[0] = (char)(size == 1 ? code_point : 0xff00U >> size | code_point);
+    return size;
+}
