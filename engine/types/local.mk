@@ -9,6 +9,8 @@ libengine_a_SOURCES += \
 	engine/types/calendar.h \
 	engine/types/cell.c \
 	engine/types/cell.h \
+	engine/types/charset.c \
+	engine/types/charset.h \
 	engine/types/datetime_iso.h \
 	engine/types/digits.h \
 	engine/types/enum.c \

@@ -12,6 +12,8 @@ libengine_a_SOURCES += \
 	engine/vector/gather.c \
 	engine/vector/mask.c \
 	engine/vector/mask.h \
+	engine/vector/render.c \
+	engine/vector/render.h \
 	engine/vector/segment.h \
 	engine/vector/segment_builder.c \
 	engine/vector/segment_builder.h \
