@@ -149,26 +149,13 @@ Numeric numeric_abs(Numeric n)
     return numeric_sign(n) < 0 ? numeric_negate(n) : n;
 }
 
-/* Applies a GMP operation to the coefficients at the larger scale. */
-static bool combine_aligned(Context *cx, void (*operation)(mpz_ptr, mpz_srcptr, mpz_srcptr), Numeric a, Numeric b,
-                            Numeric *result)
-{
-    BIG(x);
-    BIG(y);
-    int scale = larger_scale(a, b);
-    big_set_numeric(x, a, scale);
-    big_set_numeric(y, b, scale);
-    operation(x, x, y);
-    return big_to_numeric(cx, x, scale, result);
-}
-
 bool numeric_add(Context *cx, Numeric a, Numeric b, Numeric *result)
 {
     Int128 x, y;
     if (LIKELY(align_inline(a, b, &x, &y) && numeric_fits_inline(x + y)))
         return give(numeric_inline(x + y, larger_scale(a, b)), result);
     if (are_finite(a, b))
-        return combine_aligned(cx, mpz_add, a, b, result);
+        return big_combine(cx, mpz_add, a, b, result);
     if (numeric_is_nan(a) || numeric_is_nan(b))
         return give(NUMERIC_NAN, result);
     return give(infinity_of(special_rank(a) + special_rank(b)), result);
@@ -261,7 +248,7 @@ bool numeric_modulo(Context *cx, Numeric a, Numeric b, Numeric *result)
     Int128 x, y;
     if (align_inline(a, b, &x, &y)) /* one of the two was not scaled up, and bounds the remainder */
         return give(numeric_inline(x % y, larger_scale(a, b)), result);
-    return combine_aligned(cx, mpz_tdiv_r, a, b, result);
+    return big_combine(cx, mpz_tdiv_r, a, b, result);
 }
 
 static bool round_slowly(Context *cx, Numeric n, int scale, Rounding rounding, Numeric *result)

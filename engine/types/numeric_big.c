@@ -121,3 +121,14 @@ int big_trim(mpz_t coefficient, int scale)
     big_shift(coefficient, MAX(zeros - scale, 0), ROUND_TOWARD_ZERO);
     return MAX(scale - zeros, 0);
 }
+
+bool big_combine(Context *cx, void (*operation)(mpz_ptr, mpz_srcptr, mpz_srcptr), Numeric a, Numeric b, Numeric *result)
+{
+    BIG(x);
+    BIG(y);
+    int scale = MAX(numeric_scale(a), numeric_scale(b));
+    big_set_numeric(x, a, scale);
+    big_set_numeric(y, b, scale);
+    operation(x, x, y);
+    return big_to_numeric(cx, x, scale, result);
+}

@@ -24,6 +24,9 @@ Int128 big_to_int128(const mpz_t integer);
 void big_set_numeric(mpz_t out, Numeric n, int scale);
 /* coefficient / 10^scale; fails if that is past the limits. */
 MUST_USE bool big_to_numeric(Context *cx, const mpz_t coefficient, int scale, Numeric *result);
+/* Applies a GMP operation to the coefficients of two finite numbers, at the larger of their scales. */
+MUST_USE bool big_combine(Context *cx, void (*operation)(mpz_ptr, mpz_srcptr, mpz_srcptr), Numeric a, Numeric b,
+                          Numeric *result);
 bool fail_numeric_overflow(Context *cx);
 
 /* Multiplies by 10^digits, which may be negative. */
