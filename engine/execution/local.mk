@@ -1,3 +1,45 @@
 libengine_a_SOURCES += \
+	engine/execution/aggregate.c \
+	engine/execution/aggregator.c \
+	engine/execution/aggregator.h \
+	engine/execution/apply.c \
+	engine/execution/code_map.h \
+	engine/execution/execution.c \
 	engine/execution/execution.h \
-	engine/execution/explain.h
+	engine/execution/explain.h \
+	engine/execution/generate.c \
+	engine/execution/group_table.c \
+	engine/execution/group_table.h \
+	engine/execution/grouping.c \
+	engine/execution/grouping.h \
+	engine/execution/join.c \
+	engine/execution/join_index.c \
+	engine/execution/join_index.h \
+	engine/execution/key_filter.c \
+	engine/execution/key_filter.h \
+	engine/execution/key_packing.c \
+	engine/execution/key_packing.h \
+	engine/execution/limit.c \
+	engine/execution/limit.h \
+	engine/execution/map.c \
+	engine/execution/operators.h \
+	engine/execution/order_by.c \
+	engine/execution/partitions.c \
+	engine/execution/partitions.h \
+	engine/execution/physical.h \
+	engine/execution/pipeline.c \
+	engine/execution/pipeline.h \
+	engine/execution/rows.c \
+	engine/execution/rows.h \
+	engine/execution/scan.c \
+	engine/execution/scope.c \
+	engine/execution/scope.h \
+	engine/execution/shared.c \
+	engine/execution/sort.c \
+	engine/execution/sort.h \
+	engine/execution/sort_key.c \
+	engine/execution/sort_key.h \
+	engine/execution/stream.c \
+	engine/execution/stream.h \
+	engine/execution/union.c \
+	engine/execution/values.c

@@ -1,4 +1,8 @@
 libengine_a_SOURCES += \
+	engine/functions/aggregates/count.c \
+	engine/functions/aggregates/extreme.c \
+	engine/functions/aggregates/groups.h \
+	engine/functions/aggregates/sum.c \
 	engine/functions/cast_table.h \
 	engine/functions/comparisons.c \
 	engine/functions/comparisons.h \

@@ -1,4 +1,5 @@
 #include "engine/vector/convert.h"
+#include "engine/vector/keys.h"
 
 Vector shape_of_nothing(const Type *type)
 {
@@ -9,14 +10,6 @@ Vector shape_of_nothing(const Type *type)
         shape = vector_of_floats(type, NULL);
     shape.lasting = true;
     return shape;
-}
-
-/* Whether the integers of one mean what those of the other do. */
-static bool same_coding(const Vector *a, const Vector *b)
-{
-    if (a->form != b->form || !vector_has_ints(a))
-        return false;
-    return a->form == VECTOR_INT ? a->scale == b->scale : a->dictionary->id == b->dictionary->id;
 }
 
 static bool all_null(const Vector *vector, size_t n)
@@ -32,7 +25,7 @@ bool shape_admit(Vector *shape, bool is_first, const Vector *part, size_t n)
     if (is_first && vector_has_ints(part)) {
         *shape = (Vector){shape->type,      part->form,       .scale = part->scale,
                           .min = part->min, .max = part->max, .dictionary = part->dictionary};
-    } else if (same_coding(shape, part)) {
+    } else if (vectors_share_coding(shape, part)) {
         shape->min = MIN(shape->min, part->min);
         shape->max = MAX(shape->max, part->max);
     } else if (shape->form != VECTOR_FLOAT) {

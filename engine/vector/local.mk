@@ -10,6 +10,8 @@ libengine_a_SOURCES += \
 	engine/vector/concatenate.c \
 	engine/vector/convert.h \
 	engine/vector/gather.c \
+	engine/vector/keys.c \
+	engine/vector/keys.h \
 	engine/vector/mask.c \
 	engine/vector/mask.h \
 	engine/vector/render.c \

@@ -2,6 +2,7 @@
  * pass their `isa`. `width` should be a constant. Each may touch all 64 rows only where its comment says so. */
 #pragma once
 #include "engine/base/cpu.h"
+#include "engine/vector/vector.h"
 
 #if HAVE_X86
 #include <immintrin.h>
@@ -110,6 +111,37 @@ TARGET_AVX512 static inline uint64_t avx512_members(const void *data, size_t wid
     return bits;
 }
 
+/* Narrow integers are added in 32-bit lanes, which a batch of them cannot overflow. */
+TARGET_AVX512 static inline int64_t avx512_sum(const void *data, size_t width, const uint64_t *mask, size_t words)
+{
+    __m512i sums[2] = {_mm512_setzero_si512(), _mm512_setzero_si512()};
+    const __m512i ones = _mm512_set1_epi16(1), *in = data;
+    for (size_t word = 0; word < words; word++) {
+        for (size_t i = 0; i < width; i++, in++) {
+            uint64_t bits = mask[word] >> (i * 64 / width % 64);
+            if (width == 1) {
+                __m512i pairs = _mm512_maddubs_epi16(_mm512_set1_epi8(1), _mm512_maskz_loadu_epi8(bits, in));
+                sums[0] = _mm512_add_epi32(sums[0], _mm512_madd_epi16(pairs, ones));
+            } else if (width == 2) {
+                __m512i pairs = _mm512_madd_epi16(_mm512_maskz_loadu_epi16((__mmask32)bits, in), ones);
+                sums[i] = _mm512_add_epi32(sums[i], pairs);
+            } else if (width == 4) { /* the whole, wrapping, and the upper halves exactly */
+                __m512i values = _mm512_maskz_loadu_epi32((__mmask16)bits, in);
+                sums[0] = _mm512_add_epi32(sums[0], values);
+                sums[1] = _mm512_add_epi32(sums[1], _mm512_srai_epi32(values, 16));
+            } else {
+                sums[i % 2] = _mm512_add_epi64(sums[i % 2], _mm512_maskz_loadu_epi64((__mmask8)bits, in));
+            }
+        }
+    }
+    if (width == 8)
+        return _mm512_reduce_add_epi64(_mm512_add_epi64(sums[0], sums[1]));
+    if (width < 4)
+        return _mm512_reduce_add_epi32(_mm512_add_epi32(sums[0], sums[1]));
+    __m512i lower_halves = _mm512_sub_epi32(sums[0], _mm512_slli_epi32(sums[1], 16));
+    return (int64_t)_mm512_reduce_add_epi32(sums[1]) * 65536 + _mm512_reduce_add_epi32(lower_halves);
+}
+
 TARGET_AVX2 static inline uint64_t bmi2_deposit(uint64_t bits, uint64_t places)
 {
     return _pdep_u64(bits, places);
@@ -209,4 +241,15 @@ INLINE uint64_t simd_deposit(Isa isa, uint64_t bits, uint64_t places)
         bits >>= 1;
     }
     return moved;
+}
+
+/* The sum of the integers whose bits are set, in at most a batch. It must fit 64 bits. */
+INLINE int64_t simd_sum(Isa isa, const void *data, size_t width, const uint64_t *mask, size_t words)
+{
+    ON_ISA(ISA_AVX512, avx512_sum(data, width, mask, words));
+    int64_t total = 0;
+    for (size_t word = 0; word < words; word++)
+        FOR_EACH_BIT (bit, mask[word])
+            WITH_WIDTH(width, Lane, total += ((const Lane *)data)[word * 64 + bit]);
+    return total;
 }

@@ -1,0 +1,94 @@
+#include "engine/execution/aggregator.h"
+#include "engine/execution/rows.h"
+#include "engine/functions/aggregates/groups.h"
+
+Call call_for(Arena *arena, const Expr *expr, ExprList columns, Positions args)
+{
+    const Type **types = NEW_ARRAY(arena, const Type *, args.count);
+    for (size_t i = 0; i < args.count; i++)
+        types[i] = columns.items[args.items[i]]->type;
+    return (Call){.function = expr->function,
+                  .count = args.count,
+                  .types = types,
+                  .result_type = expr->type,
+                  .typmod = expr->typmod,
+                  .collation = expr->collation,
+                  .nulls = NEW_ARRAY(arena, bool, args.count),
+                  .memo_arena = arena};
+}
+
+Aggregator aggregator_make(Call call)
+{
+    return (Aggregator){call.function->aggregate, call};
+}
+
+void aggregator_reserve(Aggregator *aggregator, size_t groups)
+{
+    if (groups <= aggregator->capacity)
+        return;
+    size_t size = aggregator->aggregate->state_size, used = aggregator->capacity * size;
+    size_t capacity = MAX(groups, aggregator->capacity * 2);
+    char *states = arena_lanes(aggregator->call.memo_arena, capacity * size);
+    if (used)
+        memcpy(states, aggregator->states, used);
+    memset(states + used, 0, capacity * size - used);
+    arena_release(aggregator->call.memo_arena, aggregator->states);
+    aggregator->states = states;
+    aggregator->capacity = capacity;
+}
+
+static bool add_rows(Aggregator *aggregator, const uint32_t *ids, const Vector *const *args, size_t n)
+{
+    Call *call = &aggregator->call;
+    Value *values = NEW_ARRAY(call->cx->arena, Value, call->count);
+    bool *nulls = (bool *)call->nulls, strict = call->function->flags & STRICT;
+    for (size_t row = 0; row < n; row++) {
+        bool any_null = false;
+        for (size_t i = 0; i < call->count; i++) {
+            Datum datum = vector_datum(args[i], row);
+            values[i] = datum.value;
+            nulls[i] = datum.is_null && !strict;
+            any_null |= datum.is_null;
+        }
+        if (!(strict && any_null) && !aggregator->aggregate->add(call, aggregator_state(aggregator, ids[row]), values))
+            return false;
+    }
+    return true;
+}
+
+bool aggregator_add(Aggregator *aggregator, Context *cx, const Groups *groups, Batch *args)
+{
+    const Aggregate *aggregate = aggregator->aggregate;
+    aggregator->call.cx = cx;
+    aggregator_reserve(aggregator, groups->count);
+    const Vector **vectors = NEW_ARRAY(cx->arena, const Vector *, args->width);
+    for (size_t i = 0; i < args->width; i++)
+        vectors[i] = batch_column(args, i);
+    if (codegen_kernels && aggregate->add_kernel &&
+        aggregate->add_kernel(&aggregator->call, aggregator->states, groups, vectors))
+        return true;
+    return add_rows(aggregator, group_ids(cx->arena, groups), vectors, groups->rows);
+}
+
+bool aggregator_finish(const Aggregator *aggregator, Call *call, size_t first, Batch *direct, Vector *result)
+{
+    const Aggregate *aggregate = aggregator->aggregate;
+    Arena *arena = call->cx->arena;
+    size_t n = direct->count;
+    if (codegen_kernels && aggregate->finish_kernel &&
+        aggregate->finish_kernel(call, aggregator_state(aggregator, first), n, result))
+        return true;
+    Value *values = NEW_ARRAY(arena, Value, n);
+    uint8_t *nulls = arena_allocate(arena, n);
+    Datum *arguments = NEW_ARRAY(arena, Datum, direct->width);
+    for (size_t row = 0; row < n; row++) {
+        for (size_t i = 0; i < direct->width; i++)
+            arguments[i] = vector_datum(batch_column(direct, i), row);
+        call->returns_null = false;
+        if (!aggregate->finish(call, aggregator_state(aggregator, first + row), arguments, &values[row]))
+            return false;
+        nulls[row] = call->returns_null;
+    }
+    *result = vector_from_values(arena, call->result_type, values, nulls, n);
+    return true;
+}

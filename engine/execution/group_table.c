@@ -1,0 +1,336 @@
+#include "engine/execution/group_table.h"
+#include "engine/base/hash.h"
+#include "engine/vector/keys.h"
+#include "engine/vector/simd.h"
+
+enum {
+    SMALL_ARRAY = 1024,     /* entries that are always worth it */
+    CACHED_ARRAY = 1 << 18, /* entries that are worth it for a few rows each */
+    LARGEST_ARRAY = 1 << 25,
+    MASKED_CODES = 16,
+    MASKED_GROUPS = 8,
+};
+
+GroupTable *group_table_create(Arena *arena, ExprList columns, size_t key_count, double expected_rows)
+{
+    GroupTable *table = MAKE(arena, GroupTable, arena, key_count, columns.count, .expected_rows = expected_rows);
+    table->columns = NEW_ARRAY(arena, ColumnBuffer, columns.count);
+    for (size_t i = 0; i < columns.count; i++)
+        table->columns[i] = column_buffer_make(arena, columns.items[i]->type);
+    table->packing = (KeyPacking){key_count, NEW_ARRAY(arena, KeyRange, key_count)};
+    return table;
+}
+
+Rows group_table_rows(const GroupTable *table, Arena *arena)
+{
+    Rows rows = {table->count, table->width, NEW_ARRAY(arena, Vector, table->width)};
+    for (size_t i = 0; i < table->width; i++)
+        rows.columns[i] = table->columns[i].vector;
+    return rows;
+}
+
+/* Grows by half again in the direction needed, so that sorted input does not change the layout for every batch. */
+static bool widen(KeyRange *range, const Vector *key, bool is_first)
+{
+    Vector *coding = &range->coding;
+    if (!vector_has_ints(key) || (key->form == VECTOR_DICTIONARY && !key->lasting))
+        return false;
+    if (is_first) {
+        *coding = *key;
+        if (key->form == VECTOR_DICTIONARY) {
+            coding->min = 0;
+            coding->max = (int64_t)key->dictionary->count - 1;
+        }
+    }
+    if (!vectors_share_coding(coding, key))
+        return false;
+    Int128 low = MIN(coding->min, key->min), high = MAX(coding->max, key->max), spare = (high - low) / 2;
+    if (low < coding->min)
+        coding->min = (int64_t)MAX(low - spare, low >= 0 ? 0 : INT64_MIN);
+    if (high > coding->max)
+        coding->max = (int64_t)MIN(high + spare, INT64_MAX);
+    range->has_null |= key->nulls != NULL;
+    return true;
+}
+
+static GroupLayout choose_layout(GroupTable *table, const Vector *keys)
+{
+    for (size_t i = 0; i < table->key_count; i++)
+        if (!widen(&table->packing.ranges[i], &keys[i], table->layout == LAYOUT_NONE))
+            return LAYOUT_HASHED;
+    if (!key_packing_finish(&table->packing))
+        return LAYOUT_HASHED;
+    double span = (double)table->packing.span, rows = MAX(table->expected_rows, (double)table->count);
+    if (span <= SMALL_ARRAY || (span <= CACHED_ARRAY && span <= 64 * rows) ||
+        (span <= LARGEST_ARRAY && span <= 4 * rows))
+        return LAYOUT_ARRAY;
+    return LAYOUT_PACKED;
+}
+
+static uint64_t *map_codes(const GroupTable *table, Arena *scratch, const Vector *keys, size_t n)
+{
+    if (table->layout == LAYOUT_HASHED)
+        return keys_hash(scratch, keys, table->key_count, n);
+    return (uint64_t *)key_packing_encode(scratch, &table->packing, keys, n, sizeof(uint64_t)).data;
+}
+
+static const uint32_t *array_codes(const GroupTable *table, Arena *scratch, const Vector *keys, size_t n)
+{
+    return key_packing_encode(scratch, &table->packing, keys, n, sizeof(uint32_t)).data;
+}
+
+/* Two keys with one hash: the later takes the next code in this sequence that is free. */
+static uint64_t next_code(uint64_t code)
+{
+    return hash_int(code + 1);
+}
+
+/* The kept keys in the coding of the ranges. A column that is all NULL so far has no coding of its own. */
+static Vector *kept_keys(const GroupTable *table, Arena *scratch)
+{
+    Vector *keys = group_table_rows(table, scratch).columns;
+    for (size_t i = 0; table->layout != LAYOUT_HASHED && i < table->key_count; i++) {
+        if (!table->columns[i].has_value) {
+            const uint8_t *nulls = keys[i].nulls;
+            keys[i] = table->packing.ranges[i].coding;
+            keys[i].data = keys[i].nulls = nulls;
+            keys[i].width = 1;
+        }
+    }
+    return keys;
+}
+
+static void rebuild(GroupTable *table, Arena *scratch)
+{
+    arena_release(table->arena, table->array);
+    arena_release(table->arena, table->map.slots);
+    table->array = NULL;
+    table->map = (CodeMap){0};
+    size_t n = table->count;
+    const Vector *keys = kept_keys(table, scratch);
+    if (table->layout == LAYOUT_ARRAY) {
+        size_t size = (table->packing.span + 1) * sizeof(uint32_t);
+        table->array = memset(arena_lanes(table->arena, size), 0xff, size);
+        const uint32_t *codes = n ? array_codes(table, scratch, keys, n) : NULL;
+        for (size_t i = 0; i < n; i++)
+            table->array[codes[i]] = (uint32_t)i;
+        arena_release(scratch, codes);
+        return;
+    }
+    table->map = code_map_make(table->arena, n);
+    const uint64_t *codes = n ? map_codes(table, scratch, keys, n) : NULL;
+    for (size_t i = 0; i < n; i++) {
+        code_map_prefetch(table->map, codes, i, n);
+        uint64_t code = codes[i];
+        while (code_map_slot(table->map, code)->row != NO_ROW)
+            code = next_code(code);
+        *code_map_slot(table->map, code) = (CodeSlot){code, (uint32_t)i};
+    }
+    arena_release(scratch, codes);
+}
+
+static void admit(GroupTable *table, Arena *scratch, const Vector *keys)
+{
+    bool fits = table->layout != LAYOUT_NONE;
+    for (size_t i = 0; fits && table->layout != LAYOUT_HASHED && i < table->key_count; i++)
+        fits = key_range_covers(&table->packing.ranges[i], &keys[i]);
+    if (!fits) {
+        table->layout = choose_layout(table, keys);
+        rebuild(table, scratch);
+    }
+}
+
+/* Integers outside the ranges are simply not found, so only a different coding calls for a change. */
+void group_table_admit(GroupTable *table, Arena *scratch, const GroupTable *other)
+{
+    for (size_t i = 0; table->layout != LAYOUT_HASHED && i < table->key_count; i++) {
+        if (!vectors_share_coding(&table->packing.ranges[i].coding, &other->columns[i].vector)) {
+            table->layout = LAYOUT_HASHED;
+            rebuild(table, scratch);
+        }
+    }
+}
+
+static void reserve(GroupTable *table, size_t more)
+{
+    CodeMap old = table->map;
+    if ((table->count + more) * 2 <= old.capacity)
+        return;
+    table->map =
+        code_map_make(table->arena, MAX(table->count + more, old.capacity < CACHED_ARRAY ? old.capacity * 2 : 0));
+    for (size_t i = 0; i < old.capacity; i++)
+        if (old.slots[i].row != NO_ROW)
+            *code_map_slot(table->map, old.slots[i].code) = old.slots[i];
+    arena_release(table->arena, old.slots);
+}
+
+static void keep_rows(GroupTable *table, Arena *scratch, Batch *batch, Selection *rows)
+{
+    if (rows->count == 0)
+        return;
+    if (table->count + rows->count > ROWS_LIMIT)
+        unwind_out_of_memory(table->count);
+    Batch *kept = batch_view(scratch, batch, NULL, table->width);
+    if (rows->count < batch->count)
+        kept = batch_select(scratch, kept, rows);
+    for (size_t i = 0; i < table->width; i++)
+        column_buffer_append(&table->columns[i], batch_column(kept, i), rows->count);
+    table->count += rows->count;
+}
+
+/* These two return how many groups are new, and list their first rows. */
+static size_t add_to_array(GroupTable *table, const uint32_t *codes, size_t n, uint32_t *ids, uint32_t *fresh)
+{
+    uint32_t *array = table->array, first = (uint32_t)table->count, added = 0;
+    for (size_t i = 0; i < n; i++) { /* no branch: whether a row is new is often a toss-up */
+        uint32_t found = array[codes[i]], next = first + added;
+        array[codes[i]] = ids[i] = MIN(found, next);
+        fresh[added] = (uint32_t)i;
+        added += found == NO_ROW;
+    }
+    return added;
+}
+
+static size_t add_to_map(GroupTable *table, const uint64_t *codes, size_t n, uint32_t *ids, uint32_t *fresh)
+{
+    reserve(table, n);
+    CodeMap map = table->map;
+    uint32_t first = (uint32_t)table->count, added = 0;
+    for (size_t i = 0; i < n; i++) {
+        code_map_prefetch(map, codes, i, n);
+        CodeSlot *slot = code_map_slot(map, codes[i]);
+        if (slot->row == NO_ROW) {
+            *slot = (CodeSlot){codes[i], first + added};
+            fresh[added++] = (uint32_t)i;
+        }
+        ids[i] = slot->row;
+    }
+    return added;
+}
+
+/* Most batches bring no new group, and then reading is all that is needed. */
+static bool find_in_array(const GroupTable *table, const uint32_t *codes, size_t n, uint32_t *restrict ids)
+{
+    const uint32_t *array = table->array;
+    for (size_t first = 0; first < n; first += 64) {
+        uint32_t any = 0;
+#pragma GCC unroll 8
+        for (size_t i = first; i < MIN(first + 64, n); i++)
+            any |= ids[i] = array[codes[i]];
+        if (any == NO_ROW)
+            return false;
+    }
+    return true;
+}
+
+/* A mask of the rows whose keys are those of their group. */
+static uint64_t *verify(const GroupTable *table, Arena *scratch, const Vector *keys, const uint32_t *ids, size_t n)
+{
+    uint64_t *same = mask_of_all(scratch, n);
+    for (size_t i = 0; i < table->key_count; i++) {
+        Vector kept = vector_gather(scratch, &table->columns[i].vector, ids, n);
+        mask_keep_equal(scratch, same, &keys[i], &kept, n);
+    }
+    return same;
+}
+
+/* Follows one row's sequence of codes to its group, or to the free code where it belongs. */
+static CodeSlot *settle(const GroupTable *table, Arena *scratch, const Vector *keys, size_t row, uint64_t *code)
+{
+    Vector *key = NEW_ARRAY(scratch, Vector, table->key_count);
+    for (size_t i = 0; i < table->key_count; i++)
+        key[i] = vector_slice(&keys[i], row);
+    for (;; *code = next_code(*code)) {
+        CodeSlot *slot = code_map_slot(table->map, *code);
+        uint32_t id = slot->row;
+        if (id == NO_ROW || *verify(table, scratch, key, &id, 1))
+            return slot;
+    }
+}
+
+uint32_t *group_table_add(GroupTable *table, Arena *scratch, Batch *batch, Selection **fresh)
+{
+    size_t n = batch->count, added = 0;
+    const Vector *keys = batch_vectors(batch, table->key_count);
+    admit(table, scratch, keys);
+    uint32_t *ids = arena_lanes(scratch, n * sizeof(uint32_t)), *rows = arena_lanes(scratch, n * sizeof(uint32_t));
+    uint64_t *codes = NULL;
+    if (table->layout == LAYOUT_ARRAY) {
+        const uint32_t *places = array_codes(table, scratch, keys, n);
+        if (!find_in_array(table, places, n, ids))
+            added = add_to_array(table, places, n, ids, rows);
+    } else {
+        codes = map_codes(table, scratch, keys, n);
+        added = add_to_map(table, codes, n, ids, rows);
+    }
+    keep_rows(table, scratch, batch, selection_of_rows(scratch, rows, added));
+
+    const uint64_t *same = table->layout == LAYOUT_HASHED && added < n ? verify(table, scratch, keys, ids, n) : NULL;
+    for (size_t row = 0, unsettled = same ? n - mask_count(same, n) : 0; unsettled; row++) {
+        if (mask_test(same, row))
+            continue;
+        CodeSlot *slot = settle(table, scratch, keys, row, &codes[row]);
+        if (slot->row == NO_ROW) {
+            *slot = (CodeSlot){codes[row], (uint32_t)table->count};
+            rows[added] = (uint32_t)row;
+            keep_rows(table, scratch, batch, selection_of_rows(scratch, &rows[added++], 1));
+        }
+        ids[row] = slot->row;
+        unsettled--;
+    }
+    if (fresh)
+        *fresh = selection_of_rows(scratch, rows, added);
+    return ids;
+}
+
+bool group_table_add_masked(GroupTable *table, Arena *scratch, Batch *batch, Groups *groups)
+{
+    size_t n = batch->count;
+    if (cpu_isa != ISA_AVX512 || table->count > MASKED_GROUPS || table->layout != LAYOUT_ARRAY)
+        return false;
+    const Vector *keys = batch_vectors(batch, table->key_count);
+    admit(table, scratch, keys);
+    if (table->layout != LAYOUT_ARRAY || table->packing.span > MASKED_CODES)
+        return false;
+
+    Vector codes = key_packing_encode(scratch, &table->packing, keys, n, 1);
+    uint64_t *masks = arena_lanes(scratch, (size_t)MASKED_CODES * BATCH_WORDS * sizeof(uint64_t));
+    uint32_t *sizes = NEW_ARRAY(scratch, uint32_t, MASKED_CODES);
+    for (uint32_t code = 0; code < table->packing.span; code++) {
+        uint32_t id = MIN(table->array[code], (uint32_t)table->count);
+        uint64_t *mask = masks + (size_t)id * BATCH_WORDS;
+        mask_fill(mask, n);
+        mask_keep_between(mask, &codes, n, code, code);
+        sizes[id] = (uint32_t)mask_count(mask, n);
+        if (id == table->count && sizes[id] > 0) {
+            table->array[code] = id;
+            uint32_t first = (uint32_t)((const char *)memchr(codes.data, (int)code, n) - (const char *)codes.data);
+            keep_rows(table, scratch, batch, selection_of_rows(scratch, &first, 1));
+        }
+    }
+    *groups = (Groups){n, table->count, .masks = masks, .sizes = sizes};
+    return true;
+}
+
+uint32_t *group_table_find(const GroupTable *table, Arena *scratch, const Vector *keys, size_t n)
+{
+    uint32_t *ids = arena_lanes(scratch, n * sizeof(uint32_t));
+    if (table->layout == LAYOUT_ARRAY) {
+        const uint32_t *codes = array_codes(table, scratch, keys, n);
+        for (size_t i = 0; i < n; i++)
+            ids[i] = table->array[codes[i]];
+        return ids;
+    }
+    uint64_t *codes = map_codes(table, scratch, keys, n);
+    code_map_find_all(table->map, codes, n, ids);
+    if (table->layout == LAYOUT_PACKED)
+        return ids;
+    uint32_t *candidates = arena_lanes(scratch, n * sizeof(uint32_t));
+    for (size_t i = 0; i < n; i++)
+        candidates[i] = ids[i] == NO_ROW ? 0 : ids[i];
+    const uint64_t *same = verify(table, scratch, keys, candidates, n);
+    for (size_t i = 0; i < n; i++)
+        if (!mask_test(same, i) && ids[i] != NO_ROW)
+            ids[i] = settle(table, scratch, keys, i, &codes[i])->row;
+    return ids;
+}

@@ -1,0 +1,446 @@
+/* Hash joins and nested loops, of every kind. The build side is held in memory and indexed; probe rows stream
+ * through, and their columns and the build side's are passed on as selections. */
+#include "engine/execution/join_index.h"
+#include "engine/execution/key_filter.h"
+#include "engine/execution/operators.h"
+#include "engine/execution/rows.h"
+#include "engine/vector/convert.h"
+#include "engine/vector/keys.h"
+#include "engine/vector/simd.h"
+
+typedef struct Join {
+    Stage stage;
+    Source leftovers; /* the build rows that come out once all probe rows have been seen */
+    const JoinNode *node;
+    Machine *probe_keys, *residual, *test;
+    Rows build;
+    JoinIndex index;
+    uint8_t *build_matched; /* when the kind needs it; lanes only ever store 1 */
+} Join;
+
+/* One probe batch on its way through. */
+typedef struct Probe {
+    Batch *input;
+    Vector *keys;
+    uint32_t *candidates; /* for each row, the next build row to try */
+    size_t row;           /* the first that has any left */
+    uint8_t *matched, *unknown;
+    bool pairs_done;
+} Probe;
+
+typedef struct Pairs {
+    Selection *probe; /* NULL when every probe row appears once */
+    Selection *build;
+    Batch *batch;
+} Pairs;
+
+static bool yields_pairs(const JoinNode *node)
+{
+    return join_outputs_right(node->kind);
+}
+
+static bool pads_probe_rows(const JoinNode *node)
+{
+    return node->kind == JOIN_LEFT || node->kind == JOIN_FULL || node->kind == JOIN_SINGLE;
+}
+
+static bool tracks_build_rows(const JoinNode *node)
+{
+    return node->yields_build || node->kind == JOIN_RIGHT || node->kind == JOIN_FULL;
+}
+
+static bool drops_lone_probe_rows(const JoinNode *node)
+{
+    return node->yields_build || node->kind == JOIN_INNER || node->kind == JOIN_RIGHT || node->kind == JOIN_SEMI;
+}
+
+/* Whether a row that the index finds is a match with nothing more to check. */
+static bool index_decides(const Join *join)
+{
+    return join->index.layout != INDEX_HASHED && !join->residual && !join->test;
+}
+
+static Batch *pick(const Join *join, Arena *arena, const Batch *from)
+{
+    return from ? batch_view(arena, from, join->node->picks.items, join->node->picks.count) : NULL;
+}
+
+static Pairs make_pairs(const Join *join, Arena *arena, const Batch *input, Selection *probe, Selection *build)
+{
+    Batch *batch = batch_create(arena, build->count, input->width + join->build.width);
+    if (probe)
+        batch_select_columns(arena, input, probe, batch->columns);
+    else
+        memcpy(batch->columns, input->columns, input->width * sizeof(BatchColumn));
+    for (size_t i = 0; i < join->build.width; i++)
+        batch->columns[input->width + i] = (BatchColumn){&join->build.columns[i], build};
+    return (Pairs){probe, build, batch};
+}
+
+static Vector row_numbers(const uint32_t *rows)
+{
+    return vector_of_ints(&type_int4, rows, sizeof(uint32_t), -1, INT32_MAX);
+}
+
+static uint64_t *mask_of_found(Arena *arena, const uint32_t *rows, size_t n)
+{
+    uint64_t *found = mask_of_all(arena, n);
+    Vector numbers = row_numbers(rows);
+    mask_keep_between(found, &numbers, n, 0, INT32_MAX);
+    return found;
+}
+
+static Selection *select_rows(Arena *arena, const uint32_t *rows, Selection *which)
+{
+    Vector numbers = row_numbers(rows);
+    return selection_of_rows(arena, vector_select(arena, &numbers, which).data, which->count);
+}
+
+/* With no key twice on the build side, all of a batch's pairs come at once. */
+static Pairs unique_pairs(const Join *join, Arena *arena, Probe *probe)
+{
+    size_t n = probe->row = probe->input->count;
+    Selection *found = selection_of_mask(arena, mask_of_found(arena, probe->candidates, n), n);
+    if (found->count == n)
+        return make_pairs(join, arena, probe->input, NULL, selection_of_rows(arena, probe->candidates, n));
+    return make_pairs(join, arena, probe->input, found, select_rows(arena, probe->candidates, found));
+}
+
+static size_t follow_chains(const Join *join, Probe *probe, uint32_t *restrict probe_rows,
+                            uint32_t *restrict build_rows)
+{
+    const uint32_t *next = join->index.next, build_count = (uint32_t)join->build.count;
+    bool one_is_enough = !yields_pairs(join->node) && !join->node->yields_build, keyless = join->node->key_count == 0;
+    size_t count = 0, row = probe->row;
+    for (; row < probe->input->count; row++) {
+        uint32_t candidate = one_is_enough && probe->matched[row] ? NO_ROW : probe->candidates[row];
+        for (; candidate < build_count; candidate = keyless ? candidate + 1 : next[candidate]) {
+            if (count == BATCH_ROWS) {
+                probe->candidates[probe->row = row] = candidate;
+                return count;
+            }
+            probe_rows[count] = (uint32_t)row;
+            build_rows[count++] = candidate;
+        }
+    }
+    probe->row = row;
+    return count;
+}
+
+static Pairs next_candidates(const Join *join, Arena *arena, Probe *probe)
+{
+    if (join->node->key_count ? !join->index.next : join->build.count == 1)
+        return unique_pairs(join, arena, probe);
+    uint32_t *probe_rows = arena_lanes(arena, BATCH_ROWS * sizeof(uint32_t));
+    uint32_t *build_rows = arena_lanes(arena, BATCH_ROWS * sizeof(uint32_t));
+    size_t count = follow_chains(join, probe, probe_rows, build_rows);
+    return make_pairs(join, arena, probe->input, selection_of_rows(arena, probe_rows, count),
+                      selection_of_rows(arena, build_rows, count));
+}
+
+static void keep_pairs(Arena *arena, Pairs *pairs, const uint64_t *mask)
+{
+    Selection *kept = selection_of_mask(arena, mask, pairs->batch->count);
+    if (kept->count == pairs->batch->count)
+        return;
+    pairs->probe = pairs->probe ? select_rows(arena, selection_rows(pairs->probe), kept) : kept;
+    pairs->build = select_rows(arena, selection_rows(pairs->build), kept);
+    pairs->batch = batch_select(arena, pairs->batch, kept);
+}
+
+static bool check_pairs(Join *join, Context *cx, const Probe *probe, Pairs *pairs)
+{
+    size_t n = pairs->batch->count;
+    bool compare_keys = join->index.layout == INDEX_HASHED;
+    if (n == 0 || (!compare_keys && !join->residual))
+        return true;
+    uint64_t *mask = mask_of_all(cx->arena, n);
+    for (size_t i = 0; compare_keys && i < join->node->key_count; i++) {
+        Vector key = pairs->probe ? vector_select(cx->arena, &probe->keys[i], pairs->probe) : probe->keys[i];
+        mask_keep_equal(cx->arena, mask, &key, batch_column(pairs->batch, probe->input->width + i), n);
+    }
+    if (join->residual && !machine_filter(join->residual, cx, pairs->batch, mask))
+        return false;
+    keep_pairs(cx->arena, pairs, mask);
+    return true;
+}
+
+static bool is_matched(const Join *join, uint32_t row)
+{
+    return __atomic_load_n(&join->build_matched[row], __ATOMIC_RELAXED);
+}
+
+static void set_matched(Join *join, uint32_t row)
+{
+    if (!is_matched(join, row)) /* a store would take the cache line from the other lanes */
+        __atomic_store_n(&join->build_matched[row], 1, __ATOMIC_RELAXED);
+}
+
+static bool note_matches(Join *join, Context *cx, Probe *probe, const Pairs *pairs)
+{
+    size_t n = pairs->batch->count;
+    const uint32_t *build_rows = join->build_matched ? selection_rows(pairs->build) : NULL;
+    for (size_t i = 0; build_rows && i < n; i++)
+        set_matched(join, build_rows[i]);
+    if (!probe->matched || n == 0)
+        return true;
+
+    Batch *tested = join->test ? machine_project(join->test, cx, pairs->batch) : NULL;
+    if (join->test && !tested)
+        return false;
+    const Vector *test = tested ? batch_column(tested, 0) : NULL;
+    const uint32_t *rows = pairs->probe ? selection_rows(pairs->probe) : NULL;
+    for (size_t i = 0; i < n; i++) {
+        size_t row = rows ? rows[i] : i;
+        if (test && vector_is_null(test, i))
+            probe->unknown[row] = 1;
+        else if (join->node->kind == JOIN_SINGLE && probe->matched[row])
+            return fail(cx, SQLSTATE_CARDINALITY_VIOLATION,
+                        "more than one row returned by a subquery used as an expression");
+        else
+            probe->matched[row] |= !test || vector_int(test, i);
+    }
+    return true;
+}
+
+/* What a SEMI, ANTI or MARK join makes of rows from the side that it yields. `unknown` may be NULL. */
+static Batch *judge(const Join *join, Arena *arena, Batch *rows, const uint8_t *matched, uint8_t *unknown)
+{
+    size_t n = rows->count;
+    if (join->node->kind != JOIN_MARK) {
+        uint64_t *mask = mask_of_all(arena, n);
+        if (join->node->kind == JOIN_SEMI)
+            mask_from_bytes(mask, matched, n);
+        else
+            mask_drop_nulls(mask, matched, n);
+        return batch_filter(arena, pick(join, arena, rows), mask);
+    }
+    Vector mark = vector_of_ints(&type_bool, matched, 1, 0, 1);
+    for (size_t i = 0; unknown && i < n; i++)
+        unknown[i] &= !matched[i];
+    mark.nulls = unknown;
+    Batch *marked = batch_create(arena, n, rows->width + 1);
+    memcpy(marked->columns, rows->columns, rows->width * sizeof(BatchColumn));
+    batch_set(marked, rows->width, mark);
+    return pick(join, arena, marked);
+}
+
+/* The rows that have no match, beside NULLs for the other side's columns. */
+static Batch *pad(const Join *join, Arena *arena, Batch *rows, const uint8_t *matched, bool rows_are_probe)
+{
+    uint64_t *lone = mask_of_all(arena, rows->count);
+    mask_drop_nulls(lone, matched, rows->count);
+    if (!(rows = batch_filter(arena, rows, lone)))
+        return NULL;
+    const JoinNode *node = join->node;
+    size_t probe_width = node->base.children.items[0]->output.count;
+    Batch *padded = batch_create(arena, rows->count, node->picks.count);
+    for (size_t i = 0; i < node->picks.count; i++) {
+        size_t from = node->picks.items[i];
+        if ((from < probe_width) == rows_are_probe)
+            padded->columns[i] = rows->columns[rows_are_probe ? from : from - probe_width];
+        else
+            batch_set(padded, i, vector_repeat(arena, node->base.output.items[i]->type, DATUM_NULL, rows->count));
+    }
+    return padded;
+}
+
+static uint8_t *clear_flags(Arena *arena, size_t n)
+{
+    return memset(arena_lanes(arena, n), 0, n);
+}
+
+/* x IN (...) is NULL when nothing equals x, and x or one of the values is NULL. */
+static void note_unknown_keys(const Join *join, Probe *probe)
+{
+    size_t n = probe->input->count;
+    if (join->build.columns[0].nulls)
+        memset(probe->unknown, 1, n);
+    else if (probe->keys[0].nulls)
+        memcpy(probe->unknown, probe->keys[0].nulls, n);
+}
+
+static Probe *start_probe(Join *join, Context *cx, Batch *input)
+{
+    const JoinNode *node = join->node;
+    Arena *arena = input->arena, *scratch = cx->arena;
+    size_t n = input->count;
+    Probe *probe = MAKE(arena, Probe, input, .pairs_done = join->build.count == 0);
+    if (!drops_lone_probe_rows(node) || (node->kind == JOIN_SEMI && !node->yields_build))
+        probe->matched = clear_flags(arena, n);
+    if (node->test || node->key_is_test)
+        probe->unknown = clear_flags(arena, n);
+    if (probe->pairs_done)
+        return probe;
+    if (node->key_count == 0) {
+        probe->candidates = (uint32_t *)clear_flags(arena, n * sizeof(uint32_t));
+        return probe;
+    }
+    cx->arena = arena;
+    Batch *keys = machine_project(join->probe_keys, cx, input);
+    cx->arena = scratch;
+    if (!keys)
+        return NULL;
+    probe->keys = batch_vectors(keys, node->key_count);
+    probe->candidates = join_index_find(&join->index, arena, probe->keys, n);
+    if (node->key_is_test)
+        note_unknown_keys(join, probe);
+    return probe;
+}
+
+/* A SEMI, ANTI or MARK join that the index decides needs no pairs. */
+static void note_found(Join *join, Arena *arena, Probe *probe)
+{
+    size_t n = probe->input->count;
+    probe->pairs_done = true;
+    if (!join->node->yields_build) {
+        mask_to_bytes(mask_of_found(arena, probe->candidates, n), n, probe->matched);
+        return;
+    }
+    const uint32_t *next = join->index.next;
+    for (size_t i = 0; i < n; i++) {
+        uint32_t row = probe->candidates[i];
+        if (row == NO_ROW || is_matched(join, row))
+            continue;
+        for (; row != NO_ROW; row = next ? next[row] : NO_ROW)
+            set_matched(join, row);
+    }
+}
+
+KERNEL(void, replace_missing, (uint32_t * rows, size_t n, uint32_t null_row), (rows, n, null_row))
+{
+    for (size_t i = 0; i < n; i++)
+        rows[i] = MIN(rows[i], null_row);
+}
+
+/* A LEFT join that gives each probe row exactly once, beside its partner or the row of NULLs. */
+static Batch *extend_rows(const Join *join, Arena *arena, Probe *probe)
+{
+    size_t n = probe->input->count;
+    replace_missing(probe->candidates, n, (uint32_t)join->build.count);
+    return make_pairs(join, arena, probe->input, NULL, selection_of_rows(arena, probe->candidates, n)).batch;
+}
+
+static bool probe_step(Stage *stage, Context *cx, Batch *input, void **resume, Batch **output)
+{
+    Join *join = (Join *)stage;
+    const JoinNode *node = join->node;
+    Probe *probe = *resume ? *resume : start_probe(join, cx, input);
+    if (!probe)
+        return false;
+    *resume = *output = NULL;
+
+    if (!probe->pairs_done && node->key_count && index_decides(join)) {
+        if (!yields_pairs(node)) {
+            note_found(join, cx->arena, probe);
+        } else if (!join->index.next && pads_probe_rows(node) && !join->build_matched) {
+            *output = pick(join, cx->arena, extend_rows(join, cx->arena, probe));
+            return true;
+        }
+    }
+    if (!probe->pairs_done) {
+        Pairs pairs = next_candidates(join, cx->arena, probe);
+        if (!check_pairs(join, cx, probe, &pairs) || !note_matches(join, cx, probe, &pairs))
+            return false;
+        probe->pairs_done = probe->row == input->count;
+        *output = yields_pairs(node) ? pick(join, cx->arena, pairs.batch) : NULL;
+        if (!probe->pairs_done || probe->matched)
+            *resume = probe;
+    } else if (probe->matched) {
+        *output = yields_pairs(node) ? pad(join, cx->arena, input, probe->matched, true)
+                                     : judge(join, cx->arena, input, probe->matched, probe->unknown);
+    }
+    return true;
+}
+
+static void *begin_leftovers(Source *source, Context *cx, size_t morsel)
+{
+    return span_of_morsel(cx->arena, morsel, CONTAINER_OF(source, Join, leftovers)->build.count);
+}
+
+static bool next_leftovers(Source *source, Context *cx, void *cursor, Batch **batch)
+{
+    const Join *join = CONTAINER_OF(source, Join, leftovers);
+    *batch = NULL;
+    for (size_t first, count; !*batch && (count = span_take(cursor, &first));) {
+        Batch *rows = rows_batch(cx->arena, &join->build, NULL, first, count);
+        const uint8_t *matched = join->build_matched + first;
+        *batch = join->node->yields_build ? judge(join, cx->arena, rows, matched, NULL)
+                                          : pad(join, cx->arena, rows, matched, false);
+    }
+    return true;
+}
+
+static const Scope *offer_filters(Context *cx, const Scope *scope, const Join *join)
+{
+    const JoinNode *node = join->node;
+    for (size_t i = 0; i < node->key_count; i++) {
+        const KeyFilterSlot *slot = node->filters[i];
+        if (slot)
+            scope = scope_bind(cx, scope, (uintptr_t)slot,
+                               key_filter_create(cx->arena, &join->build.columns[i], join->build.count,
+                                                 node->key_count == 1 ? &join->index.set : NULL, slot->scanned_rows));
+    }
+    return scope;
+}
+
+static bool build(Context *cx, const Scope *scope, Join *join)
+{
+    const JoinNode *node = join->node;
+    const Physical *probe = node->base.children.items[0], *input = node->base.children.items[1];
+    if (!rows_collect(cx, scope, &node->base, input, node->build_rows, pads_probe_rows(node), &join->build))
+        return false;
+    if (tracks_build_rows(node))
+        join->build_matched = clear_flags(cx->arena, join->build.count);
+    if (node->key_count == 0 || join->build.count == 0)
+        return true;
+    double probe_rows = MAX(probe->rows, node->filters[0] ? node->filters[0]->scanned_rows : 0);
+    return join_index_build(cx, join->build.columns, node->key_count, node->null_safe, join->build.count, probe_rows,
+                            &join->index);
+}
+
+static bool open_join(Context *cx, const Scope *scope, const Physical *base, Pipeline *pipeline)
+{
+    const JoinNode *node = (const JoinNode *)base;
+    Join *join = MAKE(cx->arena, Join, {base, probe_step, .may_resume = true}, .node = node);
+    if (!build(cx, scope, join))
+        return false;
+    if (join->build.count == 0 && drops_lone_probe_rows(node))
+        return true;
+    if (!pipeline_open(cx, offer_filters(cx, scope, join), base->children.items[0], pipeline))
+        return false;
+    join->probe_keys = machine_open(cx, scope, node->probe_keys);
+    join->residual = machine_open(cx, scope, node->residual);
+    join->test = machine_open(cx, scope, node->test);
+    pipeline->serial |=
+        code_is_volatile(node->probe_keys) || code_is_volatile(node->residual) || code_is_volatile(node->test);
+    pipeline_add_stage(cx, pipeline, &join->stage);
+    if (join->build_matched) {
+        join->leftovers =
+            (Source){base, divide_up(join->build.count, SPAN_ROWS), .begin = begin_leftovers, .next = next_leftovers};
+        pipeline_add_source(cx, pipeline, &join->leftovers);
+    }
+    return true;
+}
+
+static void describe_join(Context *cx, const Physical *base, Buffer *out)
+{
+    const JoinNode *node = (const JoinNode *)base;
+    buffer_printf(out, "%s%s", join_kind_name(node->kind), node->yields_build ? " of the build side" : "");
+    if (node->key_count) {
+        buffer_add_string(out, ", probe ");
+        exprs_print(cx, node->probe_keys->exprs, out);
+        buffer_add_string(out, ", build ");
+        exprs_print(cx, (ExprList){node->build_rows->exprs.items, node->key_count}, out);
+    }
+    const Code *conditions[] = {node->residual, node->test};
+    for (size_t i = 0; i < COUNT_OF(conditions); i++) {
+        if (conditions[i]) {
+            buffer_add_string(out, ", ");
+            expr_print(cx, conditions[i]->exprs.items[0], out);
+        }
+    }
+}
+
+const Operator hash_join_operator = {"HashJoin", open_join, describe_join};
+const Operator nested_loop_operator = {"NestedLoopJoin", open_join, describe_join};

@@ -1,0 +1,165 @@
+/* The Sort and TopN operators. */
+#include "engine/base/parallel.h"
+#include "engine/execution/limit.h"
+#include "engine/execution/sort.h"
+#include "engine/vector/keys.h"
+
+enum { MOST_TOP_ROWS = 1 << 18, LEAST_SURPLUS = 1024 };
+
+static bool emit_sorted(Context *cx, const SortNode *node, Rows rows, size_t most, Pipeline *pipeline)
+{
+    const uint32_t *order = sort_rows(cx, &rows, node->order);
+    if (!order)
+        return false;
+    rows.count = MIN(rows.count, most);
+    rows.width = node->base.output.count;
+    pipeline_add_source(cx, pipeline, rows_source(cx, &node->base, rows, order));
+    return true;
+}
+
+static bool open_sort(Context *cx, const Scope *scope, const Physical *base, Pipeline *pipeline)
+{
+    Rows rows;
+    return rows_collect(cx, scope, base, base->children.items[0], NULL, false, &rows) &&
+           emit_sorted(cx, (const SortNode *)base, rows, SIZE_MAX, pipeline);
+}
+
+/* One lane's candidates. Once it has enough, a row that sorts after the last of them is dropped unread. */
+typedef struct Candidates {
+    Arena *arena, *spare;
+    BatchList batches;
+    size_t count;
+    const Vector *last; /* that row's columns, once there is one */
+} Candidates;
+
+typedef struct TopN {
+    Sink sink;
+    const SortNode *node;
+    size_t wanted;
+    Candidates *lanes;
+} TopN;
+
+/* Clears the bits of the rows whose key sorts after the bound, or with `only_ties`, differs from it. */
+static void keep_up_to(uint64_t *mask, Arena *scratch, const Vector *key, size_t n, SortOrder order,
+                       const Vector *bound, bool only_ties)
+{
+    uint64_t *null = NEW_ARRAY(scratch, uint64_t, mask_words(n));
+    if (key->nulls)
+        mask_from_bytes(null, key->nulls, n);
+    bool bound_is_null = vector_is_null(bound, 0);
+    bool keep_nulls = bound_is_null || (order.nulls_first && !only_ties);
+    for (size_t i = 0; i < mask_words(n); i++) {
+        null[i] &= mask[i];
+        mask[i] = bound_is_null && (order.nulls_first || only_ties) ? 0 : mask[i] & ~null[i];
+    }
+    if (!bound_is_null && vectors_share_coding(key, bound) && (key->form == VECTOR_INT || key->dictionary->sorted)) {
+        int64_t limit = vector_int(bound, 0);
+        mask_keep_between(mask, key, n, order.descending || only_ties ? limit : INT64_MIN,
+                          !order.descending || only_ties ? limit : INT64_MAX);
+    } else if (!bound_is_null) {
+        const Type *type = key->type;
+        Value limit = vector_value(bound, 0);
+        for (size_t i = 0; i < n; i++) {
+            if (!mask_test(mask, i))
+                continue;
+            Value value = vector_value(key, i);
+            int sign = key->form == VECTOR_FLOAT ? COMPARE(float_rank(value.real), float_rank(limit.real))
+                                                 : type->compare(type, value, limit);
+            if (only_ties ? sign != 0 : order.descending ? sign < 0 : sign > 0)
+                mask[i / 64] ^= (uint64_t)1 << (i % 64);
+        }
+    }
+    for (size_t i = 0; keep_nulls && i < mask_words(n); i++)
+        mask[i] |= null[i];
+}
+
+/* The rows that sort before the last candidate: each key decides those that the keys before it left tied. */
+static Batch *contenders(const TopN *top, const Candidates *lane, Arena *scratch, Batch *batch)
+{
+    size_t n = batch->count, words = mask_words(n);
+    uint64_t *before = memset(mask_of_all(scratch, n), 0, words * sizeof(uint64_t)), *tied = mask_of_all(scratch, n);
+    for (size_t i = 0; i < top->node->order.count && mask_count(tied, n); i++) {
+        SortOrder order = top->node->order.items[i];
+        const Vector *key = batch_column(batch, order.column), *bound = &lane->last[order.column];
+        keep_up_to(tied, scratch, key, n, order, bound, false);
+        for (size_t word = 0; word < words; word++)
+            before[word] |= tied[word];
+        if (mask_count(tied, n))
+            keep_up_to(tied, scratch, key, n, order, bound, true);
+        for (size_t word = 0; word < words; word++)
+            before[word] &= ~tied[word];
+    }
+    return batch_filter(scratch, batch, before);
+}
+
+static bool trim(const TopN *top, Candidates *lane, Context *cx)
+{
+    Rows rows;
+    const uint32_t *order;
+    if (!rows_from_batches(cx, lane->batches, top->node->base.children.items[0]->output, false, &rows) ||
+        !(order = sort_rows(cx, &rows, top->node->order)))
+        return false;
+    Arena *arena = lane->spare;
+    Batch *best = batch_copy(arena, rows_batch(cx->arena, &rows, order, 0, top->wanted));
+    arena_reset(lane->arena);
+    *lane = (Candidates){arena, lane->arena, .count = top->wanted,
+                         .last = batch_vectors(batch_slice(arena, best, top->wanted - 1, 1), best->width)};
+    list_push(arena, &lane->batches, best);
+    return true;
+}
+
+static bool consume_top(RowSink *sink, Context *cx, Batch *batch, uint64_t morsel)
+{
+    const TopN *top = (TopN *)sink;
+    Candidates *lane = &top->lanes[cx->lane];
+    if (lane->last && !(batch = contenders(top, lane, cx->arena, batch)))
+        return true;
+    list_push(lane->arena, &lane->batches, batch_copy(lane->arena, batch));
+    lane->count += batch->count;
+    return lane->count < top->wanted + MAX(top->wanted, LEAST_SURPLUS) || trim(top, lane, cx);
+}
+
+static bool open_top_n(Context *cx, const Scope *scope, const Physical *base, Pipeline *pipeline)
+{
+    const SortNode *node = (const SortNode *)base;
+    RowWindow window;
+    if (!row_window_evaluate(cx, scope, node->limit, &window))
+        return false;
+    if (window.count > MOST_TOP_ROWS || window.offset > MOST_TOP_ROWS)
+        return open_sort(cx, scope, base, pipeline);
+    if (window.count == 0)
+        return true;
+
+    size_t width = parallel_width(cx);
+    TopN top = {{{consume_top}, base}, node, window.count + window.offset, NEW_ARRAY(cx->arena, Candidates, width)};
+    for (size_t lane = 0; lane < width; lane++)
+        top.lanes[lane] = (Candidates){arena_child(cx->arena), arena_child(cx->arena)};
+    if (!pipeline_drain(cx, scope, base->children.items[0], &top.sink))
+        return false;
+    BatchList all = {0};
+    for (size_t lane = 0; lane < width; lane++)
+        for (size_t i = 0; i < top.lanes[lane].batches.count; i++)
+            list_push(cx->arena, &all, top.lanes[lane].batches.items[i]);
+    Rows rows;
+    return rows_from_batches(cx, all, base->children.items[0]->output, false, &rows) &&
+           emit_sorted(cx, node, rows, top.wanted, pipeline);
+}
+
+void sort_orders_print(Context *cx, SortOrders orders, ExprList columns, Buffer *out)
+{
+    ExprList keys = {0};
+    for (size_t i = 0; i < orders.count; i++) {
+        SortOrder order = orders.items[i];
+        list_push(cx->arena, &keys,
+                  expr_sort_key(cx, columns.items[order.column], order.descending, order.nulls_first));
+    }
+    exprs_print(cx, keys, out);
+}
+
+static void describe_sort(Context *cx, const Physical *base, Buffer *out)
+{
+    sort_orders_print(cx, ((const SortNode *)base)->order, base->children.items[0]->output, out);
+}
+
+const Operator sort_operator = {"Sort", open_sort, describe_sort};
+const Operator top_n_operator = {"TopN", open_top_n, describe_sort};

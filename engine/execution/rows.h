@@ -1,0 +1,58 @@
+/* An operator's whole input, held in memory. */
+#pragma once
+#include "engine/execution/pipeline.h"
+
+/* Batches in order. They are dense copies, which any thread may read through batch_view(). */
+typedef LIST(Batch *) BatchList;
+
+/* One long vector for each column, so that any row can be reached by its number. */
+typedef struct Rows {
+    size_t count, width;
+    Vector *columns;
+} Rows;
+
+enum { ROWS_LIMIT = INT32_MAX - 1 };
+
+/* A batch kept by one lane, and where it belongs among those of all lanes. */
+typedef struct KeptBatch {
+    uint64_t morsel;
+    Batch *batch;
+    const void *extra;
+} KeptBatch;
+typedef LIST(KeptBatch) KeptBatches;
+/* The lists of all lanes as one, in the order of the rows. */
+KeptBatches kept_batches_merge(Context *cx, const KeptBatches *lanes, size_t lane_count);
+
+/* Runs `input` to its end, through `code` if there is any. The time is charged to `node`. */
+MUST_USE bool batches_collect(Context *cx, const Scope *scope, const Physical *node, const Physical *input,
+                              const Code *code, BatchList *batches);
+/* `columns` gives the types. With `null_row`, a row of NULLs follows the last, and is not counted. */
+MUST_USE bool rows_from_batches(Context *cx, BatchList batches, ExprList columns, bool null_row, Rows *rows);
+/* Both steps, keeping only the result. */
+MUST_USE bool rows_collect(Context *cx, const Scope *scope, const Physical *node, const Physical *input,
+                           const Code *code, bool null_row, Rows *rows);
+
+/* Some rows as a batch: those from `first` on or, given an order, those that it lists from `first` on. */
+Batch *rows_batch(Arena *arena, const Rows *rows, const uint32_t *order, size_t first, size_t count);
+/* A source of all the rows, in `order` if there is one. */
+Source *rows_source(Context *cx, const Physical *node, Rows rows, const uint32_t *order);
+
+/* The positions that a morsel covers when a source cuts `count` positions into morsels. */
+typedef struct Span {
+    size_t next, end;
+} Span;
+enum { SPAN_ROWS = 4 * BATCH_ROWS };
+Span *span_of_morsel(Arena *arena, size_t morsel, size_t count);
+/* Takes up to a batch of positions: returns how many, and sets the first. */
+size_t span_take(Span *span, size_t *first);
+
+/* The columns at these positions, or the first `width` if there are no positions. Nothing is copied. */
+Batch *batch_view(Arena *arena, const Batch *batch, const size_t *positions, size_t width);
+/* The first columns as an array of dense vectors. */
+Vector *batch_vectors(Batch *batch, size_t width);
+/* The rows whose bits are set, or NULL if none is. The mask must last as long as the arena's contents. */
+Batch *batch_filter(Arena *arena, Batch *batch, const uint64_t *mask);
+/* A mask of n rows, all set. */
+uint64_t *mask_of_all(Arena *arena, size_t n);
+/* A copy that does not rely on anything `lasting`, for rows that leave a scope_for_round(). */
+Batch *batch_detach(Arena *arena, Batch *batch);

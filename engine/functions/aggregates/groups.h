@@ -1,0 +1,21 @@
+/* Helpers for the kernels of aggregates. */
+#pragma once
+#include "engine/functions/function.h"
+
+/* The rows of one group whose argument is not NULL, when groups are given as masks. Returns how many. */
+static inline size_t group_mask(const Groups *groups, size_t group, const Vector *argument, uint64_t *mask)
+{
+    if (groups->sizes[group] == 0)
+        return 0;
+    memcpy(mask, groups->masks + group * BATCH_WORDS, mask_words(groups->rows) * sizeof(*mask));
+    if (!argument->nulls)
+        return groups->sizes[group];
+    mask_drop_nulls(mask, argument->nulls, groups->rows);
+    return mask_count(mask, groups->rows);
+}
+
+/* The group of each row, whichever way they are given. */
+const uint32_t *group_ids(Arena *arena, const Groups *groups);
+
+/* Stands for a column that is the same throughout a group. The executor keeps it from the group's first row. */
+extern const Aggregate dependent_value_aggregate;

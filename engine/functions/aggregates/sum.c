@@ -1,0 +1,240 @@
+/* Exact sums, of integers and numerics. */
+#include "engine/functions/aggregates/groups.h"
+#include "engine/functions/registry.h"
+#include "engine/types/numeric.h"
+#include "engine/vector/simd.h"
+
+/* A sum that has outgrown 64 bits or one scale: `run` is the values at `scale` since `rest` was last updated. */
+typedef struct LargeSum {
+    Int128 run;
+    int scale;
+    Numeric rest;
+    Buffer bytes; /* of `rest`, when it is not inline */
+} LargeSum;
+
+typedef struct Sum {
+    union {
+        int64_t small;
+        LargeSum *large;
+    };
+    uint32_t tag; /* 0 before the first value, scale_tag() for a small sum, or LARGE */
+} Sum;
+
+#define LARGE UINT32_MAX
+
+/* No tag's bits are among another's, so one test tells that a state is either empty or at this scale. */
+static uint32_t scale_tag(int scale)
+{
+    return (uint32_t)scale | (~(uint32_t)scale << 16);
+}
+
+static int tag_scale(uint32_t tag)
+{
+    return (int)(tag & 0xffff);
+}
+
+static bool add_to_rest(Call *call, LargeSum *sum, Numeric addend)
+{
+    if (!numeric_add(call->cx, sum->rest, addend, &sum->rest))
+        return false;
+    if (numeric_form(sum->rest) == NUMERIC_BIG && numeric_big_bytes(sum->rest).data != sum->bytes.data) {
+        sum->bytes.length = 0;
+        buffer_add_text(&sum->bytes, numeric_big_bytes(sum->rest));
+        sum->rest.high = (uintptr_t)sum->bytes.data;
+    }
+    return true;
+}
+
+static LargeSum *enlarge(Call *call, Sum *sum)
+{
+    if (sum->tag != LARGE) {
+        sum->large = MAKE(call->memo_arena, LargeSum, sum->small, tag_scale(sum->tag), .bytes = {call->memo_arena});
+        sum->tag = LARGE;
+    }
+    return sum->large;
+}
+
+static bool add_scaled(Call *call, Sum *sum, Int128 addend, int scale)
+{
+    uint32_t tag = scale_tag(scale);
+    int64_t small;
+    if ((sum->tag | tag) == tag && !__builtin_add_overflow(sum->small, addend, &small)) {
+        *sum = (Sum){{small}, tag};
+        return true;
+    }
+    LargeSum *large = enlarge(call, sum);
+    Int128 run;
+    if (scale == large->scale && !__builtin_add_overflow(large->run, addend, &run)) {
+        large->run = run;
+        return true;
+    }
+    Numeric earlier = numeric_from_int128(call->cx, large->run, large->scale);
+    large->run = addend;
+    large->scale = scale;
+    return add_to_rest(call, large, earlier);
+}
+
+static bool sum_add(Call *call, void *state, const Value *args)
+{
+    if (call->types[0]->storage == STORAGE_INT)
+        return add_scaled(call, state, args[0].integer, 0);
+    Numeric addend = args[0].numeric;
+    if (numeric_form(addend) == NUMERIC_INLINE)
+        return add_scaled(call, state, numeric_coefficient(addend), numeric_scale(addend));
+    return add_to_rest(call, enlarge(call, state), addend);
+}
+
+static bool sum_merge(Call *call, void *state, const void *other)
+{
+    const Sum *later = other;
+    if (later->tag != LARGE)
+        return !later->tag || add_scaled(call, state, later->small, tag_scale(later->tag));
+    return add_scaled(call, state, later->large->run, later->large->scale) &&
+           add_to_rest(call, enlarge(call, state), later->large->rest);
+}
+
+static bool sum_finish(Call *call, void *state, const Datum *direct, Value *result)
+{
+    const Sum *sum = state;
+    if (!sum->tag)
+        return call_return_null(call);
+    Numeric total = numeric_inline(sum->small, tag_scale(sum->tag));
+    if (sum->tag == LARGE && !numeric_add(call->cx, sum->large->rest,
+                                          numeric_from_int128(call->cx, sum->large->run, sum->large->scale), &total))
+        return false;
+    if (call->result_type->storage == STORAGE_NUMERIC) {
+        *result = value_copy(call->cx->arena, &type_numeric, value_numeric(total));
+        return true;
+    }
+    *result = value_int(0);
+    return numeric_to_int(total, &result->integer) ||
+           fail(call->cx, SQLSTATE_NUMERIC_VALUE_OUT_OF_RANGE, "bigint out of range");
+}
+
+/* The caller knows that a batch of them cannot overflow. */
+KERNEL(int64_t, sum_all, (const Vector *vector, size_t n), (vector, n))
+{
+    int64_t total = 0;
+    WITH_WIDTH(vector->width, Lane, {
+        const Lane *data = vector->data;
+        for (size_t i = 0; i < n; i++)
+            total += data[i];
+    });
+    return total;
+}
+
+KERNEL(int64_t, sum_masked, (const Vector *vector, const uint64_t *mask, size_t n), (vector, mask, n))
+{
+    WITH_WIDTH(vector->width, Lane, return simd_sum(isa, vector->data, sizeof(Lane), mask, mask_words(n)));
+}
+
+static Int128 sum_widely(const Vector *vector, const uint64_t *mask, size_t n)
+{
+    const int64_t *data = vector->data;
+    Int128 total = 0;
+    for (size_t word = 0; word < mask_words(n); word++)
+        FOR_EACH_BIT (bit, mask[word])
+            total += data[word * 64 + bit];
+    return total;
+}
+
+/* Adding integers cannot fail, short of a sum with more digits than numeric allows. */
+static void add_integer(Call *call, Sum *sum, Int128 addend, int scale)
+{
+    add_scaled(call, sum, addend, scale);
+}
+
+static void add_by_masks(Call *call, Sum *sums, const Groups *groups, const Vector *values)
+{
+    bool is_narrow = values->min >= INT64_MIN / BATCH_ROWS && values->max <= INT64_MAX / BATCH_ROWS;
+    size_t n = groups->rows;
+    uint64_t mask[BATCH_WORDS];
+    for (size_t group = 0; group < groups->count; group++) {
+        size_t count = group_mask(groups, group, values, mask);
+        if (count == 0)
+            continue;
+        Int128 total = !is_narrow && values->width == sizeof(int64_t) ? sum_widely(values, mask, n)
+                       : count == n                                   ? sum_all(values, n)
+                                                                      : sum_masked(values, mask, n);
+        add_integer(call, &sums[group], total, values->scale);
+    }
+}
+
+INLINE void add_by_ids(Call *call, Sum *sums, const Groups *groups, const Vector *values, const uint8_t *nulls)
+{
+    const uint32_t *ids = groups->ids, tag = scale_tag(values->scale);
+    size_t n = groups->rows;
+    WITH_WIDTH(values->width, Lane, {
+        const Lane *data = values->data;
+        for (size_t i = 0; i < n; i++) {
+            Sum *sum = &sums[ids[i]];
+            int64_t present = nulls ? nulls[i] - 1 : -1, total; /* all ones, or 0 for NULL */
+            if (UNLIKELY((sum->tag | tag) != tag || __builtin_add_overflow(sum->small, data[i] & present, &total))) {
+                if (present)
+                    add_integer(call, sum, data[i], values->scale);
+                continue;
+            }
+            sum->small = total;
+            sum->tag = nulls ? sum->tag | (tag & (uint32_t)present) : tag;
+        }
+    });
+}
+
+static bool sum_add_kernel(Call *call, void *states, const Groups *groups, const Vector *const *args)
+{
+    if (args[0]->form != VECTOR_INT)
+        return false;
+    if (!groups->ids)
+        add_by_masks(call, states, groups, args[0]);
+    else if (args[0]->nulls)
+        add_by_ids(call, states, groups, args[0], args[0]->nulls);
+    else
+        add_by_ids(call, states, groups, args[0], NULL);
+    return true;
+}
+
+/* Returns all their tags' bits. */
+KERNEL(uint32_t, read_sums,
+       (const Sum *sums, size_t n, int64_t *restrict totals, uint8_t *restrict nulls, bool *any_null),
+       (sums, n, totals, nulls, any_null))
+{
+    const int64_t *words = (const int64_t *)sums;
+    uint32_t tags = 0, empty = 0;
+    for (size_t i = 0; i < n; i++) {
+        uint32_t tag = (uint32_t)words[2 * i + 1];
+        totals[i] = words[2 * i];
+        nulls[i] = tag == 0;
+        empty |= tag == 0;
+        tags |= tag;
+    }
+    *any_null = empty;
+    return tags;
+}
+
+static bool sum_finish_kernel(Call *call, const void *states, size_t n, Vector *result)
+{
+    Arena *arena = call->cx->arena;
+    int64_t *totals = arena_lanes(arena, n * sizeof(int64_t));
+    uint8_t *nulls = arena_lanes(arena, n);
+    bool any_null;
+    uint32_t tags = read_sums(states, n, totals, nulls, &any_null);
+    if (tags && tags != scale_tag(tag_scale(tags)))
+        return false;
+    Vector wide = vector_of_ints(call->result_type, totals, sizeof(int64_t), 0, 0);
+    wide.scale = (int16_t)tag_scale(tags);
+    wide.nulls = any_null ? nulls : NULL;
+    vector_measure(&wide, n);
+    *result = vector_resize(arena, &wide, n, width_for(wide.min, wide.max));
+    return true;
+}
+
+static const Aggregate sum = {sizeof(Sum), sum_add, sum_merge, sum_finish, sum_add_kernel, sum_finish_kernel};
+
+static const Function functions[] = {
+    {"sum", {&type_int2}, &type_int8, STRICT, .aggregate = &sum},
+    {"sum", {&type_int4}, &type_int8, STRICT, .aggregate = &sum},
+    {"sum", {&type_int8}, &type_numeric, STRICT, .aggregate = &sum},
+    {"sum", {&type_numeric}, &type_numeric, STRICT, .aggregate = &sum},
+};
+
+const FunctionFamily sum_family = {"Exact sums", FAMILY_FUNCTIONS(functions)};
