@@ -1,7 +1,13 @@
 /* Check tests that register themselves. Each file is a suite, named after it: CK_RUN_SUITE=arena runs one. */
 #pragma once
 #include "engine/base/context.h"
+
+/* Check has a deprecated fail() of its own. */
+#pragma push_macro("fail")
+#undef fail
 #include <check.h>
+#undef fail
+#pragma pop_macro("fail")
 
 /* A context with no session, fresh for each test. */
 extern Context *cx;

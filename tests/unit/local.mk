@@ -3,5 +3,10 @@ TESTS += tests/unit/run
 tests_unit_run_LDADD = libprotocol.a $(ENGINE_LINK) $(CHECK_LIBS)
 tests_unit_run_DEPENDENCIES = libprotocol.a libengine.a
 tests_unit_run_SOURCES = \
+	tests/unit/base_test.c \
+	tests/unit/execution_test.c \
 	tests/unit/harness.c \
-	tests/unit/harness.h
+	tests/unit/harness.h \
+	tests/unit/random_vector.c \
+	tests/unit/random_vector.h \
+	tests/unit/vector_test.c

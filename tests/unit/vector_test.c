@@ -1,0 +1,106 @@
+#include "engine/vector/column_buffer.h"
+#include "engine/vector/keys.h"
+#include "tests/unit/harness.h"
+#include "tests/unit/random_vector.h"
+
+static uint64_t *random_mask(size_t n, int percent)
+{
+    uint64_t *mask = NEW_ARRAY(cx->arena, uint64_t, BATCH_WORDS);
+    for (size_t i = 0; i < n; i++)
+        if (random_between(0, 99) < percent)
+            mask_set(mask, i);
+    return mask;
+}
+
+static void assert_selected(const Vector *selected, const Vector *whole, const uint64_t *mask, size_t n)
+{
+    for (size_t row = 0, next = 0; row < n; row++)
+        if (mask_test(mask, row) && compare_rows(selected, next++, whole, row) != 0)
+            ck_abort_msg("row %zu differs", row);
+}
+
+LOOP_TEST(selections_compose, SAMPLE_KIND_COUNT)
+{
+    static const int densities[] = {0, 2, 50, 99, 100};
+    do {
+        for (size_t round = 0; round < 2 * COUNT_OF(densities); round++) {
+            size_t n = (size_t)random_between(1, BATCH_ROWS);
+            Vector vector = random_vector(_i, n, round % 2);
+            Batch *batch = batch_create(cx->arena, n, 1);
+            batch_set(batch, 0, vector);
+            uint64_t *mask = random_mask(n, densities[round / 2]);
+            Batch *once = batch_select(cx->arena, batch, selection_of_mask(cx->arena, mask, n));
+            const uint64_t *inner = random_mask(once->count, 60);
+            Batch *twice = batch_select(cx->arena, once, selection_of_mask(cx->arena, inner, once->count));
+            const Vector *last = batch_column(twice, 0);
+            assert_selected(batch_column(once, 0), &vector, mask, n);
+            mask_refine(mask, n, inner);
+            ck_assert_uint_eq(mask_count(mask, n), twice->count);
+            assert_selected(last, &vector, mask, n);
+        }
+    } while (next_isa());
+}
+
+LOOP_TEST(range_and_set_tests_agree_with_a_loop, SAMPLE_SPARSE_INTS + 1)
+{
+    do {
+        for (int round = 0; round < 20; round++) {
+            size_t n = (size_t)random_between(1, BATCH_ROWS);
+            Vector vector = random_vector(_i, n, false);
+            int64_t low = vector_int(&vector, 0), high = vector_int(&vector, n - 1);
+            uint64_t span = (uint64_t)random_between(1, round % 2 ? 1000 : 100000);
+            uint64_t *bits = NEW_ARRAY(cx->arena, uint64_t, mask_words(span) + 8);
+            for (size_t i = 0; i < span; i += 1 + random_next() % 3)
+                mask_set(bits, i);
+            const uint64_t *before = random_mask(n, round * 5 + 5);
+            uint64_t *in_range = arena_copy(cx->arena, before, BATCH_ROWS / 8),
+                     *in_set = arena_copy(cx->arena, before, BATCH_ROWS / 8);
+            mask_keep_between(in_range, &vector, n, low, high);
+            mask_keep_members(in_set, &vector, n, &(IntSet){low, span, bits});
+            for (size_t i = 0; i < n; i++) {
+                int64_t value = vector_int(&vector, i);
+                uint64_t offset = (uint64_t)value - (uint64_t)low;
+                if (mask_test(in_range, i) != (mask_test(before, i) && value >= low && value <= high) ||
+                    mask_test(in_set, i) != (mask_test(before, i) && offset < span && mask_test(bits, offset)))
+                    ck_abort_msg("row %zu is misjudged", i);
+            }
+        }
+    } while (next_isa());
+}
+
+static const SampleKind form_pairs[][2] = {
+    {SAMPLE_TINY_INTS, SAMPLE_SHORT_INTS},    {SAMPLE_SPARSE_INTS, SAMPLE_TINY_INTS},
+    {SAMPLE_FLOATS, SAMPLE_FLOATS},           {SAMPLE_PRICES, SAMPLE_MIXED_NUMERICS},
+    {SAMPLE_CODED_TEXTS, SAMPLE_TEXTS},       {SAMPLE_TEXTS, SAMPLE_CODED_TEXTS},
+    {SAMPLE_CODED_TEXTS, SAMPLE_CODED_TEXTS},
+};
+
+LOOP_TEST(parts_in_different_forms_keep_their_values_when_joined, COUNT_OF(form_pairs))
+{
+    const size_t counts[] = {5, 700, 1, 900};
+    Vector parts[] = {
+        {0}, random_vector(form_pairs[_i][0], 700, false), {0}, random_vector(form_pairs[_i][1], 900, true)};
+    parts[0] = parts[2] = vector_repeat(cx->arena, parts[1].type, DATUM_NULL, 5);
+    Vector whole = vector_concatenate(cx->arena, parts[0].type, parts, counts, COUNT_OF(parts));
+    ColumnBuffer buffer = column_buffer_make(cx->arena, whole.type);
+    for (size_t part = 0; part < COUNT_OF(parts); part++)
+        column_buffer_append(&buffer, &parts[part], counts[part]);
+    for (size_t part = 0, row = 0; part < COUNT_OF(parts); part++)
+        for (size_t i = 0; i < counts[part]; i++, row++)
+            ck_assert(compare_rows(&whole, row, &parts[part], i) == 0 &&
+                      compare_rows(&buffer.vector, row, &parts[part], i) == 0);
+}
+
+LOOP_TEST(equal_values_match_and_hash_alike_in_any_form, COUNT_OF(form_pairs))
+{
+    Vector a = random_vector(form_pairs[_i][0], BATCH_ROWS, true),
+           b = random_vector(form_pairs[_i][1], BATCH_ROWS, true);
+    const uint64_t *a_hashes = keys_hash(cx->arena, &a, 1, BATCH_ROWS),
+                   *b_hashes = keys_hash(cx->arena, &b, 1, BATCH_ROWS);
+    uint64_t *equal = random_mask(BATCH_ROWS, 100);
+    mask_keep_equal(cx->arena, equal, &a, &b, BATCH_ROWS);
+    for (size_t i = 0; i < BATCH_ROWS; i++) {
+        bool same = compare_rows(&a, i, &b, i) == 0;
+        ck_assert(mask_test(equal, i) == same && (a_hashes[i] == b_hashes[i]) == same);
+    }
+}
