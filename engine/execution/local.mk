@@ -42,4 +42,11 @@ libengine_a_SOURCES += \
 	engine/execution/stream.c \
 	engine/execution/stream.h \
 	engine/execution/union.c \
-	engine/execution/values.c
+	engine/execution/values.c \
+	engine/execution/window/calls.h \
+	engine/execution/window/frames.c \
+	engine/execution/window/frames.h \
+	engine/execution/window/functions.c \
+	engine/execution/window/sliding.c \
+	engine/execution/window/totals.c \
+	engine/execution/window/window.c

@@ -98,6 +98,11 @@ typedef struct AggregateNode {
     LIST(AggregateCall) calls;
 } AggregateNode;
 
+static inline bool bound_has_offset(FrameBound bound)
+{
+    return bound == BOUND_PRECEDING || bound == BOUND_FOLLOWING;
+}
+
 typedef struct WindowCall {
     const Expr *expr;
     Positions args;

@@ -21,4 +21,6 @@ libengine_a_SOURCES += \
 	engine/functions/services.h \
 	engine/functions/shared.c \
 	engine/functions/shared.h \
-	engine/functions/string_casts.c
+	engine/functions/string_casts.c \
+	engine/functions/window.c \
+	engine/functions/window.h

@@ -84,18 +84,13 @@ Physical *aggregate_strategy(Planner *planner, const Plan *plan, ColumnSet neede
     return &node->base;
 }
 
-static bool has_offset(FrameBound bound)
-{
-    return bound == BOUND_PRECEDING || bound == BOUND_FOLLOWING;
-}
-
 static WindowCall make_window_call(Context *cx, ExprList *input, const Expr *expr)
 {
     WindowCall call = {expr};
     ExprList args = expr->args;
-    if (has_offset(expr->window.frame.end))
+    if (bound_has_offset(expr->window.frame.end))
         call.end_offset = position_in(cx, input, args.items[--args.count]);
-    if (has_offset(expr->window.frame.start))
+    if (bound_has_offset(expr->window.frame.start))
         call.start_offset = position_in(cx, input, args.items[--args.count]);
     const Expr *filter = expr->window.has_filter ? args.items[--args.count] : NULL;
     call.filter = filter ? position_in(cx, input, filter) : 0;
