@@ -51,7 +51,7 @@ static bool prepare_span(Context *cx, void *argument, size_t morsel)
         rows[0] = input->order[first ? first - 1 : 0];
         memcpy(rows + 1, input->order + first, count * sizeof(uint32_t));
         uint64_t *same = mask_of_all(scratch, count);
-        same[0] &= ~(uint64_t)(first == 0);
+        same[0] &= first ? UINT64_MAX : UINT64_MAX - 1; /* the very first row starts a run */
         compare_with_previous(input, scratch, input->node->partition, rows, count, same);
         store_changes(preparation->new_partition, same, first, count);
         compare_with_previous(input, scratch, input->node->order, rows, count, same);
