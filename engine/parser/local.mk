@@ -1,6 +1,20 @@
 libengine_a_SOURCES += \
+	engine/parser/build.h \
+	engine/parser/build_expr.c \
+	engine/parser/build_name.c \
+	engine/parser/build_query.c \
+	engine/parser/build_statement.c \
+	engine/parser/build_table.c \
+	engine/parser/keyword_list.h \
+	engine/parser/keywords.c \
+	engine/parser/lexemes.c \
+	engine/parser/lexemes.h \
+	engine/parser/parser.c \
 	engine/parser/parser.h \
-	engine/parser/statement.h
+	engine/parser/state.h \
+	engine/parser/statement.h \
+	engine/parser/tokens.c \
+	engine/parser/tokens.h
 
 PARSER_GENERATED = engine/parser/grammar.c engine/parser/grammar.h engine/parser/scanner.c engine/parser/scanner.h
 nodist_libengine_a_SOURCES += $(PARSER_GENERATED)

@@ -16,4 +16,5 @@ libengine_a_SOURCES += \
 	engine/plan/renumber.c \
 	engine/plan/rule.c \
 	engine/plan/rule.h \
+	engine/plan/unresolved.c \
 	engine/plan/unresolved.h

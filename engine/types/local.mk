@@ -21,6 +21,7 @@ libengine_a_SOURCES += \
 	engine/types/floats.h \
 	engine/types/formatting.h \
 	engine/types/integers.c \
+	engine/types/interval.h \
 	engine/types/methods.c \
 	engine/types/methods.h \
 	engine/types/number_text.c \

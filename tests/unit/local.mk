@@ -7,6 +7,7 @@ tests_unit_run_SOURCES = \
 	tests/unit/execution_test.c \
 	tests/unit/harness.c \
 	tests/unit/harness.h \
+	tests/unit/parser_test.c \
 	tests/unit/random_vector.c \
 	tests/unit/random_vector.h \
 	tests/unit/vector_test.c
