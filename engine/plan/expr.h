@@ -67,6 +67,11 @@ typedef struct Frame {
     FrameExclusion exclusion;
 } Frame;
 
+static inline bool frame_bound_has_offset(FrameBound bound)
+{
+    return bound == BOUND_PRECEDING || bound == BOUND_FOLLOWING;
+}
+
 /* An attribute: one column of one node's output. After analysis only `id` matters; the rest is for display. */
 typedef struct Attribute {
     ColumnId id;
@@ -115,10 +120,10 @@ struct Expr {
 #define EXPRS(...) ((ExprList){(const Expr *[]){__VA_ARGS__}, sizeof((const Expr *[]){__VA_ARGS__}) / sizeof(Expr *)})
 
 /* Runs the statement with `item` as each element of a LIST of pointers, which is evaluated once. */
-#define FOR_EACH(item, list)                                                                                 \
-    for (__auto_type item##_rest_ = (list); item##_rest_.items; item##_rest_.items = NULL)                   \
-        for (__typeof__(*item##_rest_.items) item; item##_rest_.count && (item = *item##_rest_.items, true); \
-             item##_rest_.items++, item##_rest_.count--)
+#define FOR_EACH(item, list)                                                               \
+    for (__auto_type item##_rest_ = (list); item##_rest_.items; item##_rest_.items = NULL) \
+        for (__typeof__(((void)0, *item##_rest_.items)) item;                              \
+             item##_rest_.count && (item = *item##_rest_.items, true); item##_rest_.items++, item##_rest_.count--)
 
 /* The general constructor: copies the draft and its args, and works out `traits`. */
 const Expr *expr_make(Context *cx, const Expr *draft);

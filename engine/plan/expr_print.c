@@ -103,16 +103,11 @@ static void print_aggregate(Context *cx, const Expr *expr, Buffer *out)
         print_between(cx, " FILTER (WHERE ", aggregate_filter(expr), ")", out);
 }
 
-static bool has_offset(FrameBound bound)
-{
-    return bound == BOUND_PRECEDING || bound == BOUND_FOLLOWING;
-}
-
 static void print_bound(Context *cx, FrameBound bound, const Expr *const **offset, Buffer *out)
 {
     static const char *const names[] = {"UNBOUNDED PRECEDING", " PRECEDING", "CURRENT ROW", " FOLLOWING",
                                         "UNBOUNDED FOLLOWING"};
-    if (has_offset(bound))
+    if (frame_bound_has_offset(bound))
         expr_print(cx, *(*offset)++, out);
     buffer_add_string(out, names[bound]);
 }
@@ -122,7 +117,8 @@ static void print_window(Context *cx, const Expr *expr, Buffer *out)
     static const char *const units[] = {"ROWS", "RANGE", "GROUPS"};
     static const char *const exclusions[] = {"", " EXCLUDE CURRENT ROW", " EXCLUDE GROUP", " EXCLUDE TIES"};
     Frame frame = expr->window.frame;
-    size_t count = expr->args.count - has_offset(frame.start) - has_offset(frame.end) - expr->window.has_filter;
+    size_t count = expr->args.count - frame_bound_has_offset(frame.start) - frame_bound_has_offset(frame.end) -
+                   expr->window.has_filter;
     print_joined(cx, format(cx, "%s(", expr->function->name), exprs_slice(expr->args, 0, count), ", ", ")", out);
     const Expr *const *next = count < expr->args.count ? expr->args.items + count : NULL;
     if (expr->window.has_filter)

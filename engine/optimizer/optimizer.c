@@ -1,0 +1,30 @@
+#include "engine/optimizer/optimizer.h"
+#include "engine/optimizer/rules.h"
+#include "engine/optimizer/statistics.h"
+
+static const RuleBatch required_batches[] = {
+    {"Required", ONCE, RULES(&expand_set_operations, &expand_grouping_sets, &subqueries_to_joins)},
+};
+
+/* Asking for statistics loads a file's columns, so no rule asks before the first PruneColumns. */
+static const RuleBatch batches[] = {
+    {"Prepare", ONCE, RULES(&inline_ctes, &prune_columns, &fold_constants, &split_averages)},
+    {"Required", ONCE, RULES(&expand_set_operations, &expand_grouping_sets, &subqueries_to_joins)},
+    {"Subqueries", ONCE,
+     RULES(&remove_aliases, &push_down_filters, &merge_projects, &unnest_dependent_joins, &inline_ctes)},
+    {"Filters", ONCE, RULES(&simplify_joins, &push_down_filters, &propagate_empty, &remove_sorts)},
+    {"Columns", ONCE, RULES(&prune_columns_and_joins, &remove_aliases, &remove_null_tests)},
+    {"Aggregates", ONCE, RULES(&simplify_aggregates, &split_distinct_aggregates, &reduce_group_keys)},
+    {"Joins", ONCE, RULES(&merge_projects, &reorder_joins)},
+    {"Limits", FIXED_POINT, RULES(&push_down_limits)},
+    {"Finish", ONCE, RULES(&narrow_inputs, &merge_projects)},
+};
+
+const Plan *optimize(Context *cx, const Plan *plan, const OptimizerOptions *options)
+{
+    Estimator *estimator = estimator_create(cx);
+    if (options && options->required_rules_only)
+        return rules_run(cx, required_batches, COUNT_OF(required_batches), plan, estimator);
+    plan = rules_run(cx, batches, COUNT_OF(batches), plan, estimator);
+    return plan && estimator_check(estimator, cx) ? plan : NULL;
+}

@@ -1,0 +1,13 @@
+/* Every rule of the optimizer. Each is passed an Estimator, and is described where it is defined. */
+#pragma once
+#include "engine/plan/rule.h"
+
+/* These remove what the executor cannot run. */
+extern const Rule expand_grouping_sets, expand_set_operations, subqueries_to_joins;
+
+extern const Rule fold_constants;
+extern const Rule inline_ctes, unnest_dependent_joins;
+extern const Rule push_down_filters, propagate_empty, push_down_limits, remove_sorts;
+extern const Rule prune_columns, prune_columns_and_joins, narrow_inputs, merge_projects, remove_aliases;
+extern const Rule simplify_joins, remove_null_tests, reorder_joins;
+extern const Rule split_averages, simplify_aggregates, split_distinct_aggregates, reduce_group_keys;
