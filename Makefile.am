@@ -35,6 +35,7 @@ include engine/optimizer/local.mk
 include engine/execution/local.mk
 include engine/planner/local.mk
 include engine/commands/local.mk
+include engine/session/local.mk
 include engine/local.mk
 include protocol/local.mk
 include server/local.mk

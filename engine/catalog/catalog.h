@@ -5,6 +5,7 @@
 
 /* Kinds of object whose names must differ within one parent. */
 typedef enum { NAMES_ROLE, NAMES_SCHEMA, NAMES_RELATION, NAMES_CONSTRAINT, NAMES_TYPE, NAMES_FUNCTION } NameSpace;
+NameSpace entry_name_space(EntryKind kind);
 
 typedef struct CatalogName {
     const char *schema; /* NULL when unqualified */
@@ -16,7 +17,8 @@ typedef struct CatalogName {
 /* These give NULL, or nothing, and no error when there is no such object. */
 const CatalogEntry *catalog_get(Context *cx, Oid oid);
 const CatalogEntry *catalog_child(Context *cx, NameSpace space, Oid parent, const char *name);
-const CatalogEntry *catalog_schema(Context *cx, const char *name); /* "pg_temp" too */
+EntryList catalog_children(Context *cx, NameSpace space, Oid parent, const char *name); /* overloads */
+const CatalogEntry *catalog_schema(Context *cx, const char *name);                      /* "pg_temp" too */
 const CatalogEntry *catalog_find(Context *cx, NameSpace space, const CatalogName *name);
 /* The user's own functions of this name, in the order of the search path. */
 EntryList catalog_find_functions(Context *cx, const CatalogName *name);

@@ -3,6 +3,7 @@
 #pragma once
 #include "engine/plan/relation.h"
 #include "engine/storage/shared.h"
+#include "engine/types/enum.h"
 
 enum { OID_PG_CATALOG = 11, OID_PUBLIC = 2200, OID_INFORMATION_SCHEMA = 13000, OID_SUPERUSER = 10 };
 enum { FIRST_USER_OID = 16384, MAX_TABLE_COLUMNS = 1600, MAX_NAME_BYTES = 63 };
@@ -117,6 +118,11 @@ typedef struct FunctionArgument {
     const char *default_sql; /* optional */
 } FunctionArgument;
 
+static inline bool argument_is_input(const FunctionArgument *argument)
+{
+    return argument->mode != 'o' && argument->mode != 't';
+}
+
 typedef struct Membership {
     Oid role, grantor;
     bool admin, inherit, set;
@@ -136,7 +142,7 @@ typedef struct CatalogEntry {
     LIST(Dependency) dependencies;
 
     /* Tables, file tables, views and system relations. */
-    Columns columns;        /* a file table lists only declared ones: see catalog_relation() */
+    Columns columns;
     int last_column_number; /* the highest ever given */
     NamedValues options;    /* WITH (...), or a file table's OPTIONS */
     OidList indexes, constraints;
@@ -147,6 +153,7 @@ typedef struct CatalogEntry {
         } table;
         struct {
             const char *format;
+            bool inferred; /* `columns` are only those that the file had when the table was made, if known */
         } file;
         struct { /* and materialized views. The query's output has the types of `columns`, which gives the names */
             const char *sql;
@@ -183,12 +190,12 @@ typedef struct CatalogEntry {
             Oid referenced_table;
             ColumnNumbers referenced_columns;
             ReferAction on_update, on_delete;
+            ColumnNumbers delete_columns; /* those that ON DELETE SET changes, if not all */
             bool match_full;
         } constraint;
         struct {
-            const Type *type; /* and type->array. Made anew when the labels change; old ones stay valid */
-            Oid array_oid;
-            NameList labels;
+            const Type *type; /* lasts as long as the database; its array has the next OID */
+            EnumLabelList labels;
         } enumeration;
         struct { /* LANGUAGE sql */
             LIST(FunctionArgument) arguments;
@@ -214,6 +221,9 @@ typedef LIST(const CatalogEntry *) EntryList;
 /* Where the column with this name, or this Column.number, is in `columns`; -1 if there is none. */
 int entry_column_named(const CatalogEntry *entry, const char *name);
 int entry_column_numbered(const CatalogEntry *entry, int number);
+FieldList entry_fields(Arena *arena, const CatalogEntry *entry);
+/* Whether two functions take the same types. */
+bool entry_same_arguments(const CatalogEntry *a, const CatalogEntry *b);
 /* As messages say it: "table", "materialized view". */
 const char *entry_kind_name(EntryKind kind);
 

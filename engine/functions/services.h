@@ -42,7 +42,8 @@ typedef struct SessionServices {
     SchemaNames search_path;                                  /* as set: it may hold "$user" and absent schemas */
     const char *temporary_schema;                             /* the name that pg_temp stands for */
     int64_t server_start, transaction_start, statement_start; /* timestamptz values */
-    bool auto_cache;
+    bool optimizer;                                           /* else only the rules that execution requires run */
+    struct Cache *cache;                                      /* cache/ */
 
     /* Results are in cx->arena. A setting that does not exist is NULL, with no error. */
     const char *(*get_setting)(Context *cx, const char *name);

@@ -14,6 +14,10 @@ typedef struct Shared {
 void *shared_create(Arena *holder, size_t size, void (*destroy)(Shared *object));
 /* Adds a reference that `holder` releases. Returns the object, which may be NULL. */
 void *shared_hold(Arena *holder, const void *object);
+/* The same with a reference that the caller had. */
+void *shared_adopt(Arena *holder, const void *object);
+/* The `destroy` of an object that refers to nothing. */
+void shared_free(Shared *object);
 
 /* These ignore NULL. */
 static inline void *shared_retain(const void *object)

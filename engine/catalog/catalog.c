@@ -1,0 +1,239 @@
+#include "engine/catalog/keys.h"
+#include "engine/catalog/privileges.h"
+#include "engine/functions/services.h"
+#include "engine/parser/parser.h"
+
+static const Tree *catalog_of(const Context *cx)
+{
+    return cx->transaction && cx->transaction->work.view ? cx->transaction->work.view->catalog : NULL;
+}
+
+static EntryList entries_under(Context *cx, uint64_t major)
+{
+    TreeChanges found = tree_changes_under(cx->arena, NULL, catalog_of(cx), major);
+    EntryList entries = {arena_allocate(cx->arena, found.count * sizeof(CatalogEntry *)), found.count};
+    for (size_t i = 0; i < found.count; i++)
+        entries.items[i] = found.items[i].after;
+    return entries;
+}
+
+const CatalogEntry *catalog_get(Context *cx, Oid oid)
+{
+    return tree_get(catalog_of(cx), key_by_oid(oid));
+}
+
+EntryList catalog_list(Context *cx)
+{
+    return entries_under(cx, key_by_oid(0).major);
+}
+
+EntryList catalog_dependents(Context *cx, Oid oid)
+{
+    return entries_under(cx, key_by_dependency(oid));
+}
+
+EntryList catalog_children(Context *cx, NameSpace space, Oid parent, const char *name)
+{
+    EntryList entries = entries_under(cx, key_by_name(space, parent, name));
+    size_t kept = 0;
+    FOR_EACH (entry, entries)
+        if (entry->parent == parent && entry_name_space(entry->kind) == space && strcmp(entry->name, name) == 0)
+            entries.items[kept++] = entry;
+    entries.count = kept;
+    return entries;
+}
+
+const CatalogEntry *catalog_child(Context *cx, NameSpace space, Oid parent, const char *name)
+{
+    EntryList entries = catalog_children(cx, space, parent, name);
+    return entries.count ? entries.items[0] : NULL;
+}
+
+const CatalogEntry *catalog_schema(Context *cx, const char *name)
+{
+    if (cx->services && strcmp(name, "pg_temp") == 0)
+        name = cx->services->temporary_schema;
+    return catalog_child(cx, NAMES_SCHEMA, 0, name);
+}
+
+const CatalogEntry *catalog_require_schema(Context *cx, const char *name, int position)
+{
+    const CatalogEntry *schema = catalog_schema(cx, name);
+    return schema ? schema
+                  : fail_null_at(cx, SQLSTATE_INVALID_SCHEMA_NAME, position, "schema \"%s\" does not exist", name);
+}
+
+static bool lists(EntryList entries, const CatalogEntry *wanted)
+{
+    FOR_EACH (entry, entries)
+        if (entry == wanted)
+            return true;
+    return false;
+}
+
+EntryList catalog_search_path(Context *cx, bool implicit)
+{
+    EntryList chosen = {0}, path = {0};
+    if (!cx->services)
+        return chosen;
+    FOR_EACH (name, cx->services->search_path) {
+        const CatalogEntry *schema = catalog_schema(cx, strcmp(name, "$user") ? name : cx->services->current_user_name);
+        if (schema && !lists(chosen, schema) &&
+            privileges_held(cx, schema, cx->services->current_user, PRIVILEGE_USAGE))
+            list_push(cx->arena, &chosen, schema);
+    }
+    if (!implicit)
+        return chosen;
+    const CatalogEntry *first[] = {catalog_schema(cx, "pg_temp"), catalog_get(cx, OID_PG_CATALOG)};
+    for (size_t i = 0; i < COUNT_OF(first); i++)
+        if (first[i] && !lists(chosen, first[i]))
+            list_push(cx->arena, &path, first[i]);
+    FOR_EACH (schema, chosen)
+        list_push(cx->arena, &path, schema);
+    return path;
+}
+
+static EntryList schemas_for(Context *cx, const CatalogName *name)
+{
+    if (!name->schema)
+        return catalog_search_path(cx, true);
+    const CatalogEntry *schema = catalog_schema(cx, name->schema);
+    return (EntryList){arena_copy(cx->arena, &schema, sizeof(schema)), schema != NULL};
+}
+
+/* What the name stood for when the view was made. */
+static EntryList bound_entries(Context *cx, NameSpace space, const CatalogName *name)
+{
+    EntryList entries = {0};
+    for (size_t i = 0; name->within && i < name->within->view.bindings.count; i++) {
+        const Binding *binding = &name->within->view.bindings.items[i];
+        if (strcmp(binding->name, name->name) != 0 ||
+            (name->schema ? strcmp(binding->schema, name->schema) != 0 : !binding->visible))
+            continue;
+        const CatalogEntry *entry = catalog_get(cx, binding->oid);
+        if (entry && entry_name_space(entry->kind) == space)
+            list_push(cx->arena, &entries, entry);
+    }
+    return entries;
+}
+
+const CatalogEntry *catalog_find(Context *cx, NameSpace space, const CatalogName *name)
+{
+    if (space == NAMES_ROLE || space == NAMES_SCHEMA)
+        return catalog_child(cx, space, 0, name->name);
+    FOR_EACH (entry, bound_entries(cx, space, name))
+        return entry;
+    FOR_EACH (schema, schemas_for(cx, name)) {
+        const CatalogEntry *entry = catalog_child(cx, space, schema->oid, name->name);
+        if (entry)
+            return entry;
+    }
+    return NULL;
+}
+
+EntryList catalog_find_functions(Context *cx, const CatalogName *name)
+{
+    if (name->within)
+        return bound_entries(cx, NAMES_FUNCTION, name);
+    EntryList functions = {0};
+    FOR_EACH (schema, schemas_for(cx, name))
+        if (name->schema || schema->lifetime != LIFETIME_SESSION)
+            FOR_EACH (function, catalog_children(cx, NAMES_FUNCTION, schema->oid, name->name))
+                list_push(cx->arena, &functions, function);
+    return functions;
+}
+
+const Type *catalog_find_type(Context *cx, const CatalogName *name)
+{
+    const Type *builtin = !name->schema || strcmp(name->schema, "pg_catalog") == 0 ? type_by_name(name->name) : NULL;
+    if (builtin)
+        return builtin;
+    const CatalogEntry *entry = catalog_find(cx, NAMES_TYPE, name);
+    if (entry || name->name[0] != '_')
+        return entry ? entry->enumeration.type : NULL;
+    entry = catalog_find(cx, NAMES_TYPE, &(CatalogName){name->schema, name->name + 1, .within = name->within});
+    return entry ? entry->enumeration.type->array : NULL;
+}
+
+/* A type's array has the next OID. */
+const Type *catalog_type(Context *cx, Oid oid)
+{
+    if (oid < FIRST_USER_OID)
+        return type_by_oid(oid);
+    const CatalogEntry *entry = catalog_get(cx, oid), *element = catalog_get(cx, oid - 1);
+    if (entry)
+        return entry->kind == ENTRY_ENUM ? entry->enumeration.type : NULL;
+    return element && element->kind == ENTRY_ENUM ? element->enumeration.type->array : NULL;
+}
+
+const CatalogEntry *catalog_require_relation(Context *cx, const CatalogName *name)
+{
+    const CatalogEntry *entry = catalog_find(cx, NAMES_RELATION, name);
+    if (entry && name->schema && !name->within &&
+        !privileges_require(cx, catalog_get(cx, entry->parent), 0, PRIVILEGE_USAGE))
+        return NULL;
+    if (entry)
+        return entry;
+    NearestName nearest = {.wanted = name->name};
+    FOR_EACH (schema, schemas_for(cx, name))
+        FOR_EACH (other, catalog_dependents(cx, schema->oid))
+            if (other->columns.count > 0 || other->kind == ENTRY_FILE_TABLE)
+                nearest_name_offer(&nearest, other->name);
+    const char *shown = name->schema ? format(cx, "%s.%s", name->schema, name->name) : name->name;
+    error_store(cx, &(Error){SQLSTATE_UNDEFINED_TABLE, format(cx, "relation \"%s\" does not exist", shown),
+                             .hint = nearest.best ? format(cx, "Did you mean \"%s\"?", nearest.best) : NULL,
+                             .position = name->position});
+    return NULL;
+}
+
+bool catalog_is_visible(Context *cx, const CatalogEntry *entry)
+{
+    CatalogName name = {.name = entry->name};
+    if (entry->kind == ENTRY_FUNCTION) {
+        FOR_EACH (function, catalog_find_functions(cx, &name))
+            if (entry_same_arguments(function, entry))
+                return function->oid == entry->oid;
+        return false;
+    }
+    const CatalogEntry *found = catalog_find(cx, entry_name_space(entry->kind), &name);
+    return entry->kind == ENTRY_CONSTRAINT || (found && found->oid == entry->oid);
+}
+
+const char *catalog_sql_name(Context *cx, const CatalogEntry *entry)
+{
+    const char *name = identifier_quoted(cx, entry->name);
+    if (catalog_is_visible(cx, entry))
+        return name;
+    return format(cx, "%s.%s", identifier_quoted(cx, catalog_get(cx, entry->parent)->name), name);
+}
+
+const char *catalog_column_name(const CatalogEntry *within, const CatalogEntry *entry, size_t column)
+{
+    const Column *wanted = &entry->columns.items[column];
+    for (size_t i = 0; within && i < within->view.bindings.count; i++) {
+        const Binding *binding = &within->view.bindings.items[i];
+        if (binding->oid != entry->oid)
+            continue;
+        for (size_t j = 0; j < binding->column_numbers.count; j++)
+            if (binding->column_numbers.items[j] == wanted->number)
+                return binding->column_names.items[j];
+        return NULL;
+    }
+    return wanted->field.name;
+}
+
+const char *catalog_default_sql(Context *cx, const Column *column)
+{
+    return column->sequence ? format(cx, "pg_catalog.nextval(%u::pg_catalog.oid)", column->sequence)
+                            : column->default_sql;
+}
+
+const CatalogEntry *catalog_primary_key(Context *cx, const CatalogEntry *table)
+{
+    for (size_t i = 0; i < table->constraints.count; i++) {
+        const CatalogEntry *constraint = catalog_get(cx, table->constraints.items[i]);
+        if (constraint->constraint.rule == RULE_PRIMARY_KEY)
+            return constraint;
+    }
+    return NULL;
+}

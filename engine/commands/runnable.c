@@ -1,0 +1,163 @@
+#include "engine/commands/runnable.h"
+#include "engine/catalog/privileges.h"
+#include "engine/commands/foreign_keys.h"
+#include "engine/commands/writer.h"
+#include "engine/functions/services.h"
+#include "engine/parser/parser.h"
+
+static bool check_privileges(Context *cx, const Analysis *analysis)
+{
+    FOR_EACH (use, analysis->uses)
+        if (!privileges_require(cx, use->relation, use->view ? use->view->owner : 0, use->needs))
+            return false;
+    return !analysis->names_files || privileges_require_files(cx, false);
+}
+
+/* Sets up the writers and queries of a statement whose analysis is complete. */
+static Runnable *assemble(Context *cx, Runnable *runnable, Query *select)
+{
+    StandIns stand_ins = {0};
+    FOR_EACH (write, runnable->analysis.writes)
+        list_push(cx->arena, &runnable->writers, writer_create(cx, write, &stand_ins));
+    if (runnable->write)
+        list_push(cx->arena, &runnable->writers, writer_create(cx, runnable->write, &stand_ins));
+    FOR_EACH (writer, runnable->writers)
+        if (!writer_prepare(cx, writer, stand_ins))
+            return NULL;
+    if (select) {
+        select->analyzed = stand_ins_substitute(cx, stand_ins, select->analyzed);
+        query_keep(cx, select);
+        runnable->source = runnable->result = select;
+    } else {
+        Writer *own = runnable->writers.items[runnable->writers.count - 1];
+        runnable->source = &own->changes;
+        runnable->result = runnable->write->returning ? &own->returning : NULL;
+    }
+    return runnable;
+}
+
+static Runnable *analyze(Context *cx, const Plan *parsed, TypeList parameters, bool infer_parameters)
+{
+    parameters =
+        (TypeList){arena_copy(cx->arena, parameters.items, parameters.count * sizeof(Type *)), parameters.count};
+    Runnable *runnable = MAKE(cx->arena, Runnable, .analysis = {parameters, infer_parameters});
+    if (plan_is_unresolved_write(parsed)) {
+        runnable->write = analyze_write(cx, &runnable->analysis, parsed);
+        return runnable->write ? assemble(cx, runnable, NULL) : NULL;
+    }
+    Query *select = MAKE(cx->arena, Query, &runnable->analysis, parsed);
+    return query_analyzed(cx, select) ? assemble(cx, runnable, select) : NULL;
+}
+
+Runnable *runnable_analyze(Context *cx, const Plan *parsed, TypeList parameters, bool infer_parameters)
+{
+    Runnable *runnable = analyze(cx, parsed, parameters, infer_parameters);
+    return runnable && check_privileges(cx, &runnable->analysis) ? runnable : NULL;
+}
+
+Runnable *runnable_load(Context *cx, const CatalogEntry *table, const int *columns, const Plan *rows)
+{
+    Runnable *runnable = NEW(cx->arena, Runnable);
+    runnable->write = analyze_load(cx, &runnable->analysis, table, columns, rows);
+    return runnable->write ? assemble(cx, runnable, NULL) : NULL;
+}
+
+const Plan *parse_query(Context *cx, const char *sql)
+{
+    StatementList statements = {0};
+    return parse_script(cx, text_of(sql), &statements) ? statements.items[0]->query : NULL;
+}
+
+Runnable *runnable_from_sql(Context *cx, const char *sql, TypeList parameters)
+{
+    const Plan *parsed = parse_query(cx, sql);
+    Runnable *runnable = parsed ? analyze(cx, parsed, parameters, false) : NULL;
+    cx->error.position = 0;
+    return runnable;
+}
+
+const Plan *parse_whole_relation(Context *cx, const CatalogEntry *relation)
+{
+    return parse_query(cx, format(cx, "SELECT * FROM %s", catalog_sql_name(cx, relation)));
+}
+
+bool runnable_has_effects(const Runnable *runnable)
+{
+    return runnable->writers.count > 0;
+}
+
+bool runnable_write(Context *cx, Runnable *runnable, const ExecutionOptions *options, uint64_t *count)
+{
+    FOR_EACH (writer, runnable->writers)
+        if (!writer_lock(cx, writer))
+            return false;
+    Written *written = NEW_ARRAY(cx->arena, Written, runnable->writers.count);
+    for (size_t i = 0; i < runnable->writers.count; i++) {
+        if (!writer_run(cx, runnable->writers.items[i], options, &written[i]))
+            return false;
+        *count = written[i].count;
+    }
+    for (size_t i = 0; i < runnable->writers.count; i++)
+        if (!constraints_after_write(cx, &written[i]))
+            return false;
+    return true;
+}
+
+bool runnable_run(Context *cx, Runnable *runnable, const Datum *parameters, BatchList *rows, uint64_t *count)
+{
+    ExecutionOptions options = {parameters};
+    if (!runnable_write(cx, runnable, &options, count) ||
+        (runnable->result && !query_collect(cx, runnable->result, &options, rows)))
+        return false;
+    if (!runnable->write) {
+        *count = 0;
+        FOR_EACH (batch, *rows)
+            *count += batch->count;
+    }
+    return true;
+}
+
+static const Expr *bind_parameter(Context *cx, const Expr *expr, void *parameters)
+{
+    return expr->kind == EXPR_PARAMETER ? expr_literal(cx, expr->type, ((const Datum *)parameters)[expr->parameter])
+                                        : expr;
+}
+
+static const Expr *bind_in_expr(Context *cx, const Expr *expr, void *parameters)
+{
+    return expr_transform_up(cx, expr, bind_parameter, parameters);
+}
+
+static const Plan *bind_in_node(Context *cx, const Plan *plan, void *parameters)
+{
+    return plan_map_exprs(cx, plan, bind_in_expr, parameters);
+}
+
+bool runnable_materialize(Context *cx, Runnable *runnable, const Datum *parameters, SegmentList *rows)
+{
+    uint64_t count;
+    if (!runnable_write(cx, runnable, &(ExecutionOptions){parameters}, &count))
+        return false;
+    Query query = {.analyzed = runnable->result->analyzed};
+    query_note_reads(cx, &query);
+    if (query.analyzed->traits & EXPR_HAS_PARAMETER)
+        query.analyzed = plan_transform_up(cx, query.analyzed, bind_in_node, (void *)parameters);
+    return query_with_cached_data(cx, &query) &&
+           cache_materialize(cx->services->cache, cx, query.with_cached_data, rows);
+}
+
+const char *runnable_tag(const Runnable *runnable)
+{
+    static const char *const tags[] = {
+        [WRITE_INSERT] = "INSERT 0", [WRITE_UPDATE] = "UPDATE", [WRITE_DELETE] = "DELETE", [WRITE_MERGE] = "MERGE"};
+    return runnable->write ? tags[runnable->write->kind] : "SELECT";
+}
+
+FieldList plan_fields(Context *cx, const Plan *plan)
+{
+    FieldList fields = {0};
+    FOR_EACH (column, plan->output)
+        list_push(cx->arena, &fields,
+                  (Field){column->column.name, column->type, column->typmod, .collation = column->collation});
+    return fields;
+}

@@ -1,0 +1,50 @@
+/* Locks on tables, catalog objects and names, in PostgreSQL's modes; and waiting, with deadlock detection. */
+#pragma once
+#include "engine/storage/transaction.h"
+
+typedef enum {
+    LOCK_ACCESS_SHARE,
+    LOCK_ROW_SHARE,
+    LOCK_ROW_EXCLUSIVE,
+    LOCK_SHARE_UPDATE_EXCLUSIVE,
+    LOCK_SHARE,
+    LOCK_SHARE_ROW_EXCLUSIVE,
+    LOCK_EXCLUSIVE,
+    LOCK_ACCESS_EXCLUSIVE,
+} LockMode;
+
+typedef enum {
+    LOCK_WAIT = 0,
+    LOCK_NO_WAIT = 1 << 0,     /* fail with 55P03 instead */
+    LOCK_FOR_SESSION = 1 << 1, /* held until lock_release(), once for each time that it was taken */
+} LockOptions;
+
+static inline LockKey lock_key_of(Oid oid)
+{
+    return (LockKey){LOCK_OBJECT, oid};
+}
+
+/* Fails on deadlock (40P01), lock_timeout (55P03) and cancellation. */
+MUST_USE bool lock_acquire(Context *cx, LockKey key, LockMode mode, LockOptions options);
+/* Of a session's lock; false if it is not held. */
+bool lock_release(Transaction *transaction, LockKey key, LockMode mode);
+void locks_release_session(Transaction *transaction);
+
+typedef struct Rival {
+    Blocker blocker;
+    const Table *base, *view;
+    const RowLocks *row_locks;
+} Rival;
+
+/* What others have done to a table, at one moment; held by cx->arena. */
+typedef struct Rivals {
+    const Table *latest; /* committed; NULL if there is no such table */
+    const Rival *items;  /* the transactions that have changed or locked rows of it */
+    size_t count;
+} Rivals;
+Rivals locks_rivals(Context *cx, Oid table);
+
+/* For transaction.c. The first replaces the workspace, taking over its references, and releases the locks taken after
+ * `keep`. If anything is `given_up`, those who wait for the transaction wake. */
+void locks_publish(Transaction *transaction, Workspace work, const struct Holding *keep, bool given_up);
+MUST_USE bool locks_await(Context *cx, Blocker blocker);

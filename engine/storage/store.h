@@ -1,0 +1,31 @@
+/* What all transactions of one database share. */
+#pragma once
+#include "engine/storage/transaction.h"
+
+enum { LOCK_BUCKETS = 1024 };
+
+struct Store {
+    pthread_mutex_t mutex; /* for the members down to `committing`; never held for long, or while allocating */
+    const Snapshot *latest;
+    struct Holding *locks[LOCK_BUCKETS];
+    Transaction *waiters;
+    uint64_t last_turn;
+    struct Commit *commit_queue;
+    bool committing; /* a thread is working through the queue, and only it may use the journal */
+
+    struct Journal *journal; /* NULL when nothing is stored */
+    struct Counters *counters;
+    _Atomic Oid next_oid;
+};
+
+/* An empty store in the arena, which closes it. */
+Store *store_create(Arena *arena, Oid first_oid);
+/* The committed state, held by `holder`. */
+const Snapshot *store_latest(Store *store, Arena *holder);
+/* Makes a snapshot the committed state, with no regard for durability or other writers. */
+void store_publish(Store *store, const Snapshot *snapshot);
+
+/* The changes from the workspace's base to its view, made to `latest`; held by cx->arena. */
+const Snapshot *workspace_replay(Context *cx, const Workspace *work, const Snapshot *latest);
+/* The same, with the tables that it changed compacted, to be committed. NULL after an error. */
+const Snapshot *workspace_settle(Context *cx, const Workspace *work, const Snapshot *latest);
