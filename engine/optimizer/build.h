@@ -48,6 +48,12 @@ const Plan *join_with(Context *cx, const Plan *join, JoinKind kind, ExprList con
 /* The child with a last column: the window function `name`, which has no arguments. */
 const Plan *plan_ranked(Context *cx, const char *name, ExprList partition, ExprList order, const Plan *child);
 
+/* Whether it is a Project that computes and renames nothing. */
+static inline bool plan_only_selects(const Plan *plan)
+{
+    return plan->kind == PLAN_PROJECT && exprs_identical(plan->project.list, plan->output);
+}
+
 static inline const Expr *plan_last_column(const Plan *plan)
 {
     return plan->output.items[plan->output.count - 1];

@@ -1,6 +1,7 @@
 #include "engine/optimizer/facts.h"
 #include "engine/optimizer/aggregates.h"
 #include "engine/optimizer/statistics.h"
+#include "engine/types/numeric.h"
 
 bool equality_is_identity(const Expr *column)
 {
@@ -16,19 +17,19 @@ static bool is_strict(const Expr *expr)
     return expr->kind == EXPR_NOT || (expr->kind == EXPR_COMPARE && expr->comparison < COMPARE_DISTINCT);
 }
 
-static bool is_null_when(const Expr *expr, ColumnSet null_columns)
+bool expr_is_null_when(const Expr *expr, ColumnSet null_columns)
 {
     if (expr->kind == EXPR_COLUMN)
         return column_set_has(null_columns, expr->column.id);
     stack_check();
     if (expr->kind == EXPR_IN)
-        return is_null_when(expr->args.items[0], null_columns);
+        return expr_is_null_when(expr->args.items[0], null_columns);
     if (expr->kind == EXPR_CASE)
         return expr->args.count == 3 && expr_is_null_literal(expr->args.items[2]) &&
                rejects_nulls(expr->args.items[0], null_columns);
     if (is_strict(expr))
         FOR_EACH (arg, expr->args)
-            if (is_null_when(arg, null_columns))
+            if (expr_is_null_when(arg, null_columns))
                 return true;
     return false;
 }
@@ -47,8 +48,8 @@ bool rejects_nulls(const Expr *condition, ColumnSet columns)
         return true;
     }
     if (condition->kind == EXPR_NOT && condition->args.items[0]->kind == EXPR_IS_NULL)
-        return is_null_when(condition->args.items[0]->args.items[0], columns);
-    return is_null_when(condition, columns);
+        return expr_is_null_when(condition->args.items[0]->args.items[0], columns);
+    return expr_is_null_when(condition, columns);
 }
 
 bool any_rejects_nulls(ExprList conditions, ColumnSet columns)
@@ -182,14 +183,43 @@ bool plan_is_sorted(const Plan *plan)
     return plan->kind == PLAN_SORT;
 }
 
+bool expr_is_zero(const Expr *expr)
+{
+    if (expr->kind != EXPR_LITERAL || expr->literal.is_null)
+        return false;
+    Value value = expr->literal.value;
+    return type_is_integer(expr->type) ? !value.integer : expr->type == &type_numeric && !numeric_sign(value.numeric);
+}
+
+/* Adding or multiplying numerics overflows only past 131072 digits. */
+static bool is_exact_arithmetic(const Expr *expr)
+{
+    const char *symbol = expr->function->symbol;
+    return expr->type == &type_numeric && symbol && strchr("+-*", symbol[0]) && !symbol[1];
+}
+
+bool exprs_may_fail(ExprList exprs)
+{
+    stack_check();
+    FOR_EACH (expr, exprs) {
+        if (!(expr->traits & EXPR_FALLIBLE))
+            continue;
+        bool fails_itself = expr->kind == EXPR_SUBQUERY ||
+                            (expr->function && !(expr->function->flags & INFALLIBLE) && !is_exact_arithmetic(expr));
+        if (fails_itself || exprs_may_fail(expr->args))
+            return true;
+    }
+    return false;
+}
+
 bool node_may_fail(const Plan *node)
 {
     if (node->kind != PLAN_AGGREGATE)
         return (plan_own_traits(node) & EXPR_FALLIBLE) || (node->kind == PLAN_JOIN && node->join.kind == JOIN_SINGLE);
     FOR_EACH (call, node->aggregate.calls)
-        if (exprs_any(expr_unaliased(call)->args, EXPR_FALLIBLE))
+        if (exprs_may_fail(expr_unaliased(call)->args))
             return true;
-    return exprs_any(node->aggregate.keys, EXPR_FALLIBLE);
+    return exprs_may_fail(node->aggregate.keys);
 }
 
 bool plan_may_fail(const Plan *plan)

@@ -9,6 +9,11 @@ static inline bool expr_is_comparison(const Expr *expr, Comparison comparison)
     return expr->kind == EXPR_COMPARE && expr->comparison == comparison;
 }
 
+bool expr_is_zero(const Expr *expr); /* an integer or numeric literal */
+bool exprs_may_fail(ExprList exprs);
+
+/* Whether the expression is NULL in a row where all of these columns are. */
+bool expr_is_null_when(const Expr *expr, ColumnSet null_columns);
 /* Whether the condition cannot be true in a row where all of these columns are NULL. */
 bool rejects_nulls(const Expr *condition, ColumnSet columns);
 bool any_rejects_nulls(ExprList conditions, ColumnSet columns);

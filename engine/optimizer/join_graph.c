@@ -52,6 +52,7 @@ static LeafSet gather(Context *cx, Gathering *gathering, const Plan *plan)
         return leaf_bit(graph->leaves.count - 1);
     }
     stack_check();
+    plan = plan_map_subqueries(cx, plan, gathering->prepare, gathering->argument);
     gathering->promised += plan->kind == PLAN_JOIN;
     LeafSet left = gather(cx, gathering, plan_child(plan));
     if (plan->kind == PLAN_FILTER) {

@@ -1,4 +1,5 @@
 libengine_a_SOURCES += \
+	engine/optimizer/aggregate_early.c \
 	engine/optimizer/aggregates.c \
 	engine/optimizer/aggregates.h \
 	engine/optimizer/build.c \
@@ -38,6 +39,7 @@ libengine_a_SOURCES += \
 	engine/optimizer/remove_sorts.c \
 	engine/optimizer/reorder_joins.c \
 	engine/optimizer/rules.h \
+	engine/optimizer/share_aggregates.c \
 	engine/optimizer/simplify.h \
 	engine/optimizer/simplify_aggregates.c \
 	engine/optimizer/simplify_boolean.c \

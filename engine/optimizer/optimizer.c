@@ -14,10 +14,10 @@ static const RuleBatch batches[] = {
      RULES(&remove_aliases, &push_down_filters, &merge_projects, &unnest_dependent_joins, &inline_ctes)},
     {"Filters", ONCE, RULES(&simplify_joins, &push_down_filters, &propagate_empty, &remove_sorts)},
     {"Columns", ONCE, RULES(&prune_columns_and_joins, &remove_aliases, &remove_null_tests)},
-    {"Aggregates", ONCE, RULES(&simplify_aggregates, &split_distinct_aggregates, &reduce_group_keys)},
-    {"Joins", ONCE, RULES(&merge_projects, &reorder_joins)},
+    {"Aggregates", ONCE, RULES(&simplify_aggregates, &share_aggregates, &split_distinct_aggregates, &merge_projects)},
+    {"Joins", ONCE, RULES(&reorder_joins, &aggregate_early, &reduce_group_keys)},
     {"Limits", FIXED_POINT, RULES(&push_down_limits)},
-    {"Finish", ONCE, RULES(&narrow_inputs, &merge_projects)},
+    {"Finish", ONCE, RULES(&merge_projects)},
 };
 
 const Plan *optimize(Context *cx, const Plan *plan, const OptimizerOptions *options)

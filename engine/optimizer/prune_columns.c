@@ -12,7 +12,6 @@ typedef struct Definition {
 
 typedef struct Pruning {
     Estimator *estimator; /* optional: to remove outer joins that add no rows and no wanted column */
-    bool narrows;         /* inputs that an operator stores get a projection to the columns that are read later */
     Definition *definitions;
 } Pruning;
 
@@ -22,12 +21,6 @@ static const Plan *prune(Context *cx, Pruning *pruning, const Plan *plan, Column
 static const Plan *prune_to(Context *cx, Pruning *pruning, const Plan *plan, ExprList columns)
 {
     return project_to(cx, columns, prune(cx, pruning, plan, columns_defined(cx, columns)));
-}
-
-static const Plan *prune_stored(Context *cx, Pruning *pruning, const Plan *plan, ColumnSet wanted)
-{
-    plan = prune(cx, pruning, plan, wanted);
-    return pruning->narrows ? project_to(cx, exprs_within(cx, plan->output, wanted), plan) : plan;
 }
 
 static const Expr *prune_subqueries(Context *cx, const Expr *expr, void *pruning)
@@ -159,10 +152,10 @@ static const Plan *prune_join(Context *cx, Pruning *pruning, const Plan *plan, C
     plan = plan_map_exprs(cx, plan, prune_subqueries, pruning);
     ColumnSet read = column_set_union(cx, wanted, (ColumnSet){0});
     plan_add_used(cx, &read, plan);
-    const Plan *right = prune_stored(cx, pruning, plan_right(plan), read);
+    const Plan *right = prune(cx, pruning, plan_right(plan), read);
     if (plan->join.dependent)
         column_set_add_all(cx, &read, plan_outer_references(cx, right));
-    return plan_with_children(cx, plan, PLANS(prune_stored(cx, pruning, plan_child(plan), read), right));
+    return plan_with_children(cx, plan, PLANS(prune(cx, pruning, plan_child(plan), read), right));
 }
 
 /* The node without the expressions whose results are not wanted. */
@@ -193,10 +186,8 @@ static const Plan *prune_unary(Context *cx, Pruning *pruning, const Plan *plan, 
     bool passes_columns = plan->kind != PLAN_PROJECT && plan->kind != PLAN_AGGREGATE;
     ColumnSet read = column_set_union(cx, passes_columns ? wanted : (ColumnSet){0}, (ColumnSet){0});
     plan_add_used(cx, &read, plan);
-    bool stores = plan->kind == PLAN_SORT || plan->kind == PLAN_WINDOW || plan->kind == PLAN_DISTINCT_ON;
-    const Plan *child = (stores ? prune_stored : prune)(cx, pruning, plan_child(plan), read);
-    bool only_selects = plan->kind == PLAN_PROJECT && exprs_identical(plan->project.list, plan->output);
-    return only_selects ? child : plan_with_child(cx, plan, child);
+    const Plan *child = prune(cx, pruning, plan_child(plan), read);
+    return plan_only_selects(plan) ? child : plan_with_child(cx, plan, child);
 }
 
 static const Plan *prune(Context *cx, Pruning *pruning, const Plan *plan, ColumnSet wanted)
@@ -233,13 +224,5 @@ static const Plan *with_statistics(Context *cx, const Plan *plan, void *estimato
     return prune_whole(cx, plan, &(Pruning){estimator});
 }
 
-static const Plan *with_narrowing(Context *cx, const Plan *plan, void *estimator)
-{
-    (void)estimator;
-    return prune_whole(cx, plan, &(Pruning){.narrows = true});
-}
-
 const Rule prune_columns = {"PruneColumns", ANY_KIND, without_statistics, .whole = true};
 const Rule prune_columns_and_joins = {"PruneColumnsAndJoins", KIND(PLAN_JOIN), with_statistics, .whole = true};
-const Rule narrow_inputs = {"NarrowInputs", ~(KIND(PLAN_PROJECT) | KIND(PLAN_VALUES) | KIND(PLAN_SCAN)), with_narrowing,
-                            .whole = true};

@@ -8,6 +8,7 @@ extern const Rule expand_grouping_sets, expand_set_operations, subqueries_to_joi
 extern const Rule fold_constants;
 extern const Rule inline_ctes, unnest_dependent_joins;
 extern const Rule push_down_filters, propagate_empty, push_down_limits, remove_sorts;
-extern const Rule prune_columns, prune_columns_and_joins, narrow_inputs, merge_projects, remove_aliases;
+extern const Rule prune_columns, prune_columns_and_joins, merge_projects, remove_aliases;
 extern const Rule simplify_joins, remove_null_tests, reorder_joins;
-extern const Rule split_averages, simplify_aggregates, split_distinct_aggregates, reduce_group_keys;
+extern const Rule split_averages, simplify_aggregates, split_distinct_aggregates, aggregate_early, reduce_group_keys,
+    share_aggregates;
