@@ -19,6 +19,7 @@ libengine_a_SOURCES += \
 	engine/types/float_digits.h \
 	engine/types/floats.c \
 	engine/types/floats.h \
+	engine/types/formatting.c \
 	engine/types/formatting.h \
 	engine/types/integers.c \
 	engine/types/interval.h \
@@ -38,6 +39,24 @@ libengine_a_SOURCES += \
 	engine/types/record_io.c \
 	engine/types/record_io.h \
 	engine/types/strings.c \
+	engine/types/time/datetime.h \
+	engine/types/time/datetime_input.c \
+	engine/types/time/datetime_iso.c \
+	engine/types/time/datetime_output.c \
+	engine/types/time/datetime_types.c \
+	engine/types/time/interval.c \
+	engine/types/time/interval_input.c \
+	engine/types/time/interval_output.c \
+	engine/types/time/pieces.c \
+	engine/types/time/pieces.h \
+	engine/types/time/units.c \
+	engine/types/time/units.h \
+	engine/types/time/zone.c \
+	engine/types/time/zone.h \
+	engine/types/time/zone_abbreviations.c \
+	engine/types/time/zone_data.h \
+	engine/types/time/zone_file.c \
+	engine/types/time/zone_rule.c \
 	engine/types/type.h \
 	engine/types/type_table.c \
 	engine/types/utf8.c \
