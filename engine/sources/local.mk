@@ -1,6 +1,47 @@
 libengine_a_SOURCES += \
+	engine/sources/cells/date_pattern.c \
+	engine/sources/cells/date_pattern.h \
+	engine/sources/cells/decode.c \
+	engine/sources/cells/decode.h \
+	engine/sources/cells/inference.c \
+	engine/sources/cells/inference.h \
+	engine/sources/cells/moment.c \
+	engine/sources/cells/moment.h \
+	engine/sources/cells/number_shape.c \
+	engine/sources/cells/number_shape.h \
+	engine/sources/cells/plain.c \
+	engine/sources/cells/plain.h \
+	engine/sources/compression.c \
+	engine/sources/compression.h \
 	engine/sources/copy.h \
+	engine/sources/csv/cells.c \
+	engine/sources/csv/columns.c \
+	engine/sources/csv/columns.h \
+	engine/sources/csv/csv_format.c \
+	engine/sources/csv/csv_format.h \
+	engine/sources/csv/reader.c \
+	engine/sources/csv/reader.h \
+	engine/sources/csv/scanner.c \
+	engine/sources/csv/scanner.h \
+	engine/sources/csv/sniff.c \
+	engine/sources/csv/sniff.h \
+	engine/sources/dataset.c \
+	engine/sources/dataset.h \
+	engine/sources/dataset_scan.c \
+	engine/sources/encoding.c \
+	engine/sources/encoding.h \
+	engine/sources/file_list.c \
+	engine/sources/file_list.h \
+	engine/sources/file_relation.c \
 	engine/sources/option.h \
+	engine/sources/path_columns.c \
+	engine/sources/path_columns.h \
+	engine/sources/ranges.c \
+	engine/sources/ranges.h \
+	engine/sources/read_options.c \
+	engine/sources/read_options.h \
 	engine/sources/roots.c \
 	engine/sources/roots.h \
-	engine/sources/source.h
+	engine/sources/source.h \
+	engine/sources/window.c \
+	engine/sources/window.h

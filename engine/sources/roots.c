@@ -83,6 +83,13 @@ static bool is_within(const char *path, const char *folder)
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }
 
+const char *file_roots_relative(const Context *cx, const char *absolute)
+{
+    const char *start = cx->file_roots ? cx->file_roots->start : "/";
+    size_t length = strlen(start);
+    return length > 1 && is_within(absolute, start) && absolute[length] ? absolute + length + 1 : absolute;
+}
+
 static bool is_allowed(const FileRoots *roots, const char *real)
 {
     if (!roots || (roots->forbidden && is_within(real, roots->forbidden)))

@@ -10,6 +10,8 @@ FileRoots *file_roots_create(Context *cx, const char *const *paths, size_t count
 
 /* An absolute path: a relative one starts at the first root that is a folder, else at the working folder. */
 const char *file_roots_absolute(Context *cx, const char *path);
+/* The reverse, for messages: an absolute path without the folder at which relative ones start. */
+const char *file_roots_relative(const Context *cx, const char *absolute);
 /* Opens a regular file or a folder for reading, and returns its descriptor, which the caller closes. Else -1:
  * 42501 outside the roots, 58P01 if it is missing, 42809 for a pipe or a device. */
 int file_roots_open(Context *cx, const char *path);

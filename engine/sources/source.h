@@ -26,6 +26,9 @@ const Relation *file_relation_current(Context *cx, const Relation *relation);
  * An unquoted name with no exact match finds a file relation's column in any letter case. */
 const FileTable *file_relation_table(const Relation *relation);
 
+/* Whether two names are the same but for their letter case. */
+bool file_column_matches(const char *column, const char *name);
+
 /* The format that a table function reads: "csv" for read_csv. NULL for any other name. */
 const char *file_function_format(const char *function);
 /* The format that a file's name implies: "json" for a.jsonl.gz. NULL if it is not named like a data file. */

@@ -1,0 +1,150 @@
+/* Each kernel first fetches a few words from every cell, then works on arrays of words with no branch, which the
+ * compiler turns into vector code. */
+#include "engine/sources/cells/plain.h"
+#include "engine/base/cpu.h"
+#include "engine/sources/cells/number_shape.h"
+#include "engine/types/calendar.h"
+#include "engine/types/numeric.h"
+#include "engine/vector/string_table.h"
+
+static const uint64_t zeros = 0x3030303030303030U;
+
+/* The values of a word's last `count` digits, a byte each, with zeros before them. `count` is from 0 to 8. */
+INLINE uint64_t last_digits(uint64_t word, uint64_t count)
+{
+    uint64_t half_shift = (8 - count) * 4 & 63;
+    return (word ^ zeros) >> half_shift >> half_shift << half_shift << half_shift;
+}
+
+INLINE uint64_t non_digits(uint64_t digits)
+{
+    return (digits | (digits + 0x7676767676767676U)) & 0x8080808080808080U;
+}
+
+/* Joins neighbours into pairs, then fours, then all eight. */
+INLINE uint64_t digits_value(uint64_t digits)
+{
+    digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ffU;
+    digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffffU;
+    return (digits & 0xffff) * 10000 + (digits >> 32);
+}
+
+/* A number's low word holds its decimals or, if it has none, its last eight digits. Its high word holds the rest. */
+INLINE bool read_numbers(const Slices *cells, const uint64_t scale, const bool has_high, int64_t *restrict out,
+                         uint8_t *restrict doubts)
+{
+    uint64_t heads[MOST_CELLS], highs[MOST_CELLS], lows[MOST_CELLS], any_doubt = 0;
+    const uint32_t *starts = cells->starts, *lengths = cells->lengths;
+    const size_t count = cells->count, low_bytes = scale ? scale + 1 : 8;
+    const char *base = cells->base;
+    for (size_t i = 0; i < count; i++) {
+        const char *start = base + starts[i], *end = start + lengths[i];
+        heads[i] = load_word(start);
+        lows[i] = load_word(end - 8);
+        if (has_high)
+            highs[i] = load_word(end - low_bytes - 8);
+    }
+    const uint64_t high_unit = (uint64_t)powers_of_ten[scale ? scale : 8];
+    for (size_t i = 0; i < count; i++) {
+        uint64_t negative = (heads[i] & 0xff) == '-', first = heads[i] >> (8 * negative) & 0xff;
+        int64_t whole_digits = (int64_t)lengths[i] - (int64_t)negative - (int64_t)(scale ? low_bytes : 0);
+        uint64_t low_count = scale ? scale : (uint64_t)MIN(whole_digits, 8);
+        uint64_t high_count = (uint64_t)whole_digits - (scale ? 0 : low_count);
+        uint64_t low = last_digits(lows[i], low_count), high = has_high ? last_digits(highs[i], high_count) : 0;
+        uint64_t doubt = ((non_digits(low) | non_digits(high)) != 0) | (whole_digits < 1) | (high_count > 8) |
+                         ((first == '0') & (whole_digits > 1));
+        if (scale)
+            doubt |= (lows[i] >> (56 - 8 * scale) & 0xff) != '.';
+        uint64_t magnitude = digits_value(high) * high_unit + digits_value(low);
+        out[i] = (int64_t)(((magnitude ^ -negative) + negative) & (doubt - 1));
+        heads[i] = doubt;
+        any_doubt |= doubt;
+    }
+    for (size_t i = 0; any_doubt && i < count; i++)
+        doubts[i] = (uint8_t)heads[i];
+    return any_doubt;
+}
+
+KERNEL(bool, numbers_kernel, (const Slices *cells, uint64_t scale, int64_t *out, uint8_t *doubts),
+       (cells, scale, out, doubts))
+{
+    if (scale)
+        return read_numbers(cells, scale, true, out, doubts);
+    uint32_t longest = 0;
+    for (size_t i = 0; i < cells->count; i++)
+        longest = MAX(longest, cells->lengths[i]);
+    return longest <= 8 ? read_numbers(cells, 0, false, out, doubts) : read_numbers(cells, 0, true, out, doubts);
+}
+
+bool plain_numbers(const Slices *cells, int scale, int64_t *out, uint8_t *doubts)
+{
+    assert(cells->count <= MOST_CELLS && scale >= 0 && scale <= MOST_PLAIN_SCALE);
+    return numbers_kernel(cells, (uint64_t)scale, out, doubts);
+}
+
+/* Counts years from March, as calendar.h does, but in 32 bits. */
+INLINE int32_t days_from_epoch(uint32_t year, uint32_t month, uint32_t day)
+{
+    uint32_t years = year - (month <= 2), centuries = years / 100, months = month > 2 ? month - 3 : month + 9;
+    uint32_t days = years * 365 + years / 4 - centuries + centuries / 4 + (153 * months + 2) / 5 + day - 1;
+    return (int32_t)(days - 5 * DAYS_PER_ERA + JANUARY_TO_MARCH_2000);
+}
+
+/* February 29 is left in doubt, which spares the others a test for leap years. */
+KERNEL(bool, dates_kernel, (const Slices *cells, int64_t *restrict out, uint8_t *restrict doubts), (cells, out, doubts))
+{
+    uint32_t years[MOST_CELLS], months[MOST_CELLS], days[MOST_CELLS], any_doubt = 0;
+    const uint32_t *starts = cells->starts, *lengths = cells->lengths;
+    const size_t count = cells->count;
+    const char *base = cells->base;
+    for (size_t i = 0; i < count; i++) {
+        memcpy(&years[i], base + starts[i], 4);
+        memcpy(&months[i], base + starts[i] + 4, 4);
+        memcpy(&days[i], base + starts[i] + 6, 4);
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t of_year = years[i] ^ 0x30303030, dashed = months[i] ^ 0x2d30302d;
+        uint32_t of_rest = (dashed >> 8 & 0xffff) | ((days[i] ^ 0x30300000) & 0xffff0000);
+        uint32_t bad = ((of_year | (of_year + 0x76767676) | of_rest | (of_rest + 0x76767676)) & 0x80808080) |
+                       (dashed & 0xff0000ff) | (lengths[i] ^ 10);
+        of_year = of_year * 10 + (of_year >> 8);
+        of_rest = of_rest * 10 + (of_rest >> 8);
+        uint32_t year = (of_year & 0xff) * 100 + (of_year >> 16 & 0xff), month = of_rest & 0xff;
+        uint32_t day = of_rest >> 16 & 0xff, month_days = month == 2 ? 28 : 30 + ((month + month / 8) & 1);
+        uint32_t doubt = (bad != 0) | (year == 0) | (month - 1 >= 12) | (day - 1 >= month_days);
+        out[i] = days_from_epoch(year, month, day) & (int32_t)(doubt - 1);
+        days[i] = doubt;
+        any_doubt |= doubt;
+    }
+    for (size_t i = 0; any_doubt && i < count; i++)
+        doubts[i] = (uint8_t)days[i];
+    return any_doubt;
+}
+
+bool plain_dates(const Slices *cells, int64_t *out, uint8_t *doubts)
+{
+    assert(cells->count <= MOST_CELLS);
+    return dates_kernel(cells, out, doubts);
+}
+
+bool plain_decimal(Text cell, int scale, int64_t *out)
+{
+    const char *end = cell.data + cell.length, *point = NULL;
+    bool negative = cell.length && cell.data[0] == '-';
+    const char *first = cell.data + negative;
+    uint64_t magnitude = 0;
+    for (const char *at = first; at < end; at++) {
+        if (*at >= '0' && *at <= '9')
+            magnitude = magnitude * 10 + (uint64_t)(*at - '0');
+        else if (*at == '.' && !point && at + 1 < end)
+            point = at;
+        else
+            return false;
+    }
+    ptrdiff_t whole_digits = (point ? point : end) - first, decimals = point ? end - point - 1 : 0;
+    if (whole_digits < 1 || (*first == '0' && whole_digits > 1) || decimals > scale ||
+        whole_digits + scale > INT64_DIGITS || (point && whole_digits + decimals > EXACT_FLOAT_DIGITS))
+        return false;
+    *out = (negative ? -(int64_t)magnitude : (int64_t)magnitude) * powers_of_ten[scale - decimals];
+    return true;
+}
