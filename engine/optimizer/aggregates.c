@@ -83,6 +83,11 @@ const Expr *aggregate_of_nothing(Context *cx, const Expr *call)
     return expr_null(cx, call->type);
 }
 
+const Expr *aggregate_dependent_value(Context *cx, const Expr *value)
+{
+    return expr_builtin_aggregate(cx, "dependent_value", EXPRS(value));
+}
+
 bool aggregate_combines(const Expr *call)
 {
     call = expr_unaliased(call);

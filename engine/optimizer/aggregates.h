@@ -10,6 +10,9 @@ bool aggregate_ignores_repeats(const Expr *call);
 /* Its result for no rows, as a literal. */
 const Expr *aggregate_of_nothing(Context *cx, const Expr *call);
 
+/* A call that gives the value, which must be the same throughout each group. */
+const Expr *aggregate_dependent_value(Context *cx, const Expr *value);
+
 /* Whether its results for the parts of a group can be combined into that for the whole. */
 bool aggregate_combines(const Expr *call);
 bool aggregates_combine(ExprList calls);

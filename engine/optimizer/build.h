@@ -48,6 +48,12 @@ const Plan *join_with(Context *cx, const Plan *join, JoinKind kind, ExprList con
 /* The child with a last column: the window function `name`, which has no arguments. */
 const Plan *plan_ranked(Context *cx, const char *name, ExprList partition, ExprList order, const Plan *child);
 
+/* The child with a last column that numbers its rows in their order. */
+static inline const Plan *plan_numbered(Context *cx, const Plan *child)
+{
+    return plan_ranked(cx, "row_number", (ExprList){0}, (ExprList){0}, child);
+}
+
 /* Whether it is a Project that computes and renames nothing. */
 static inline bool plan_only_selects(const Plan *plan)
 {

@@ -52,7 +52,9 @@ static Bound read_domain(Context *cx, Domain *domain)
         list_push(cx->arena, &columns, expr_substitute(cx, column, domain->left->output, left->output));
     FOR_EACH (term, domain->guard)
         list_push(cx->arena, &guard, expr_substitute(cx, term, domain->left->output, left->output));
-    return (Bound){plan_aggregate(cx, columns, (ExprList){0}, filter_by(cx, guard, left)), columns};
+    left = filter_by(cx, guard, left);
+    return (Bound){domain->key_count < columns.count ? left : plan_aggregate(cx, columns, (ExprList){0}, left),
+                   columns};
 }
 
 /* A column of the plan that some term equates with the outer one. */
@@ -76,7 +78,8 @@ static Bound bind_terms(Context *cx, Domain *domain, const Plan *plan, ExprList 
         const Expr *inner = exact || exprs_any(terms, EXPR_FALLIBLE) ? NULL : find_equal(plan, terms, outer);
         if (!inner) {
             bound = read_domain(cx, domain);
-            bound.plan = plan_join(cx, JOIN_INNER, NULL, plan, bound.plan);
+            if (plan->output.count || !plan_has_one_row(plan))
+                bound.plan = plan_join(cx, JOIN_INNER, NULL, plan, bound.plan);
             break;
         }
         list_push(cx->arena, &bound.columns, inner);
@@ -100,6 +103,16 @@ static ExprList pass_on(Context *cx, ExprList *list, ExprList columns)
     return passed;
 }
 
+static ExprList group_by_too(Context *cx, const Domain *domain, Plan *aggregate, ExprList columns)
+{
+    ExprList passed = pass_on(cx, &aggregate->aggregate.keys, domain_keys(domain, columns));
+    aggregate->aggregate.calls = exprs_copy(cx, aggregate->aggregate.calls);
+    FOR_EACH (column, exprs_slice(columns, passed.count, columns.count - passed.count))
+        list_push(cx->arena, &passed,
+                  exprs_add_named(cx, &aggregate->aggregate.calls, aggregate_dependent_value(cx, column), "outer"));
+    return passed;
+}
+
 /* The wanted columns and then the bound ones, each of the type that the outer column has. */
 static const Plan *in_layout(Context *cx, const Domain *domain, Bound bound, ExprList wanted)
 {
@@ -111,7 +124,7 @@ const Plan *domain_join_aggregate(Context *cx, const Domain *domain, const Plan 
                                   const Plan *outside, ExprList values)
 {
     ExprList keys = {0}, calls = {0}, results = {0};
-    ExprList grouped_by = pass_on(cx, &keys, input.columns);
+    ExprList grouped_by = pass_on(cx, &keys, domain_keys(domain, input.columns));
     FOR_EACH (call, aggregate->aggregate.calls) {
         const Expr *own = expr_substitute(cx, expr_unaliased(call), domain->outer, input.columns);
         const Expr *result = exprs_add_named(cx, &calls, own, call->column.name);
@@ -119,7 +132,7 @@ const Plan *domain_join_aggregate(Context *cx, const Domain *domain, const Plan 
         list_push(cx->arena, &results,
                   of_nothing->literal.is_null ? result : expr_coalesce(cx, EXPRS(result, of_nothing)));
     }
-    const Expr *same = condition_of(cx, exprs_paired(cx, COMPARE_NOT_DISTINCT, values, grouped_by));
+    const Expr *same = condition_of(cx, exprs_paired(cx, COMPARE_NOT_DISTINCT, grouped_by, values));
     const Plan *joined = plan_join(cx, JOIN_LEFT, same, outside, plan_aggregate(cx, keys, calls, input.plan));
     return plan_project(cx, exprs_concatenate(cx, outside->output, exprs_renamed(cx, results, aggregate->output)),
                         joined);
@@ -149,7 +162,7 @@ static const Plan *limit_each(Context *cx, const Plan *limit, Bound input)
         order = plan->sort.keys;
         plan = plan_child(plan);
     } else if (plan_is_sorted(plan)) {
-        plan = plan_ranked(cx, "row_number", (ExprList){0}, (ExprList){0}, plan);
+        plan = plan_numbered(cx, plan);
         order = exprs_copy(cx, EXPRS(expr_sort_key(cx, plan_last_column(plan), false, false)));
     }
     plan = plan_ranked(cx, ties ? "rank" : "row_number", input.columns, order, plan);
@@ -182,8 +195,9 @@ static Bound bind_unary(Context *cx, Domain *domain, const Plan *node, bool exac
     Bound bound = domain_bind(cx, domain, plan_child(node), exact);
     if (!bound.plan || (node->kind == PLAN_WINDOW && has_correlated_frame(domain, node)))
         return unbound;
+    ExprList keys = domain_keys(domain, bound.columns);
     if (node->kind == PLAN_LIMIT)
-        return (Bound){limit_each(cx, node, bound), bound.columns};
+        return (Bound){limit_each(cx, node, (Bound){bound.plan, keys}), bound.columns};
     if (node->kind == PLAN_AGGREGATE && !node->aggregate.keys.count) {
         Bound all = read_domain(cx, domain);
         return (Bound){domain_join_aggregate(cx, domain, node, bound, all.plan, all.columns), all.columns};
@@ -193,11 +207,11 @@ static Bound bind_unary(Context *cx, Domain *domain, const Plan *node, bool exac
     if (node->kind == PLAN_PROJECT)
         bound.columns = pass_on(cx, &draft.project.list, bound.columns);
     else if (node->kind == PLAN_AGGREGATE)
-        bound.columns = pass_on(cx, &draft.aggregate.keys, bound.columns);
+        bound.columns = group_by_too(cx, domain, &draft, bound.columns);
     else if (node->kind == PLAN_WINDOW)
-        draft.window.partition = exprs_concatenate(cx, bound.columns, draft.window.partition);
+        draft.window.partition = exprs_concatenate(cx, keys, draft.window.partition);
     else if (node->kind == PLAN_DISTINCT_ON)
-        draft.distinct_on.keys = exprs_concatenate(cx, bound.columns, draft.distinct_on.keys);
+        draft.distinct_on.keys = exprs_concatenate(cx, keys, draft.distinct_on.keys);
     return (Bound){plan_make(cx, &draft), bound.columns};
 }
 
@@ -227,7 +241,8 @@ static Bound bind_join(Context *cx, Domain *domain, const Plan *join, bool exact
         return unbound;
 
     join = plan_substitute(cx, join, domain->outer, bound.columns);
-    ExprList conjuncts = exprs_paired(cx, COMPARE_NOT_DISTINCT, other.columns, bound.columns), either = {0};
+    ExprList conjuncts = exprs_paired(cx, COMPARE_NOT_DISTINCT, domain_keys(domain, other.columns), bound.columns),
+             either = {0};
     exprs_append(cx, &conjuncts, expr_conjuncts(cx, join->join.condition));
     const Plan *joined = join_with(cx, join, kind, conjuncts, bound.plan, other.plan);
     if (kind != JOIN_FULL)

@@ -5,7 +5,8 @@
 #include "engine/optimizer/build.h"
 
 typedef struct Domain {
-    ExprList outer; /* columns of the left side */
+    ExprList outer;   /* columns of the left side */
+    size_t key_count; /* the first of them, which fix the rest. If they are not all, they are the left row's number */
     ColumnSet outer_set;
     const Plan *left;
     ExprList guard;                 /* only left rows that pass these count */
@@ -19,6 +20,12 @@ typedef struct Bound {
     const Plan *plan; /* NULL if some node cannot be treated this way */
     ExprList columns;
 } Bound;
+
+/* Those of the columns, which stand for `outer`, that tell the domain's values apart. */
+static inline ExprList domain_keys(const Domain *domain, ExprList columns)
+{
+    return exprs_slice(columns, 0, MIN(columns.count, domain->key_count));
+}
 
 /* With `exact`, nothing is evaluated for values outside the domain, where it might raise an error. */
 Bound domain_bind(Context *cx, Domain *domain, const Plan *plan, bool exact);

@@ -87,8 +87,8 @@ static const Plan *rewrite(Context *cx, const Plan *node, void *estimator)
         else if (!(value->traits & EXPR_HAS_COLUMN))
             values.items[i] = value;
         else
-            values.items[i] = exprs_add_named(cx, &calls, expr_builtin_aggregate(cx, "dependent_value", EXPRS(value)),
-                                              keys.items[i]->column.name);
+            values.items[i] =
+                exprs_add_named(cx, &calls, aggregate_dependent_value(cx, value), keys.items[i]->column.name);
     }
     return plan_project(cx, exprs_renamed(cx, values, node->output), plan_aggregate(cx, kept, calls, plan_child(node)));
 }

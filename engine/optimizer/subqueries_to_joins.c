@@ -73,7 +73,7 @@ static const Expr *join_subquery(Context *cx, const Expr *subquery, Extraction *
     return result;
 }
 
-/* What holds after the operand at `index` was evaluated, if the next one is evaluated too. */
+/* What holds of an operand if the next one is evaluated too. */
 static const Expr *goes_on(Context *cx, const Expr *parent, const Expr *operand)
 {
     if (parent->kind == EXPR_COALESCE)
@@ -187,7 +187,7 @@ static const Plan *rewrite_with_input(Context *cx, const Plan *node)
     const Plan *child = plan_child(node);
     bool sorted = node->kind != PLAN_SORT && plan_is_sorted(child);
     if (sorted)
-        child = plan_ranked(cx, "row_number", (ExprList){0}, (ExprList){0}, child);
+        child = plan_numbered(cx, child);
     Extraction extraction = {child};
     if (node->kind == PLAN_FILTER)
         extraction.input = rewrite_filter(cx, node->filter.condition, child);

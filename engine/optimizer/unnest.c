@@ -1,7 +1,6 @@
 /* Turns dependent joins into ordinary ones. Nodes at the top of the right side move above the join or into it, and
  * so do correlated conditions from further down. What is then still correlated is bound to its domain (domain.h).
  * A join stays dependent if its right side is volatile or recursive, or has a limit that varies. */
-#include "engine/functions/registry.h"
 #include "engine/optimizer/domain.h"
 #include "engine/optimizer/facts.h"
 #include "engine/optimizer/rules.h"
@@ -83,31 +82,22 @@ static const Plan *note_computed_uses(Context *cx, const Plan *node, void *used)
     return plan_map_exprs(cx, node, note_computed_use, used);
 }
 
-/* The domain merges equal values, which is wrong if the right side can tell them apart. It can tell numerics apart by
- * their scale, so that joins the domain. False for other such types. */
-static bool define_domain(Context *cx, const Plan *join, Domain *domain)
+/* A domain of distinct values merges equal ones, which is wrong if the right side can tell them apart, as it can
+ * 1.0 and 1.00. Each left row is then a value of its own. */
+static Domain define_domain(Context *cx, const Plan *join)
 {
     const Plan *left = plan_child(join), *right = plan_right(join);
-    ExprList outer = exprs_within(cx, left->output, plan_outer_references(cx, right)), scales = {0};
+    ExprList outer = exprs_within(cx, left->output, plan_outer_references(cx, right));
     ColumnSet computed = {0};
-    right = plan_transform_up(cx, right, note_computed_uses, &computed);
-    FOR_EACH (column, exprs_copy(cx, outer)) {
-        if (!column->type->compare || !column->type->hash)
-            return false;
-        if (equality_is_identity(column) || !column_set_has(computed, column->column.id))
-            continue;
-        const Function *tell_apart = column->type == &type_numeric ? FUNCTION_FOR("scale", &type_numeric) : NULL;
-        if (tell_apart)
-            list_push(
-                cx->arena, &outer,
-                exprs_add_named(cx, &scales, expr_call(cx, tell_apart, tell_apart->result, EXPRS(column)), "scale"));
-        else if (column->type->storage != STORAGE_FLOAT)
-            return false;
+    bool merges = plan_transform_up(cx, right, note_computed_uses, &computed) != NULL;
+    FOR_EACH (column, outer)
+        merges &= column->type->hash && (equality_is_identity(column) || !column_set_has(computed, column->column.id));
+    left = project_to(cx, exprs_within(cx, left->output, columns_defined(cx, left->output)), left);
+    if (!merges) {
+        left = plan_numbered(cx, left);
+        outer = exprs_concatenate(cx, EXPRS(plan_last_column(left)), outer);
     }
-    ExprList once_each = exprs_within(cx, left->output, columns_defined(cx, left->output));
-    left = project_to(cx, exprs_concatenate(cx, once_each, scales), left);
-    *domain = (Domain){outer, columns_defined(cx, outer), left, guard_of(cx, join)};
-    return true;
+    return (Domain){outer, merges ? outer.count : 1, columns_defined(cx, outer), left, guard_of(cx, join)};
 }
 
 /* The left side: itself, or a reader of it with its columns if the domain is read from it too. */
@@ -121,9 +111,7 @@ static const Plan *left_side(Context *cx, const Domain *domain)
 
 static const Plan *unnest_by_domain(Context *cx, const Plan *join)
 {
-    Domain domain;
-    if (!define_domain(cx, join, &domain))
-        return join;
+    Domain domain = define_domain(cx, join);
     const Plan *right = plan_right(join), *plan;
     bool one_group = join->join.kind == JOIN_INNER && right->kind == PLAN_AGGREGATE && !right->aggregate.keys.count;
     Bound bound = domain_bind(cx, &domain, one_group ? plan_child(right) : right, one_group && node_may_fail(right));
@@ -133,7 +121,7 @@ static const Plan *unnest_by_domain(Context *cx, const Plan *join)
         plan = domain_join_aggregate(cx, &domain, right, bound, left_side(cx, &domain), domain.outer);
         plan = filter_by(cx, join_terms(cx, join), plan);
     } else {
-        ExprList same = exprs_paired(cx, COMPARE_NOT_DISTINCT, domain.outer, bound.columns);
+        ExprList same = exprs_paired(cx, COMPARE_NOT_DISTINCT, domain_keys(&domain, domain.outer), bound.columns);
         plan = independent(cx, join, exprs_concatenate(cx, same, join_terms(cx, join)), left_side(cx, &domain),
                            bound.plan);
     }
