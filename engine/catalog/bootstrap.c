@@ -32,11 +32,22 @@ static const CatalogEntry built_in[] = {
     {.kind = ENTRY_SCHEMA, .oid = OID_PUBLIC, .name = "public", .comment = "standard public schema"},
 };
 
-void catalog_bootstrap(Context *cx)
+static void install(Context *cx, Lifetime lifetime)
 {
     for (size_t i = 0; i < COUNT_OF(built_in); i++) {
         CatalogEntry *draft = entry_edit(cx, &built_in[i]);
         draft->owner = OID_SUPERUSER;
-        catalog_install(cx, draft);
+        if (draft->lifetime == lifetime)
+            catalog_install(cx, draft);
     }
+}
+
+void catalog_install_built_in(Context *cx)
+{
+    install(cx, LIFETIME_RUN);
+}
+
+void catalog_install_initial(Context *cx)
+{
+    install(cx, LIFETIME_STORED);
 }

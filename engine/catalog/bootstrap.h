@@ -2,5 +2,6 @@
 #pragma once
 #include "engine/catalog/catalog.h"
 
-/* Installs the built-in roles and schemas in cx->transaction. The data folder's entries then take their places. */
-void catalog_bootstrap(Context *cx);
+/* These install entries in cx->transaction: at every start; and in a new database, where they are then stored. */
+void catalog_install_built_in(Context *cx);
+void catalog_install_initial(Context *cx);

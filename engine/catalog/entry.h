@@ -194,7 +194,8 @@ typedef struct CatalogEntry {
             bool match_full;
         } constraint;
         struct {
-            const Type *type; /* lasts as long as the database; its array has the next OID */
+            const Type *type;    /* lasts as long as the database; its array has the next OID */
+            const Type *version; /* the same with this entry's name and labels */
             EnumLabelList labels;
         } enumeration;
         struct { /* LANGUAGE sql */

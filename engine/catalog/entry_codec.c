@@ -303,6 +303,14 @@ void entry_encode(const CatalogEntry *entry, Buffer *out)
     walk_entry(&(Walk){ENCODING, .out = out}, &copy);
 }
 
+EntryKind entry_encoded_kind(Text encoded)
+{
+    unsigned kind = 0;
+    for (size_t i = 0; i < encoded.length && encoded.data[i] != ' '; i++)
+        kind = kind * 10 + (unsigned)(encoded.data[i] - '0');
+    return (EntryKind)kind;
+}
+
 CatalogEntry *entry_decode(Context *cx, Text encoded)
 {
     const char *text = text_string(cx->arena, encoded);

@@ -135,17 +135,24 @@ int column_require(Context *cx, const CatalogEntry *table, const char *name)
     return column;
 }
 
+bool column_check_type(Context *cx, const CatalogEntry *table, const Field *field)
+{
+    const Type *base = field->type->element ? field->type->element : field->type;
+    if (base->kind == 'p')
+        return fail(cx, SQLSTATE_INVALID_TABLE_DEFINITION, "column \"%s\" has pseudo-type %s", field->name,
+                    field->type->sql_name);
+    return base->kind != 'c' || !entry_is_stored(table) ||
+           fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "column \"%s\" cannot have a row type", field->name);
+}
+
 Column *column_add(Context *cx, CatalogEntry *draft, Field field)
 {
-    const Type *base = field.type->element ? field.type->element : field.type;
     if (entry_column_named(draft, field.name) >= 0)
         return fail_null(cx, SQLSTATE_DUPLICATE_COLUMN, "column \"%s\" specified more than once", field.name);
     if (draft->last_column_number >= MAX_TABLE_COLUMNS && draft->kind != ENTRY_FILE_TABLE)
         return fail_null(cx, SQLSTATE_TOO_MANY_COLUMNS, "tables can have at most %d columns", MAX_TABLE_COLUMNS);
-    if (base->kind == 'p' || (base->kind == 'c' && entry_is_stored(draft)))
-        return fail_null(cx, base->kind == 'p' ? SQLSTATE_INVALID_TABLE_DEFINITION : SQLSTATE_FEATURE_NOT_SUPPORTED,
-                         "column \"%s\" has %s %s", field.name,
-                         base->kind == 'p' ? "pseudo-type" : "the unsupported row type", field.type->sql_name);
+    if (!column_check_type(cx, draft, &field))
+        return NULL;
     list_push(cx->arena, &draft->columns, (Column){field, ++draft->last_column_number});
     depend_on_type(cx, draft, field.type, draft->last_column_number);
     return &draft->columns.items[draft->columns.count - 1];
@@ -173,6 +180,23 @@ ColumnNumbers columns_read(Context *cx, const CatalogEntry *table, ExprList colu
         if (column_set_has(used, columns.items[i]->column.id))
             list_push(cx->arena, &numbers, table->columns.items[i].number);
     return numbers;
+}
+
+bool columns_generated_from(Context *cx, const CatalogEntry *table, int number, ColumnNumbers *generated)
+{
+    Standalone place = {STANDALONE_GENERATED, table->name, table_columns(cx, table)};
+    *generated = (ColumnNumbers){0};
+    for (const Column *column = table->columns.items; column < table->columns.items + table->columns.count; column++) {
+        if (!column->generated_sql)
+            continue;
+        const Expr *value = analyze_stored(cx, NULL, &place, column->generated_sql);
+        if (!value)
+            return false;
+        FOR_EACH (read, columns_read(cx, table, place.columns, value))
+            if (read == number)
+                list_push(cx->arena, generated, column->number);
+    }
+    return true;
 }
 
 void depend_on_type(Context *cx, CatalogEntry *draft, const Type *type, int from_column)

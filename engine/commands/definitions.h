@@ -32,12 +32,15 @@ MUST_USE bool require_name_free(Context *cx, const CatalogEntry *schema, const c
 
 /* Where the column is in the table; -1 after 42703. */
 int column_require(Context *cx, const CatalogEntry *table, const char *name);
+MUST_USE bool column_check_type(Context *cx, const CatalogEntry *table, const Field *field);
 /* Appends a column to a draft, and numbers it. NULL after an error. */
 Column *column_add(Context *cx, CatalogEntry *draft, Field field);
 /* The same for each column of a query's result, under these names as far as they go. */
 MUST_USE bool columns_add_result(Context *cx, CatalogEntry *draft, FieldList result, IdentifierList names);
 /* The numbers of the table's columns that an expression over table_columns() reads. */
 ColumnNumbers columns_read(Context *cx, const CatalogEntry *table, ExprList columns, const Expr *expr);
+/* The generated columns that read the one with this number. */
+MUST_USE bool columns_generated_from(Context *cx, const CatalogEntry *table, int number, ColumnNumbers *generated);
 
 /* Makes the draft, or one column of it, depend on a type; and on all that an analyzed expression names. */
 void depend_on_type(Context *cx, CatalogEntry *draft, const Type *type, int from_column);
@@ -87,6 +90,8 @@ MUST_USE bool plan_materialize(Context *cx, const Plan *plan, SegmentList *rows)
 MUST_USE bool table_rows_without(Context *cx, const CatalogEntry *table, int column, SegmentList *rows);
 /* Gives the table these rows and no others, and builds its indexes. */
 MUST_USE bool table_replace_rows(Context *cx, const CatalogEntry *table, SegmentList rows);
+/* The same with a draft of a new lineage. */
+MUST_USE bool table_adopt(Context *cx, const CatalogEntry *table, Table *draft);
 /* Whether a row makes the condition true. NULL, and `column`, ask about NULLs in that column instead. */
 MUST_USE bool table_any_row(Context *cx, const CatalogEntry *table, const Program *condition, int column, bool *found);
 MUST_USE bool table_require_no_nulls(Context *cx, const CatalogEntry *table, int column);

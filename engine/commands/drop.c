@@ -69,21 +69,6 @@ static Victim dependent_part(const CatalogEntry *dependent, const Dependency *de
     return part;
 }
 
-static bool find_generated(Context *cx, Demolition *demolition, Victim victim)
-{
-    const CatalogEntry *table = victim.entry;
-    Standalone place = {STANDALONE_GENERATED, table->name, table_columns(cx, table)};
-    for (const Column *column = table->columns.items; column < table->columns.items + table->columns.count; column++) {
-        const Expr *value = column->generated_sql ? analyze_stored(cx, NULL, &place, column->generated_sql) : NULL;
-        if (column->generated_sql && !value)
-            return false;
-        FOR_EACH (number, value ? columns_read(cx, table, place.columns, value) : (ColumnNumbers){0})
-            if (number == victim.column)
-                list_push(cx->arena, &demolition->casualties, (Casualty){{table, column->number}, victim});
-    }
-    return true;
-}
-
 /* The table whose entry or rows change when this one goes. */
 static Oid host_of(const CatalogEntry *entry)
 {
@@ -118,7 +103,12 @@ static bool follow(Context *cx, Demolition *demolition, Victim victim)
                 doom(cx, demolition, (Victim){dependent});
         }
     }
-    return !victim.column || find_generated(cx, demolition, victim);
+    ColumnNumbers generated = {0};
+    if (victim.column && !columns_generated_from(cx, entry, victim.column, &generated))
+        return false;
+    FOR_EACH (number, generated)
+        list_push(cx->arena, &demolition->casualties, (Casualty){{entry, number}, victim});
+    return true;
 }
 
 static bool follow_all(Context *cx, Demolition *demolition)

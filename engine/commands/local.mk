@@ -1,4 +1,7 @@
 libengine_a_SOURCES += \
+	engine/commands/alter.c \
+	engine/commands/alter.h \
+	engine/commands/alter_table.c \
 	engine/commands/caching.c \
 	engine/commands/columns.c \
 	engine/commands/command.c \
@@ -12,6 +15,7 @@ libengine_a_SOURCES += \
 	engine/commands/definitions.h \
 	engine/commands/drop.c \
 	engine/commands/drop.h \
+	engine/commands/enums.c \
 	engine/commands/explain.c \
 	engine/commands/explain_output.c \
 	engine/commands/explain_output.h \
@@ -19,10 +23,14 @@ libengine_a_SOURCES += \
 	engine/commands/file_tables.h \
 	engine/commands/foreign_keys.c \
 	engine/commands/foreign_keys.h \
+	engine/commands/functions.c \
 	engine/commands/indexes.c \
 	engine/commands/key_set.c \
 	engine/commands/key_set.h \
 	engine/commands/on_conflict.c \
+	engine/commands/recovery.c \
+	engine/commands/recovery.h \
+	engine/commands/rename_column.c \
 	engine/commands/runnable.c \
 	engine/commands/runnable.h \
 	engine/commands/sequences.c \

@@ -43,6 +43,11 @@ bool table_replace_rows(Context *cx, const CatalogEntry *table, SegmentList rows
 {
     Table *draft = table_create(cx, entry_fields(cx->arena, table), table->lifetime == LIFETIME_STORED);
     table_append(cx, draft, rows);
+    return table_adopt(cx, table, draft);
+}
+
+bool table_adopt(Context *cx, const CatalogEntry *table, Table *draft)
+{
     FOR_EACH (oid, table->indexes) {
         Indexer indexer;
         Duplicate duplicate;

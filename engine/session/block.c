@@ -21,6 +21,7 @@ void block_ensure(Session *session)
     set_level(session, effects->default_isolation);
     session->transaction.read_only = effects->default_read_only;
     session->has_queried = session->deferrable = false;
+    atomic_store_explicit(&session->transaction_id, 0, memory_order_relaxed);
     session->services.transaction_start = session->formatting.transaction_start = session->services.statement_start;
     session->transaction_deadline =
         effects->transaction_timeout ? clock_nanoseconds() + effects->transaction_timeout * NANOSECONDS_PER_MILLISECOND

@@ -5,6 +5,7 @@
 #include "engine/catalog/bootstrap.h"
 #include "engine/catalog/edit.h"
 #include "engine/commands/file_tables.h"
+#include "engine/commands/recovery.h"
 #include "engine/session/compiled.h"
 #include "engine/sources/roots.h"
 #include <stdlib.h>
@@ -41,10 +42,33 @@ typedef struct Opening {
     const DatabaseOptions *options;
 } Opening;
 
-static bool install_catalog(Context *cx, void *argument)
+typedef struct Recovery {
+    Supervisor supervisor;
+    const Database *database;
+    Journal *journal; /* NULL with no data folder */
+} Recovery;
+
+static void log_notice(Supervisor *supervisor, Severity severity, const Error *notice)
 {
-    catalog_bootstrap(cx);
-    return true;
+    const Database *database = ((Recovery *)supervisor)->database;
+    if (database->log)
+        database->log(severity, notice->message);
+}
+
+/* What is read is published as it is, rather than committed, since it is in the folder already. */
+static bool load_catalog(Context *cx, void *argument)
+{
+    Recovery *recovery = argument;
+    cx->supervisor = &recovery->supervisor;
+    catalog_install_built_in(cx);
+    if (recovery->journal && !recover(cx, recovery->journal))
+        return false;
+    store_publish(recovery->database->store, cx->transaction->work.view);
+    transaction_rollback(cx->transaction);
+    transaction_refresh(cx);
+    if (!catalog_get(cx, OID_SUPERUSER))
+        catalog_install_initial(cx);
+    return !recovery->journal || journal_start(recovery->journal, cx);
 }
 
 static bool add_file_tables(Context *cx, void *argument)
@@ -105,11 +129,18 @@ static bool open_parts(Context *cx, void *argument)
         unwind_out_of_memory(0);
     arena_defer(arena, destroy_cache, database->cache);
     database->plans = plan_pool_create(arena);
-    if (!make_settings(cx, database, options) || !transact(cx, database, install_catalog, NULL))
+    Context lasting = context_fork(cx, arena);
+    Recovery recovery = {{.notice = log_notice}, database};
+    if (options->data_dir) {
+        recovery.journal = journal_open(&lasting, database->store,
+                                        &(JournalOptions){options->data_dir, entry_encode_if_stored, options->log});
+        if (!recovery.journal)
+            return error_store(cx, &lasting.error);
+    }
+    if (!make_settings(cx, database, options) || !transact(cx, database, load_catalog, &recovery))
         return false;
 
     PathList roots = options->file_roots.count ? options->file_roots : options->files;
-    Context lasting = context_fork(cx, arena);
     database->file_roots = file_roots_create(&lasting, roots.items, roots.count, options->data_dir);
     if (!database->file_roots)
         return error_store(cx, &lasting.error);
@@ -126,7 +157,7 @@ Database *database_open(Context *cx, const DatabaseOptions *options)
     memory_set_limit(options->memory_limit ? options->memory_limit : usable_memory() / 10 * 6);
     pthread_mutex_init(&database->mutex, NULL);
     database->log = options->log;
-    database->started = timestamp_now();
+    database->last_transaction_id = database->started = timestamp_now();
     Arena scratch = {0};
     Context opening = *cx;
     opening.arena = &scratch;

@@ -6,6 +6,7 @@ libengine_a_SOURCES += \
 	engine/session/cursor.c \
 	engine/session/cursor.h \
 	engine/session/database.c \
+	engine/session/functions.c \
 	engine/session/plan_pool.c \
 	engine/session/portal.c \
 	engine/session/portal.h \

@@ -17,6 +17,7 @@ struct Database {
     LIST(FileTableName) file_tables;
     void (*log)(Severity severity, const char *message);
     int64_t started;
+    _Atomic int64_t last_transaction_id;
 
     pthread_mutex_t mutex; /* for the list of sessions */
     Session *sessions;
@@ -61,8 +62,9 @@ struct Session {
     int64_t level;    /* among the choices of transaction_isolation */
     bool deferrable;
     int64_t transaction_deadline;
-    NamedSavepoint *savepoints; /* the newest first */
-    uint64_t tick;              /* counts the statements that have run, and the transactions that have ended */
+    _Atomic int64_t transaction_id; /* 0 until a function asks for it */
+    NamedSavepoint *savepoints;     /* the newest first */
+    uint64_t tick;                  /* counts the statements that have run, and the transactions that have ended */
     bool has_temporary_schema, has_commit_actions;
 
     SettingState settings;

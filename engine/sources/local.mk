@@ -34,6 +34,7 @@ libengine_a_SOURCES += \
 	engine/sources/file_list.h \
 	engine/sources/file_relation.c \
 	engine/sources/option.h \
+	engine/sources/parquet/segments.h \
 	engine/sources/path_columns.c \
 	engine/sources/path_columns.h \
 	engine/sources/ranges.c \

@@ -5,8 +5,8 @@
 
 typedef struct Commit {
     struct Commit *next;
-    Context *cx;               /* its thread only waits, so the leader may use it */
-    const StagedWrite *staged; /* NULL if it changes nothing durable */
+    Context *cx;         /* its thread only waits, so the leader may use it */
+    StagedWrite *staged; /* NULL if it changes nothing durable */
     const Snapshot *before, *after;
     enum { COMMIT_QUEUED, COMMIT_LEADING, COMMIT_DONE } state;
     bool succeeded;
@@ -42,9 +42,10 @@ static bool record_group(Context *cx, void *argument)
     Journal *journal = cx->transaction->store->journal;
     if (!journal_begin(journal, cx))
         return false;
-    for (const Commit *commit = argument; commit; commit = commit->next)
+    for (const Commit *commit = argument; commit; commit = commit->next) {
         if (commit->succeeded && commit->staged && !journal_record(journal, cx, commit->staged, commit->before))
             return false;
+    }
     return journal_commit(journal, cx);
 }
 
@@ -71,11 +72,12 @@ static void commit_group(Context *cx, Commit *group)
     if (!durable || context_guard(&recorder, record_group, group)) {
         store_publish(store, state);
     } else {
-        journal_abandon(store->journal);
         for (Commit *commit = group; commit; commit = commit->next)
             if (commit->succeeded)
                 commit->succeeded = context_guard(commit->cx, copy_error, &recorder.error);
     }
+    if (durable)
+        journal_end(store->journal);
     arena_free(&scratch);
 }
 

@@ -1,15 +1,23 @@
 libengine_a_SOURCES += \
+	engine/storage/checkpoint.c \
 	engine/storage/commit.c \
 	engine/storage/compaction.c \
 	engine/storage/counters.c \
 	engine/storage/counters.h \
+	engine/storage/data_files.c \
+	engine/storage/data_files.h \
+	engine/storage/folder.c \
+	engine/storage/folder.h \
 	engine/storage/index.c \
 	engine/storage/index.h \
+	engine/storage/journal.c \
 	engine/storage/journal.h \
 	engine/storage/key_run.c \
 	engine/storage/key_run.h \
 	engine/storage/locks.c \
 	engine/storage/locks.h \
+	engine/storage/piece.c \
+	engine/storage/piece.h \
 	engine/storage/shared.c \
 	engine/storage/shared.h \
 	engine/storage/store.c \

@@ -17,10 +17,19 @@ const Snapshot *snapshot_make(Arena *holder, const Tree *catalog, const Tree *ta
     return snapshot;
 }
 
+typedef struct LastingArena {
+    Arena arena;
+    struct LastingArena *next;
+} LastingArena;
+
 static void close_store(void *resource)
 {
     Store *store = resource;
     shared_release(store->latest);
+    for (LastingArena *lasting = store->lasting, *next; lasting; lasting = next) {
+        next = lasting->next;
+        arena_free(&lasting->arena);
+    }
     pthread_mutex_destroy(&store->mutex);
 }
 
@@ -35,12 +44,26 @@ Store *store_create(Arena *arena, Oid first_oid)
     return store;
 }
 
-const Snapshot *store_latest(Store *store, Arena *holder)
+Arena *store_lasting_arena(Store *store)
+{
+    Arena arena = {0};
+    LastingArena *lasting = NEW(&arena, LastingArena);
+    lasting->arena = arena;
+    lasting->next = atomic_exchange(&store->lasting, lasting);
+    return &lasting->arena;
+}
+
+const Snapshot *store_retain_latest(Store *store)
 {
     pthread_mutex_lock(&store->mutex);
     const Snapshot *latest = shared_retain(store->latest);
     pthread_mutex_unlock(&store->mutex);
-    return shared_adopt(holder, latest);
+    return latest;
+}
+
+const Snapshot *store_latest(Store *store, Arena *holder)
+{
+    return shared_adopt(holder, store_retain_latest(store));
 }
 
 void store_publish(Store *store, const Snapshot *snapshot)

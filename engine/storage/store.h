@@ -16,12 +16,16 @@ struct Store {
     struct Journal *journal; /* NULL when nothing is stored */
     struct Counters *counters;
     _Atomic Oid next_oid;
+    struct LastingArena *_Atomic lasting;
 };
 
 /* An empty store in the arena, which closes it. */
 Store *store_create(Arena *arena, Oid first_oid);
 /* The committed state, held by `holder`. */
 const Snapshot *store_latest(Store *store, Arena *holder);
+const Snapshot *store_retain_latest(Store *store);
+/* A new arena that lasts as long as the store. */
+Arena *store_lasting_arena(Store *store);
 /* Makes a snapshot the committed state, with no regard for durability or other writers. */
 void store_publish(Store *store, const Snapshot *snapshot);
 

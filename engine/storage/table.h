@@ -66,6 +66,7 @@ typedef struct Table {
     LIST(Slot) slots;
     LIST(RunSlot) runs;
     Estimates *estimates;
+    bool folded;         /* the checkpoint thread's note that it has dealt with this version */
     const Error *damage; /* why its stored rows could not be read; it then has none. Owned by the store */
 } Table;
 
