@@ -4,7 +4,11 @@ tests_unit_run_LDADD = libprotocol.a $(ENGINE_LINK) $(CHECK_LIBS)
 tests_unit_run_DEPENDENCIES = libprotocol.a libengine.a
 tests_unit_run_SOURCES = \
 	tests/unit/base_test.c \
+	tests/unit/csv_test.c \
 	tests/unit/execution_test.c \
+	tests/unit/file_access_test.c \
+	tests/unit/files.c \
+	tests/unit/files.h \
 	tests/unit/harness.c \
 	tests/unit/harness.h \
 	tests/unit/parser_test.c \

@@ -196,14 +196,17 @@ static bool titles_are_credible(const Sample *sample, size_t first_title, size_t
     LineRole role = sample->spec->options.header == CHOICE_YES ? LINE_IS_HEADER : line_role(sample, header);
     if (role != LINE_MAY_BE_HEADER)
         return role == LINE_IS_HEADER;
+    Text second_name = cell_at(sample, header, 1);
+    size_t rows = sample->lines.count - header - 1;
+    if (rows == 0 || (second_name.length && second_name.data[0] == ' '))
+        return false;
     if (sample->lines.items[header].line.start > sample->lines.items[header - 1].line.next ||
         filled_cells(sample, header - 1) == 0)
         return true;
-    Text second_name = cell_at(sample, header, 1);
     for (size_t i = first_title; i < header; i++)
         if (filled_cells(sample, i) > 1 || (has_width(sample, i, sample->dialect.width) && sample->dialect.width < 3))
             return false;
-    return sample->lines.count - header > header - first_title && !(second_name.length && second_name.data[0] == ' ');
+    return rows >= header - first_title;
 }
 
 static size_t find_first_line(const Sample *sample)
