@@ -105,7 +105,6 @@ static const Plan *first_source(Context *cx, Expansion *expansion)
 
 static const Plan *rewrite(Context *cx, const Plan *node, void *argument)
 {
-    (void)argument;
     GroupingSets sets = node->aggregate.sets;
     if (!sets.count)
         return node;

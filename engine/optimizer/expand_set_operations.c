@@ -63,7 +63,6 @@ static const Plan *expand_all(Context *cx, const Plan *node)
 
 static const Plan *rewrite(Context *cx, const Plan *node, void *argument)
 {
-    (void)argument;
     if (node->set.op == SET_UNION)
         return expand_union(cx, node);
     return node->set.all ? expand_all(cx, node) : expand_distinct(cx, node);

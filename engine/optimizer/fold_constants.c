@@ -142,7 +142,6 @@ const Expr *expr_simplify(Context *cx, const Expr *expr)
 
 static const Plan *fold_or_fail(Context *cx, const Plan *node, void *argument)
 {
-    (void)argument;
     return plan_map_exprs(cx, node, fold, &(Folding){.raises = true});
 }
 

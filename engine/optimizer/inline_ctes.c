@@ -1,5 +1,7 @@
-/* Puts a WITH definition in the place of its readers, when there is only one or it costs no more than a scan. */
+/* Puts a WITH definition in the place of its readers, when there is only one or keeping its rows would cost more
+ * than making them again. */
 #include "engine/optimizer/build.h"
+#include "engine/optimizer/estimate.h"
 #include "engine/optimizer/rules.h"
 
 enum { MOST_COPIES = 8 };
@@ -38,15 +40,28 @@ static const Plan *replace_readers(Context *cx, const Plan *plan, void *argument
     return plan_project(cx, exprs_renamed(cx, columns, plan->output), copy);
 }
 
-static bool is_cheap(const Plan *plan)
+static double rows_scanned(Estimator *estimator, const Plan *plan)
 {
-    return !(plan->kinds & ~(KIND(PLAN_SCAN) | KIND(PLAN_FILTER) | KIND(PLAN_PROJECT) | KIND(PLAN_SHARED))) &&
-           !(plan->traits & EXPR_HAS_SUBQUERY);
+    stack_check();
+    double rows = plan->kind == PLAN_SCAN ? estimate_rows(estimator, plan) : 0;
+    FOR_EACH (child, plan->children)
+        rows += rows_scanned(estimator, child);
+    return rows;
 }
 
-static const Plan *rewrite(Context *cx, const Plan *node, void *argument)
+/* A filtered scan is cheap, and so are joins that give more rows than they read. */
+static bool is_cheap(Estimator *estimator, const Plan *plan)
 {
-    (void)argument;
+    PlanKinds others = plan->kinds & ~(KIND(PLAN_SCAN) | KIND(PLAN_FILTER) | KIND(PLAN_PROJECT));
+    if (plan->traits & EXPR_HAS_SUBQUERY)
+        return false;
+    if (others == KIND(PLAN_JOIN))
+        return estimator && estimate_rows(estimator, plan) > rows_scanned(estimator, plan);
+    return !(others & ~KIND(PLAN_SHARED));
+}
+
+static const Plan *rewrite(Context *cx, const Plan *node, void *estimator)
+{
     const Plan *definition = plan_child(node);
     Readers readers = {node};
     const Plan *query = count_readers(cx, plan_right(node), &readers);
@@ -54,9 +69,15 @@ static const Plan *rewrite(Context *cx, const Plan *node, void *argument)
         return query;
     if (node->shared.materialized || (definition->traits & EXPR_VOLATILE))
         return node;
-    if (readers.count > 1 && (readers.count > MOST_COPIES || !is_cheap(definition)))
+    if (readers.count > 1 && (readers.count > MOST_COPIES || !is_cheap(estimator, definition)))
         return node;
     return replace_readers(cx, query, &readers);
 }
 
-const Rule inline_ctes = {"InlineCTEs", KIND(PLAN_WITH), rewrite};
+static const Plan *without_statistics(Context *cx, const Plan *node, void *estimator)
+{
+    return rewrite(cx, node, NULL);
+}
+
+const Rule inline_ctes = {"InlineCTEs", KIND(PLAN_WITH), without_statistics};
+const Rule inline_ctes_by_cost = {"InlineCTEsByCost", KIND(PLAN_WITH), rewrite};

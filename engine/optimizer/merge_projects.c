@@ -36,7 +36,6 @@ static bool can_inline(Context *cx, ExprList outer, ExprList inner)
 
 static const Plan *rewrite(Context *cx, const Plan *node, void *argument)
 {
-    (void)argument;
     const Plan *child = plan_child(node);
     if (child->kind != PLAN_PROJECT || !can_inline(cx, node->project.list, child->project.list))
         return project_to(cx, node->project.list, child) == child ? child : node;

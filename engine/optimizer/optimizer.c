@@ -10,9 +10,9 @@ static const RuleBatch required_batches[] = {
 static const RuleBatch batches[] = {
     {"Prepare", ONCE, RULES(&inline_ctes, &prune_columns, &fold_constants, &split_averages)},
     {"Required", ONCE, RULES(&expand_set_operations, &expand_grouping_sets, &subqueries_to_joins)},
-    {"Subqueries", ONCE,
-     RULES(&remove_aliases, &push_down_filters, &merge_projects, &unnest_dependent_joins, &inline_ctes)},
-    {"Filters", ONCE, RULES(&simplify_joins, &push_down_filters, &propagate_empty, &remove_sorts)},
+    {"Subqueries", ONCE, RULES(&remove_aliases, &push_down_filters, &merge_projects, &unnest_dependent_joins)},
+    {"Filters", ONCE,
+     RULES(&inline_ctes_by_cost, &simplify_joins, &push_down_filters, &propagate_empty, &remove_sorts)},
     {"Columns", ONCE, RULES(&prune_columns_and_joins, &remove_aliases, &remove_null_tests)},
     {"Aggregates", ONCE, RULES(&simplify_aggregates, &share_aggregates, &split_distinct_aggregates, &merge_projects)},
     {"Joins", ONCE, RULES(&reorder_joins, &aggregate_early, &reduce_group_keys)},

@@ -37,7 +37,6 @@ static const Plan *rewrite_union(Context *cx, const Plan *node)
 
 static const Plan *rewrite(Context *cx, const Plan *node, void *argument)
 {
-    (void)argument;
     if (!(node->kinds & KIND(PLAN_VALUES)) || !node->children.count)
         return node;
     if (node->kind == PLAN_JOIN)

@@ -215,7 +215,6 @@ static const Plan *prune(Context *cx, Pruning *pruning, const Plan *plan, Column
 
 static const Plan *without_statistics(Context *cx, const Plan *plan, void *estimator)
 {
-    (void)estimator;
     return prune_whole(cx, plan, &(Pruning){0});
 }
 

@@ -37,7 +37,6 @@ static const Plan *rewrite_node(Context *cx, const Plan *node, void *argument)
 
 static const Plan *rewrite(Context *cx, const Plan *plan, void *argument)
 {
-    (void)argument;
     size_t count = (size_t)*cx->last_id + 1;
     Renames renames = {NEW_ARRAY(cx->arena, const Expr *, count), count};
     const Plan *bare = plan_transform_up(cx, plan, rewrite_node, &renames);

@@ -6,7 +6,7 @@
 extern const Rule expand_grouping_sets, expand_set_operations, subqueries_to_joins;
 
 extern const Rule fold_constants;
-extern const Rule inline_ctes, unnest_dependent_joins;
+extern const Rule inline_ctes, inline_ctes_by_cost, unnest_dependent_joins;
 extern const Rule push_down_filters, propagate_empty, push_down_limits, remove_sorts;
 extern const Rule prune_columns, prune_columns_and_joins, merge_projects, remove_aliases;
 extern const Rule simplify_joins, remove_null_tests, reorder_joins;

@@ -20,7 +20,6 @@ static const Expr *part(Context *cx, const Expr *call, const char *name, ExprLis
 
 static const Plan *rewrite(Context *cx, const Plan *node, void *argument)
 {
-    (void)argument;
     ExprList calls = {0}, results = {0};
     FOR_EACH (item, node->aggregate.calls)
         if (!splits(item))

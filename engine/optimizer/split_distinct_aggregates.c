@@ -21,7 +21,6 @@ static const Expr *distinct_argument(ExprList calls)
 
 static const Plan *rewrite(Context *cx, const Plan *node, void *unused)
 {
-    (void)unused;
     const Expr *argument = distinct_argument(node->aggregate.calls);
     if (!argument)
         return node;

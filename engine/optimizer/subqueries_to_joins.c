@@ -201,14 +201,12 @@ static const Plan *rewrite_with_input(Context *cx, const Plan *node)
 
 static const Expr *note_subquery(Context *cx, const Expr *expr, void *found)
 {
-    (void)cx;
     *(bool *)found |= must_join(expr);
     return expr;
 }
 
 static const Plan *rewrite(Context *cx, const Plan *node, void *argument)
 {
-    (void)argument;
     bool found = false;
     if (plan_map_exprs(cx, node, note_subquery, &found) && !found)
         return node;

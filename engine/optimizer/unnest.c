@@ -168,7 +168,6 @@ static const Plan *unnest(Context *cx, const Plan *join)
 
 static const Plan *rewrite(Context *cx, const Plan *node, void *argument)
 {
-    (void)argument;
     return node->join.dependent ? project_to(cx, node->output, unnest(cx, node)) : node;
 }
 

@@ -179,7 +179,6 @@ static bool plans_match(const Plan *a, const Plan *b, const Scope *scope)
 
 bool plan_equivalent(Context *cx, const Plan *a, const Plan *b)
 {
-    (void)cx;
     return plans_match(a, b, NULL);
 }
 

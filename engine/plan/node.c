@@ -13,7 +13,6 @@ static ExprList with_optional(Context *cx, ExprList output, const Expr *column)
 
 static ExprList last_child_output(Context *cx, const Plan *plan)
 {
-    (void)cx;
     return plan->children.items[plan->children.count - 1]->output;
 }
 
