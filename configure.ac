@@ -17,7 +17,7 @@ AS_IF([test -z "$BISON" || test -z "$FLEX"], [AC_MSG_ERROR([bison and flex are r
 
 PKG_CHECK_MODULES([ENGINE], [gmp icu-uc icu-i18n libpcre2-8 libcrypto libxxhash sqlite3
                              zlib libisal libzstd liblz4 snappy libbrotlidec libbrotlienc])
-PKG_CHECK_MODULES([SERVER], [libevent_core libevent_pthreads libevent_openssl libssl inih])
+PKG_CHECK_MODULES([SERVER], [libevent_core libssl inih])
 PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([Check is missing: make check will not build])])
 
 # Header-only C++ libraries. Dragonbox installs into a folder named after its version.
