@@ -27,13 +27,13 @@ static bool charge(size_t size)
     return false;
 }
 
-static bool charge_after_reclaiming(size_t size)
+bool memory_make_room(size_t bytes)
 {
     MemoryReclaimer reclaim = reclaimer;
-    size_t wanted = used + size, allowed = limit;
-    if (reclaim && wanted > allowed)
+    size_t wanted = used + bytes, allowed = limit;
+    if (reclaim && wanted > allowed && bytes <= allowed)
         reclaim(reclaimer_owner, wanted - allowed);
-    return charge(size);
+    return used + bytes <= allowed;
 }
 
 void *memory_allocate(size_t size)
@@ -41,7 +41,7 @@ void *memory_allocate(size_t size)
     if (size > limit)
         return NULL;
     size_t charged = rounded(size);
-    if (!charge(charged) && !charge_after_reclaiming(charged))
+    if (!charge(charged) && !(memory_make_room(charged) && charge(charged)))
         return NULL;
     void *block = size >= paged_from ? pages_take(charged) : aligned_alloc(64, charged);
     if (!block)

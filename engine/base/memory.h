@@ -17,5 +17,8 @@ size_t memory_used(void);
 typedef void (*MemoryReclaimer)(void *owner, size_t bytes);
 void memory_set_reclaimer(MemoryReclaimer reclaim, void *owner);
 
+/* Whether this many more bytes would fit, once the reclaimer has been asked for what is missing. */
+bool memory_make_room(size_t bytes);
+
 /* Returns free pages to the system, keeping at most `keep` bytes for reuse. */
 void memory_trim(size_t keep);

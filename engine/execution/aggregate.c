@@ -4,12 +4,16 @@
 #include "engine/base/parallel.h"
 #include "engine/execution/grouping.h"
 #include "engine/execution/partitions.h"
+#include "engine/execution/spill.h"
 
 enum {
     CACHED_GROUPS = 1 << 17, /* in a hash table that still fits the cache */
     MOST_LANE_GROUPS = 1 << 22,
     WORTH_PARTITIONS = 1 << 16, /* rows */
-    POOR_REDUCTION = 12,        /* rows for each group */
+    LEAST_TABLE_BYTES = 1 << 20,
+    BYTES_PER_GROUP = 64,
+    BYTES_PER_STATE = 32,
+    POOR_REDUCTION = 12, /* rows for each group */
 };
 
 typedef LIST(Grouping *) Groupings;
@@ -22,6 +26,7 @@ typedef struct Aggregation {
     double input_rows;
     Batch *constants;
 
+    size_t width;
     Arena **arenas;
     Grouping **lanes;
     Call **calls; /* for each lane, once it merges or reads */
@@ -33,10 +38,16 @@ typedef struct Aggregation {
     double partition_rows;
 } Aggregation;
 
+/* Growing a table takes up to twice what it holds. */
 static bool has_outgrown(const Aggregation *aggregation, const Grouping *grouping)
 {
+    if (!aggregation->partitions)
+        return false;
     const GroupTable *table = grouping->table;
-    if (!aggregation->partitions || table->layout == LAYOUT_ARRAY || table->count < CACHED_GROUPS)
+    size_t held = grouping->arena->held;
+    if (held >= LEAST_TABLE_BYTES && memory_is_short(3 * held * aggregation->width))
+        return true;
+    if (table->layout == LAYOUT_ARRAY || table->count < CACHED_GROUPS)
         return false;
     bool reduces_little = aggregation->node->base.rows * POOR_REDUCTION >= aggregation->input_rows;
     return table->count >= MOST_LANE_GROUPS || (reduces_little && grouping->rows_seen < 2 * table->count);
@@ -63,7 +74,7 @@ static bool consume(RowSink *sink, Context *cx, Batch *batch, uint64_t morsel)
     if (!(batch = machine_project(aggregation->input, cx, batch)))
         return false;
     if (aggregation->partition_all || has_outgrown(aggregation, lane_grouping(aggregation, cx->lane)))
-        return partitions_add(aggregation->partitions, cx, batch, morsel);
+        return partitions_add(aggregation->partitions, cx, batch, NULL, morsel);
     return grouping_add(aggregation->lanes[cx->lane], cx, batch);
 }
 
@@ -151,30 +162,37 @@ static bool next_groups(Source *source, Context *cx, void *state, Batch **batch)
     return true;
 }
 
-/* Moves the groups of one partition from a lane's table. */
+/* Moves a reader's groups from a lane's table. */
 static bool take_groups(Grouping *into, Context *cx, const Grouping *from, const PartitionOrder *order,
-                        size_t partition)
+                        const PartitionReader *reader)
 {
     Call *calls = grouping_calls(into->arena, into->node);
     Rows rows = group_table_rows(from->table, into->arena);
-    Span span = {order->starts[partition], order->starts[partition + 1]};
+    Span span = {order->starts[reader->number], order->starts[reader->number + 1]};
     for (size_t first, count; (count = span_take(&span, &first)); arena_reset(cx->arena)) {
+        const uint64_t *share = partition_share_mask(reader, rows_batch(cx->arena, &rows, order->rows, first, count));
+        uint32_t *sources = arena_lanes(cx->arena, count * sizeof(uint32_t));
+        count = mask_to_rows(share, count, (uint32_t)first, sources);
+        for (size_t i = 0; i < count; i++)
+            sources[i] = order->rows[sources[i]];
+        if (count == 0)
+            continue;
         const uint32_t *targets =
-            group_table_add(into->table, cx->arena, rows_batch(cx->arena, &rows, order->rows, first, count), NULL);
+            group_table_add(into->table, cx->arena, rows_batch(cx->arena, &rows, sources, 0, count), NULL);
         grouping_reserve(into);
-        if (!grouping_merge(into, targets, from, order->rows + first, count, cx, calls))
+        if (!grouping_merge(into, targets, from, sources, count, cx, calls))
             return false;
     }
     return true;
 }
 
-static bool group_partition(const Aggregation *aggregation, Grouping *grouping, Context *cx, size_t partition)
+static bool group_partition(const Aggregation *aggregation, Grouping *grouping, Context *cx, size_t morsel)
 {
+    PartitionReader reader = partition_reader(aggregation->partitions, morsel);
     for (size_t i = 0; i < aggregation->groupings.count; i++)
-        if (!take_groups(grouping, cx, aggregation->groupings.items[i], &aggregation->orders[i], partition))
+        if (!take_groups(grouping, cx, aggregation->groupings.items[i], &aggregation->orders[i], &reader))
             return false;
-    PartitionReader reader = {aggregation->partitions, partition};
-    for (Batch *batch; context_check(cx) && partition_read(&reader, cx, &batch); arena_reset(cx->arena)) {
+    for (Batch *batch; partition_read(&reader, cx, &batch); arena_reset(cx->arena)) {
         if (!batch)
             return grouping_complete(grouping, cx);
         if (!grouping_add(grouping, cx, batch))
@@ -183,13 +201,13 @@ static bool group_partition(const Aggregation *aggregation, Grouping *grouping, 
     return false;
 }
 
-static void *begin_partition(Source *source, Context *cx, size_t partition)
+static void *begin_partition(Source *source, Context *cx, size_t morsel)
 {
     const Aggregation *aggregation = CONTAINER_OF(source, Aggregation, source);
     Grouping *grouping = grouping_create(cx->arena, aggregation->node, aggregation->partition_rows);
     Context working = context_fork(cx, cx->arena);
     working.arena = arena_child(cx->arena);
-    if (!group_partition(aggregation, grouping, &working, partition)) {
+    if (!group_partition(aggregation, grouping, &working, morsel)) {
         error_store(cx, &working.error);
         return NULL;
     }
@@ -219,11 +237,14 @@ static bool finish(Context *cx, Aggregation *aggregation)
     }
     Source *source = &aggregation->source;
     *source = (Source){&aggregation->node->base, .begin = begin_groups, .next = next_groups};
-    size_t partitioned = aggregation->partitions ? partitions_close(aggregation->partitions, cx) : 0;
-    if (partitioned) {
-        source->morsels = PARTITION_COUNT;
+    Partitions *partitions = aggregation->partitions;
+    if (partitions &&
+        !partitions_close(partitions, cx, BYTES_PER_GROUP + BYTES_PER_STATE * aggregation->node->calls.count))
+        return false;
+    if (partitions && partitions_rows(partitions)) {
+        source->morsels = PARTITION_COUNT * partitions_shares(partitions);
         source->begin = begin_partition;
-        aggregation->partition_rows = (double)partitioned / PARTITION_COUNT;
+        aggregation->partition_rows = (double)partitions_rows(partitions) / (double)source->morsels;
         aggregation->orders = NEW_ARRAY(cx->arena, PartitionOrder, groupings->count);
         return parallel_for(cx, groupings->count, order_groups, aggregation);
     }
@@ -243,8 +264,8 @@ static bool open_aggregate(Context *cx, const Scope *scope, const Physical *base
     size_t width = parallel_width(cx);
     Aggregation *aggregation =
         MAKE(cx->arena, Aggregation, {{consume}, base}, .node = node, .input = machine_open(cx, scope, node->input),
-             .input_rows = input->rows, .arenas = lane_arenas(cx), .lanes = NEW_ARRAY(cx->arena, Grouping *, width),
-             .calls = NEW_ARRAY(cx->arena, Call *, width));
+             .input_rows = input->rows, .width = width, .arenas = lane_arenas(cx),
+             .lanes = NEW_ARRAY(cx->arena, Grouping *, width), .calls = NEW_ARRAY(cx->arena, Call *, width));
     bool mergeable = aggregate_is_mergeable(node);
     if (node->key_count == 0) {
         Batch *constants = node->constants ? code_evaluate(cx, scope, node->constants) : batch_create(cx->arena, 1, 0);
@@ -253,7 +274,8 @@ static bool open_aggregate(Context *cx, const Scope *scope, const Physical *base
         aggregation->constants = batch_copy(cx->arena, constants);
         lane_grouping(aggregation, 0);
     } else if (mergeable || input->rows >= WORTH_PARTITIONS) {
-        aggregation->partitions = partitions_create(cx, node->input->exprs, node->key_count);
+        aggregation->partitions =
+            partitions_create(cx, node->input->exprs, first_positions(cx->arena, node->key_count), !mergeable);
         aggregation->partition_all = !mergeable;
     }
     aggregation->sink.serial = code_is_volatile(node->input) || (!mergeable && !aggregation->partition_all);

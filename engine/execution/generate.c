@@ -45,9 +45,7 @@ static GenerateLane *make_lane(const GenerateNode *node, Arena *arena)
     GenerateLane *lane = MAKE(arena, GenerateLane, arena_child(arena), NEW_ARRAY(arena, SetCall, node->calls.count));
     for (size_t i = 0, arg = 0, column = 0; i < node->calls.count; i++) {
         const Expr *expr = node->calls.items[i];
-        Positions args = {0};
-        for (size_t j = 0; j < expr->args.count; j++)
-            list_push(arena, &args, j);
+        Positions args = first_positions(arena, expr->args.count);
         lane->calls[i] = (SetCall){call_for(arena, expr, expr->args, args), arg, column, set_width(expr->function),
                                    NEW_ARRAY(arena, Value, args.count)};
         arg += args.count;

@@ -1,5 +1,6 @@
 #include "engine/execution/group_table.h"
 #include "engine/base/hash.h"
+#include "engine/base/memory.h"
 #include "engine/vector/keys.h"
 #include "engine/vector/simd.h"
 
@@ -62,7 +63,7 @@ static GroupLayout choose_layout(GroupTable *table, const Vector *keys)
         return LAYOUT_HASHED;
     double span = (double)table->packing.span, rows = MAX(table->expected_rows, (double)table->count);
     if (span <= SMALL_ARRAY || (span <= CACHED_ARRAY && span <= 64 * rows) ||
-        (span <= LARGEST_ARRAY && span <= 4 * rows))
+        (span <= LARGEST_ARRAY && span <= 4 * rows && table->packing.span <= memory_limit() / 128))
         return LAYOUT_ARRAY;
     return LAYOUT_PACKED;
 }

@@ -7,14 +7,19 @@ libengine_a_SOURCES += \
 	engine/execution/execution.c \
 	engine/execution/execution.h \
 	engine/execution/explain.h \
+	engine/execution/external_sort.c \
+	engine/execution/external_sort.h \
 	engine/execution/generate.c \
 	engine/execution/group_table.c \
 	engine/execution/group_table.h \
 	engine/execution/grouping.c \
 	engine/execution/grouping.h \
-	engine/execution/join.c \
-	engine/execution/join_index.c \
-	engine/execution/join_index.h \
+	engine/execution/join/index.c \
+	engine/execution/join/index.h \
+	engine/execution/join/join.c \
+	engine/execution/join/join.h \
+	engine/execution/join/partitioned.c \
+	engine/execution/join/probe.c \
 	engine/execution/key_filter.c \
 	engine/execution/key_filter.h \
 	engine/execution/key_packing.c \
@@ -39,6 +44,8 @@ libengine_a_SOURCES += \
 	engine/execution/sort.h \
 	engine/execution/sort_key.c \
 	engine/execution/sort_key.h \
+	engine/execution/spill.c \
+	engine/execution/spill.h \
 	engine/execution/stream.c \
 	engine/execution/stream.h \
 	engine/execution/union.c \

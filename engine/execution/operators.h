@@ -5,6 +5,14 @@
 
 typedef LIST(size_t) Positions; /* of columns in a batch */
 
+static inline Positions first_positions(Arena *arena, size_t count)
+{
+    Positions positions = {NEW_ARRAY(arena, size_t, count), count};
+    for (size_t i = 0; i < count; i++)
+        positions.items[i] = i;
+    return positions;
+}
+
 /* A join's build keys, offered to a scan on its probe side so that rows with no partner go no further. */
 typedef struct KeyFilterSlot {
     const Expr *build_key;

@@ -1,5 +1,6 @@
 /* The Sort and TopN operators. */
 #include "engine/base/parallel.h"
+#include "engine/execution/external_sort.h"
 #include "engine/execution/limit.h"
 #include "engine/execution/sort.h"
 #include "engine/vector/keys.h"
@@ -19,9 +20,18 @@ static bool emit_sorted(Context *cx, const SortNode *node, Rows rows, size_t mos
 
 static bool open_sort(Context *cx, const Scope *scope, const Physical *base, Pipeline *pipeline)
 {
+    const SortNode *node = (const SortNode *)base;
+    const Physical *input = base->children.items[0];
+    Overflow *runs = sorted_runs_create(cx, input->output, node->order);
     Rows rows;
-    return rows_collect(cx, scope, base, base->children.items[0], NULL, false, &rows) &&
-           emit_sorted(cx, (const SortNode *)base, rows, SIZE_MAX, pipeline);
+    if (!rows_collect(cx, scope, (Collection){base, input, .overflow = runs}, false, &rows))
+        return false;
+    if (!runs->happened)
+        return emit_sorted(cx, node, rows, SIZE_MAX, pipeline);
+    Source *merged = sorted_runs_source(runs, cx, base);
+    if (merged)
+        pipeline_add_source(cx, pipeline, merged);
+    return merged != NULL;
 }
 
 /* One lane's candidates. Once it has enough, a row that sorts after the last of them is dropped unread. */
@@ -114,7 +124,7 @@ static bool consume_top(RowSink *sink, Context *cx, Batch *batch, uint64_t morse
     Candidates *lane = &top->lanes[cx->lane];
     if (lane->last && !(batch = contenders(top, lane, cx->arena, batch)))
         return true;
-    list_push(lane->arena, &lane->batches, batch_copy(lane->arena, batch));
+    batches_keep(lane->arena, &lane->batches, batch);
     lane->count += batch->count;
     return lane->count < top->wanted + MAX(top->wanted, LEAST_SURPLUS) || trim(top, lane, cx);
 }

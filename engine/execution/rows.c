@@ -1,8 +1,9 @@
 #include "engine/execution/rows.h"
 #include "engine/base/parallel.h"
+#include "engine/execution/spill.h"
 #include "engine/vector/convert.h"
 
-enum { WORTH_THREADS = 32768 }; /* rows */
+enum { WORTH_THREADS = 32768 /* rows */, LEAST_OVERFLOW = 1 << 20 /* bytes */ };
 
 KeptBatches kept_batches_merge(Context *cx, const KeptBatches *lanes, size_t lane_count)
 {
@@ -25,12 +26,47 @@ KeptBatches kept_batches_merge(Context *cx, const KeptBatches *lanes, size_t lan
     return merged;
 }
 
+BatchList batches_of(Arena *arena, KeptBatches kept)
+{
+    BatchList batches = {NEW_ARRAY(arena, Batch *, kept.count), kept.count};
+    for (size_t i = 0; i < kept.count; i++)
+        batches.items[i] = kept.items[i].batch;
+    return batches;
+}
+
 typedef struct Collector {
     Sink base;
     Machine *machine;
+    Overflow *overflow;
+    size_t width;
     Arena **arenas;
     KeptBatches *lanes;
+    size_t *rows;
 } Collector;
+
+static bool overflow_lane(Context *cx, void *argument, size_t lane)
+{
+    Collector *collector = argument;
+    Arena *arena = collector->arenas[lane];
+    Context taking = context_fork(cx, arena);
+    taking.arena = arena_child(arena);
+    taking.lane = lane;
+    taking.pool = NULL;
+    collector->overflow->happened = true;
+    if (!collector->overflow->take(collector->overflow, &taking, collector->lanes[lane]))
+        return error_store(cx, &taking.error);
+    arena_free(arena);
+    collector->lanes[lane] = (KeptBatches){0};
+    collector->rows[lane] = 0;
+    return true;
+}
+
+static bool must_overflow(const Collector *collector, size_t lane)
+{
+    size_t held = collector->arenas[lane]->held;
+    return collector->overflow && held >= LEAST_OVERFLOW &&
+           memory_is_short(collector->width * (held + collector->rows[lane] * collector->overflow->bytes_per_row));
+}
 
 static bool collect(RowSink *sink, Context *cx, Batch *batch, uint64_t morsel)
 {
@@ -39,23 +75,25 @@ static bool collect(RowSink *sink, Context *cx, Batch *batch, uint64_t morsel)
         return false;
     Arena *arena = collector->arenas[cx->lane];
     list_push(arena, &collector->lanes[cx->lane], (KeptBatch){morsel, batch_copy(arena, batch)});
-    return true;
+    collector->rows[cx->lane] += batch->count;
+    return !must_overflow(collector, cx->lane) || overflow_lane(cx, collector, cx->lane);
 }
 
-bool batches_collect(Context *cx, const Scope *scope, const Physical *node, const Physical *input, const Code *code,
-                     BatchList *batches)
+bool batches_collect(Context *cx, const Scope *scope, Collection collection, BatchList *batches)
 {
     size_t width = parallel_width(cx);
-    Collector collector = {{{collect}, node, code_is_volatile(code)},
-                           machine_open(cx, scope, code),
+    Collector collector = {{{collect}, collection.node, code_is_volatile(collection.code)},
+                           machine_open(cx, scope, collection.code),
+                           collection.overflow,
+                           width,
                            lane_arenas(cx),
-                           NEW_ARRAY(cx->arena, KeptBatches, width)};
-    if (!pipeline_drain(cx, scope, input, &collector.base))
+                           NEW_ARRAY(cx->arena, KeptBatches, width),
+                           NEW_ARRAY(cx->arena, size_t, width)};
+    if (!pipeline_drain(cx, scope, collection.input, &collector.base))
         return false;
-    KeptBatches kept = kept_batches_merge(cx, collector.lanes, width);
-    *batches = (BatchList){NEW_ARRAY(cx->arena, Batch *, kept.count), kept.count};
-    for (size_t i = 0; i < kept.count; i++)
-        batches->items[i] = kept.items[i].batch;
+    if (collection.overflow && collection.overflow->happened && !parallel_for(cx, width, overflow_lane, &collector))
+        return false;
+    *batches = batches_of(cx->arena, kept_batches_merge(cx, collector.lanes, width));
     return true;
 }
 
@@ -76,6 +114,7 @@ static bool join_column(Context *cx, void *argument, size_t column)
     size_t *counts = arena_allocate(cx->arena, part_count * sizeof(size_t));
     for (size_t i = 0; i < joining->batches.count; i++) {
         parts[i] = *joining->batches.items[i]->columns[column].vector;
+        assert(!joining->batches.items[i]->columns[column].selection);
         counts[i] = joining->batches.items[i]->count;
         if (parts[i].form == VECTOR_INT)
             vector_measure(&parts[i], counts[i]); /* a filter may have left the range loose */
@@ -113,12 +152,12 @@ bool rows_from_batches(Context *cx, BatchList batches, ExprList columns, bool nu
     return join_batches(cx, &(Joining){batches, columns, null_row, false, rows});
 }
 
-bool rows_collect(Context *cx, const Scope *scope, const Physical *node, const Physical *input, const Code *code,
-                  bool null_row, Rows *rows)
+bool rows_collect(Context *cx, const Scope *scope, Collection collection, bool null_row, Rows *rows)
 {
-    Joining joining = {.columns = code ? code->exprs : input->output, null_row, true, rows};
+    Joining joining = {
+        .columns = collection.code ? collection.code->exprs : collection.input->output, null_row, true, rows};
     Context collecting = context_fork(cx, arena_child(cx->arena));
-    if (!batches_collect(&collecting, scope, node, input, code, &joining.batches))
+    if (!batches_collect(&collecting, scope, collection, &joining.batches))
         return error_store(cx, &collecting.error);
     bool joined = join_batches(cx, &joining);
     arena_free(collecting.home);
@@ -198,6 +237,11 @@ Batch *batch_filter(Arena *arena, Batch *batch, const uint64_t *mask)
     if (selection->count == batch->count)
         return batch;
     return selection->count ? batch_select(arena, batch, selection) : NULL;
+}
+
+void batches_keep(Arena *arena, BatchList *batches, Batch *batch)
+{
+    list_push(arena, batches, batch_copy(arena, batch));
 }
 
 uint64_t *mask_of_all(Arena *arena, size_t n)

@@ -23,14 +23,28 @@ typedef LIST(KeptBatch) KeptBatches;
 /* The lists of all lanes as one, in the order of the rows. */
 KeptBatches kept_batches_merge(Context *cx, const KeptBatches *lanes, size_t lane_count);
 
-/* Runs `input` to its end, through `code` if there is any. The time is charged to `node`. */
-MUST_USE bool batches_collect(Context *cx, const Scope *scope, const Physical *node, const Physical *input,
-                              const Code *code, BatchList *batches);
+BatchList batches_of(Arena *arena, KeptBatches kept);
+
+/* Where collected rows go when memory is short. Once it has happened, they all do. */
+typedef struct Overflow {
+    /* Takes a lane's rows, which are then freed. cx->arena is its own, to use and reset. */
+    bool (*take)(struct Overflow *overflow, Context *cx, KeptBatches kept);
+    size_t bytes_per_row; /* that the operator will need, beside a second copy of the rows */
+    _Atomic bool happened;
+} Overflow;
+
+/* What to collect: the rows of `input`, through `code` if there is any. The time is charged to `node`. */
+typedef struct Collection {
+    const Physical *node, *input;
+    const Code *code;
+    Overflow *overflow; /* optional */
+} Collection;
+
+MUST_USE bool batches_collect(Context *cx, const Scope *scope, Collection collection, BatchList *batches);
 /* `columns` gives the types. With `null_row`, a row of NULLs follows the last, and is not counted. */
 MUST_USE bool rows_from_batches(Context *cx, BatchList batches, ExprList columns, bool null_row, Rows *rows);
 /* Both steps, keeping only the result. */
-MUST_USE bool rows_collect(Context *cx, const Scope *scope, const Physical *node, const Physical *input,
-                           const Code *code, bool null_row, Rows *rows);
+MUST_USE bool rows_collect(Context *cx, const Scope *scope, Collection collection, bool null_row, Rows *rows);
 
 /* Some rows as a batch: those from `first` on or, given an order, those that it lists from `first` on. */
 Batch *rows_batch(Arena *arena, const Rows *rows, const uint32_t *order, size_t first, size_t count);
@@ -52,6 +66,8 @@ Batch *batch_view(Arena *arena, const Batch *batch, const size_t *positions, siz
 Vector *batch_vectors(Batch *batch, size_t width);
 /* The rows whose bits are set, or NULL if none is. The mask must last as long as the arena's contents. */
 Batch *batch_filter(Arena *arena, Batch *batch, const uint64_t *mask);
+/* Adds a copy of the batch, which may be in any state, to a list for rows_from_batches(). */
+void batches_keep(Arena *arena, BatchList *batches, Batch *batch);
 /* A mask of n rows, all set. */
 uint64_t *mask_of_all(Arena *arena, size_t n);
 /* A copy that does not rely on anything `lasting`, for rows that leave a scope_for_round(). */

@@ -20,7 +20,7 @@ struct Scope {
     const struct Binding *bindings;
 };
 
-/* A key is an attribute's id (bound to a Datum), a shared plan's id (to Rows), or a KeyFilterSlot's address. */
+/* A key is an attribute's id (bound to a Datum), a shared plan's id (to its rows), or a KeyFilterSlot's address. */
 const Scope *scope_bind(Context *cx, const Scope *scope, uintptr_t key, const void *value);
 const void *scope_find(const Scope *scope, uintptr_t key);
 /* For a sub-plan that runs many times: all it makes goes with cx->arena, so its results are not `lasting`. */

@@ -1,28 +1,62 @@
 /* Common table expressions: With computes one, Recursive computes one round by round, and SharedScan reads either. */
+#include "engine/base/parallel.h"
 #include "engine/execution/group_table.h"
 #include "engine/execution/operators.h"
+#include "engine/execution/spill.h"
 #include "engine/execution/stream.h"
 
 enum { BATCHES_PER_MORSEL = 4 };
 
+/* What a SharedScan reads: batches in memory, or else on disk with their places as `extra`. */
+typedef struct SharedRows {
+    Overflow overflow;
+    BatchList batches;
+    SpillFile *file;
+    Arena **arenas;
+    KeptBatches *lanes, spilled;
+} SharedRows;
+
+static size_t shared_batch_count(const SharedRows *rows)
+{
+    return rows->batches.count + rows->spilled.count;
+}
+
+static bool spill_shared(Overflow *overflow, Context *cx, KeptBatches kept)
+{
+    SharedRows *rows = (SharedRows *)overflow;
+    Arena *arena = rows->arenas[cx->lane];
+    for (size_t i = 0; i < kept.count; arena_reset(cx->arena), i++) {
+        Spilled *place = NEW(arena, Spilled);
+        if (!spill_write(rows->file, cx, kept.items[i].batch, place))
+            return false;
+        list_push(arena, &rows->lanes[cx->lane], (KeptBatch){kept.items[i].morsel, .extra = place});
+    }
+    return true;
+}
+
 static bool open_with(Context *cx, const Scope *scope, const Physical *base, Pipeline *pipeline)
 {
-    BatchList *rows = NEW(cx->arena, BatchList);
-    return batches_collect(cx, scope, base, base->children.items[0], NULL, rows) &&
-           pipeline_open(cx, scope_bind(cx, scope, ((const SharedNode *)base)->id, rows), base->children.items[1],
+    SharedRows *rows = MAKE(cx->arena, SharedRows, {spill_shared}, .file = spill_file_create(cx),
+                            .arenas = lane_arenas(cx), .lanes = NEW_ARRAY(cx->arena, KeptBatches, parallel_width(cx)));
+    if (!batches_collect(cx, scope, (Collection){base, base->children.items[0], .overflow = &rows->overflow},
+                         &rows->batches))
+        return false;
+    rows->spilled = kept_batches_merge(cx, rows->lanes, parallel_width(cx));
+    return pipeline_open(cx, scope_bind(cx, scope, ((const SharedNode *)base)->id, rows), base->children.items[1],
                          pipeline);
 }
 
 typedef struct SharedScan {
     Source source;
-    const BatchList *rows;
+    const SharedRows *rows;
     size_t *columns;
 } SharedScan;
 
 static void *begin_shared(Source *source, Context *cx, size_t morsel)
 {
     size_t first = morsel * BATCHES_PER_MORSEL;
-    return MAKE(cx->arena, Span, first, MIN(first + BATCHES_PER_MORSEL, ((SharedScan *)source)->rows->count));
+    return MAKE(cx->arena, Span, first,
+                MIN(first + BATCHES_PER_MORSEL, shared_batch_count(((SharedScan *)source)->rows)));
 }
 
 static bool next_shared(Source *source, Context *cx, void *cursor, Batch **batch)
@@ -30,16 +64,23 @@ static bool next_shared(Source *source, Context *cx, void *cursor, Batch **batch
     const SharedScan *scan = (SharedScan *)source;
     Span *span = cursor;
     *batch = NULL;
-    if (span->next < span->end)
-        *batch = batch_view(cx->arena, scan->rows->items[span->next++], scan->columns, source->node->output.count);
-    return true;
+    if (span->next == span->end)
+        return true;
+    const SharedRows *rows = scan->rows;
+    size_t at = span->next++;
+    const Batch *whole = rows->spilled.count
+                             ? spill_read(rows->file, cx, *(const Spilled *)rows->spilled.items[at].extra)
+                             : rows->batches.items[at];
+    *batch = whole ? batch_view(cx->arena, whole, scan->columns, source->node->output.count) : NULL;
+    return whole != NULL;
 }
 
 static bool open_shared_scan(Context *cx, const Scope *scope, const Physical *base, Pipeline *pipeline)
 {
     const SharedNode *node = (const SharedNode *)base;
-    const BatchList *rows = scope_find(scope, node->id);
-    Source source = {base, divide_up(rows->count, BATCHES_PER_MORSEL), .begin = begin_shared, .next = next_shared};
+    const SharedRows *rows = scope_find(scope, node->id);
+    Source source = {base, divide_up(shared_batch_count(rows), BATCHES_PER_MORSEL), .begin = begin_shared,
+                     .next = next_shared};
     SharedScan *scan = MAKE(cx->arena, SharedScan, source, rows, NEW_ARRAY(cx->arena, size_t, base->output.count));
     for (size_t i = 0; i < base->output.count; i++)
         scan->columns[i] = (size_t)node->columns[i];
@@ -50,7 +91,7 @@ static bool open_shared_scan(Context *cx, const Scope *scope, const Physical *ba
 /* One run of the first or the recursive term, and the rows that it has given. */
 typedef struct Round {
     Arena *arena, *rows_arena;
-    BatchList rows;
+    SharedRows rows;
     Stream *stream;
 } Round;
 
@@ -70,7 +111,7 @@ static bool start_round(Recursion *recursion, Context *cx)
     Round *round = &recursion->rounds[number % 2], *previous = &recursion->rounds[(number + 1) % 2];
     arena_reset(previous->arena);
     arena_reset(round->rows_arena);
-    round->rows = (BatchList){0};
+    round->rows.batches = (BatchList){0};
     Context opening = context_fork(cx, round->arena);
     const Scope *scope = scope_bind(&opening, scope_for_round(&opening, recursion->scope), node->id, &previous->rows);
     round->stream = stream_open(&opening, scope, node->base.children.items[number > 0], NULL);
@@ -86,7 +127,7 @@ static bool next_recursive(Source *source, Context *cx, void *cursor, Batch **ba
         Round *round = &recursion->rounds[(recursion->round_count - 1) % 2];
         if (!stream_next(round->stream, cx, batch))
             return false;
-        if (!*batch && round->rows.count == 0)
+        if (!*batch && round->rows.batches.count == 0)
             return true;
         if (!*batch) {
             if (!context_check(cx) || !start_round(recursion, cx))
@@ -101,7 +142,7 @@ static bool next_recursive(Source *source, Context *cx, void *cursor, Batch **ba
         }
         if ((*batch)->count) {
             Batch *kept = batch_detach(round->rows_arena, *batch);
-            list_push(round->rows_arena, &round->rows, kept);
+            list_push(round->rows_arena, &round->rows.batches, kept);
             *batch = batch_view(cx->arena, kept, NULL, kept->width);
         }
         return true;

@@ -2,7 +2,7 @@
 #include "engine/base/parallel.h"
 #include "engine/execution/aggregator.h"
 #include "engine/execution/group_table.h"
-#include "engine/execution/join_index.h"
+#include "engine/execution/join/index.h"
 #include "engine/execution/key_filter.h"
 #include "engine/execution/sort.h"
 #include "engine/functions/registry.h"

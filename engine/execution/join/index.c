@@ -1,4 +1,4 @@
-#include "engine/execution/join_index.h"
+#include "engine/execution/join/index.h"
 #include "engine/base/cpu.h"
 #include "engine/execution/key_filter.h"
 #include "engine/vector/convert.h"

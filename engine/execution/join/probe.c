@@ -1,22 +1,8 @@
-/* Hash joins and nested loops, of every kind. The build side is held in memory and indexed; probe rows stream
- * through, and their columns and the build side's are passed on as selections. */
-#include "engine/execution/join_index.h"
-#include "engine/execution/key_filter.h"
-#include "engine/execution/operators.h"
-#include "engine/execution/rows.h"
-#include "engine/vector/convert.h"
+/* Matching a batch of probe rows with the build rows, for every kind of join. The columns of both sides are passed
+ * on as selections. */
+#include "engine/execution/join/join.h"
 #include "engine/vector/keys.h"
 #include "engine/vector/simd.h"
-
-typedef struct Join {
-    Stage stage;
-    Source leftovers; /* the build rows that come out once all probe rows have been seen */
-    const JoinNode *node;
-    Machine *probe_keys, *residual, *test;
-    Rows build;
-    JoinIndex index;
-    uint8_t *build_matched; /* when the kind needs it; lanes only ever store 1 */
-} Join;
 
 /* One probe batch on its way through. */
 typedef struct Probe {
@@ -37,21 +23,6 @@ typedef struct Pairs {
 static bool yields_pairs(const JoinNode *node)
 {
     return join_outputs_right(node->kind);
-}
-
-static bool pads_probe_rows(const JoinNode *node)
-{
-    return node->kind == JOIN_LEFT || node->kind == JOIN_FULL || node->kind == JOIN_SINGLE;
-}
-
-static bool tracks_build_rows(const JoinNode *node)
-{
-    return node->yields_build || node->kind == JOIN_RIGHT || node->kind == JOIN_FULL;
-}
-
-static bool drops_lone_probe_rows(const JoinNode *node)
-{
-    return node->yields_build || node->kind == JOIN_INNER || node->kind == JOIN_RIGHT || node->kind == JOIN_SEMI;
 }
 
 /* Whether a row that the index finds is a match with nothing more to check. */
@@ -254,7 +225,7 @@ static uint8_t *clear_flags(Arena *arena, size_t n)
 static void note_unknown_keys(const Join *join, Probe *probe)
 {
     size_t n = probe->input->count;
-    if (join->build.columns[0].nulls)
+    if (join->has_null_key)
         memset(probe->unknown, 1, n);
     else if (probe->keys[0].nulls)
         memcpy(probe->unknown, probe->keys[0].nulls, n);
@@ -267,22 +238,21 @@ static Probe *start_probe(Join *join, Context *cx, Batch *input)
     size_t n = input->count;
     Probe *probe = MAKE(arena, Probe, input, .pairs_done = join->build.count == 0);
     if (!drops_lone_probe_rows(node) || (node->kind == JOIN_SEMI && !node->yields_build))
-        probe->matched = clear_flags(arena, n);
+        probe->matched = join->carried ? join->carried : clear_flags(arena, n);
     if (node->test || node->key_is_test)
-        probe->unknown = clear_flags(arena, n);
-    if (probe->pairs_done)
-        return probe;
-    if (node->key_count == 0) {
+        probe->unknown = join->carried ? join->carried + n : clear_flags(arena, n);
+    if (node->key_count == 0)
         probe->candidates = (uint32_t *)clear_flags(arena, n * sizeof(uint32_t));
+    if (node->key_count == 0 || join->is_empty)
         return probe;
-    }
     cx->arena = arena;
     Batch *keys = machine_project(join->probe_keys, cx, input);
     cx->arena = scratch;
     if (!keys)
         return NULL;
     probe->keys = batch_vectors(keys, node->key_count);
-    probe->candidates = join_index_find(&join->index, arena, probe->keys, n);
+    if (!probe->pairs_done)
+        probe->candidates = join_index_find(&join->index, arena, probe->keys, n);
     if (node->key_is_test)
         note_unknown_keys(join, probe);
     return probe;
@@ -321,16 +291,15 @@ static Batch *extend_rows(const Join *join, Arena *arena, Probe *probe)
     return make_pairs(join, arena, probe->input, NULL, selection_of_rows(arena, probe->candidates, n)).batch;
 }
 
-static bool probe_step(Stage *stage, Context *cx, Batch *input, void **resume, Batch **output)
+bool join_probe(Join *join, Context *cx, Batch *input, void **resume, Batch **output)
 {
-    Join *join = (Join *)stage;
     const JoinNode *node = join->node;
     Probe *probe = *resume ? *resume : start_probe(join, cx, input);
     if (!probe)
         return false;
     *resume = *output = NULL;
 
-    if (!probe->pairs_done && node->key_count && index_decides(join)) {
+    if (!probe->pairs_done && node->key_count && index_decides(join) && !join->carried) {
         if (!yields_pairs(node)) {
             note_found(join, cx->arena, probe);
         } else if (!join->index.next && pads_probe_rows(node) && !join->build_matched) {
@@ -346,101 +315,31 @@ static bool probe_step(Stage *stage, Context *cx, Batch *input, void **resume, B
         *output = yields_pairs(node) ? pick(join, cx->arena, pairs.batch) : NULL;
         if (!probe->pairs_done || probe->matched)
             *resume = probe;
-    } else if (probe->matched) {
+    } else if (probe->matched && !join->more_build_rows) {
         *output = yields_pairs(node) ? pad(join, cx->arena, input, probe->matched, true)
                                      : judge(join, cx->arena, input, probe->matched, probe->unknown);
     }
     return true;
 }
 
-static void *begin_leftovers(Source *source, Context *cx, size_t morsel)
+Batch *join_leftovers(const Join *join, Arena *arena, Span *span)
 {
-    return span_of_morsel(cx->arena, morsel, CONTAINER_OF(source, Join, leftovers)->build.count);
-}
-
-static bool next_leftovers(Source *source, Context *cx, void *cursor, Batch **batch)
-{
-    const Join *join = CONTAINER_OF(source, Join, leftovers);
-    *batch = NULL;
-    for (size_t first, count; !*batch && (count = span_take(cursor, &first));) {
-        Batch *rows = rows_batch(cx->arena, &join->build, NULL, first, count);
+    Batch *batch = NULL;
+    for (size_t first, count; !batch && (count = span_take(span, &first));) {
+        Batch *rows = rows_batch(arena, &join->build, NULL, first, count);
         const uint8_t *matched = join->build_matched + first;
-        *batch = join->node->yields_build ? judge(join, cx->arena, rows, matched, NULL)
-                                          : pad(join, cx->arena, rows, matched, false);
+        batch =
+            join->node->yields_build ? judge(join, arena, rows, matched, NULL) : pad(join, arena, rows, matched, false);
     }
-    return true;
+    return batch;
 }
 
-static const Scope *offer_filters(Context *cx, const Scope *scope, const Join *join)
+bool join_index_rows(Join *join, Context *cx, double probe_rows)
 {
     const JoinNode *node = join->node;
-    for (size_t i = 0; i < node->key_count; i++) {
-        const KeyFilterSlot *slot = node->filters[i];
-        if (slot)
-            scope = scope_bind(cx, scope, (uintptr_t)slot,
-                               key_filter_create(cx->arena, &join->build.columns[i], join->build.count,
-                                                 node->key_count == 1 ? &join->index.set : NULL, slot->scanned_rows));
-    }
-    return scope;
-}
-
-static bool build(Context *cx, const Scope *scope, Join *join)
-{
-    const JoinNode *node = join->node;
-    const Physical *probe = node->base.children.items[0], *input = node->base.children.items[1];
-    if (!rows_collect(cx, scope, &node->base, input, node->build_rows, pads_probe_rows(node), &join->build))
-        return false;
-    if (tracks_build_rows(node))
-        join->build_matched = clear_flags(cx->arena, join->build.count);
+    join->build_matched = tracks_build_rows(node) ? clear_flags(cx->arena, join->build.count) : NULL;
     if (node->key_count == 0 || join->build.count == 0)
         return true;
-    double probe_rows = MAX(probe->rows, node->filters[0] ? node->filters[0]->scanned_rows : 0);
     return join_index_build(cx, join->build.columns, node->key_count, node->null_safe, join->build.count, probe_rows,
                             &join->index);
 }
-
-static bool open_join(Context *cx, const Scope *scope, const Physical *base, Pipeline *pipeline)
-{
-    const JoinNode *node = (const JoinNode *)base;
-    Join *join = MAKE(cx->arena, Join, {base, probe_step, .may_resume = true}, .node = node);
-    if (!build(cx, scope, join))
-        return false;
-    if (join->build.count == 0 && drops_lone_probe_rows(node))
-        return true;
-    if (!pipeline_open(cx, offer_filters(cx, scope, join), base->children.items[0], pipeline))
-        return false;
-    join->probe_keys = machine_open(cx, scope, node->probe_keys);
-    join->residual = machine_open(cx, scope, node->residual);
-    join->test = machine_open(cx, scope, node->test);
-    pipeline->serial |=
-        code_is_volatile(node->probe_keys) || code_is_volatile(node->residual) || code_is_volatile(node->test);
-    pipeline_add_stage(cx, pipeline, &join->stage);
-    if (join->build_matched) {
-        join->leftovers =
-            (Source){base, divide_up(join->build.count, SPAN_ROWS), .begin = begin_leftovers, .next = next_leftovers};
-        pipeline_add_source(cx, pipeline, &join->leftovers);
-    }
-    return true;
-}
-
-static void describe_join(Context *cx, const Physical *base, Buffer *out)
-{
-    const JoinNode *node = (const JoinNode *)base;
-    buffer_printf(out, "%s%s", join_kind_name(node->kind), node->yields_build ? " of the build side" : "");
-    if (node->key_count) {
-        buffer_add_string(out, ", probe ");
-        exprs_print(cx, node->probe_keys->exprs, out);
-        buffer_add_string(out, ", build ");
-        exprs_print(cx, (ExprList){node->build_rows->exprs.items, node->key_count}, out);
-    }
-    const Code *conditions[] = {node->residual, node->test};
-    for (size_t i = 0; i < COUNT_OF(conditions); i++) {
-        if (conditions[i]) {
-            buffer_add_string(out, ", ");
-            expr_print(cx, conditions[i]->exprs.items[0], out);
-        }
-    }
-}
-
-const Operator hash_join_operator = {"HashJoin", open_join, describe_join};
-const Operator nested_loop_operator = {"NestedLoopJoin", open_join, describe_join};
