@@ -22,5 +22,15 @@ libengine_a_SOURCES += \
 	engine/functions/shared.c \
 	engine/functions/shared.h \
 	engine/functions/string_casts.c \
+	engine/functions/time/arguments.c \
+	engine/functions/time/arguments.h \
+	engine/functions/time/arithmetic.c \
+	engine/functions/time/casts.c \
+	engine/functions/time/construct.c \
+	engine/functions/time/extract.c \
+	engine/functions/time/intervals.c \
+	engine/functions/time/time_lanes.c \
+	engine/functions/time/time_lanes.h \
+	engine/functions/time/truncate.c \
 	engine/functions/window.c \
 	engine/functions/window.h

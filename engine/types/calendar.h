@@ -100,6 +100,16 @@ INLINE CivilDate civil_from_date(int64_t date)
                        (int32_t)(day_of_year - (153 * month + 2) / 5 + 1)};
 }
 
+/* The same day of another month, or its last day if it is too short. */
+INLINE int64_t date_add_months(int64_t date, int64_t months)
+{
+    CivilDate civil = civil_from_date(date);
+    months += civil.month - 1;
+    int64_t year = civil.year + floor_divide(months, 12);
+    int month = (int)floor_modulo(months, 12) + 1;
+    return date_from_civil(year, month, MIN(civil.day, days_in_month(year, month)));
+}
+
 /* 0 for Sunday. */
 INLINE int day_of_week(int64_t date)
 {

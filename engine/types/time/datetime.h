@@ -45,6 +45,15 @@ static inline const TimeZone *session_zone(const Context *cx)
     return formatting_of(cx)->zone;
 }
 
+/* When the transaction began, on the session's clocks. */
+static inline int64_t local_now(const Context *cx)
+{
+    return zone_to_local(session_zone(cx), formatting_of(cx)->transaction_start);
+}
+
+/* The time, with the offset that the zone has for it today. */
+int64_t timetz_today(const Context *cx, int64_t time, const TimeZone *zone);
+
 /* 22008: "<what> out of range". Yields false. */
 bool fail_time_range(Context *cx, const char *what);
 /* These fail with 22008 when the result is out of range. */

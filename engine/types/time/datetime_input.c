@@ -294,14 +294,9 @@ static ReadResult read_month_name(Reader *reader, int month)
     return learn(reader, was_day ? PART_DAY : PART_MONTH);
 }
 
-static int64_t local_now(const Reader *reader)
-{
-    return zone_to_local(session_zone(reader->cx), formatting_of(reader->cx)->transaction_start);
-}
-
 static ReadResult read_now(Reader *reader)
 {
-    int64_t now = local_now(reader);
+    int64_t now = local_now(reader->cx);
     TRY(set_time(reader, timestamp_time(now)));
     if (reader->time_only)
         return READ_OK;
@@ -324,7 +319,8 @@ static bool read_date_word(Reader *reader, const char *word, ReadResult *result)
     } else if (is_day_name(text_of(word))) {
         *result = learn(reader, PART_WEEKDAY);
     } else if (is(word, "today") || is(word, "tomorrow") || is(word, "yesterday")) {
-        *result = set_date(reader, timestamp_date(local_now(reader)) + is(word, "tomorrow") - is(word, "yesterday"));
+        *result =
+            set_date(reader, timestamp_date(local_now(reader->cx)) + is(word, "tomorrow") - is(word, "yesterday"));
     } else if (is(word, "epoch") || is(word + (*word == '+' || *word == '-'), "infinity")) {
         reader->infinity = *word == 'e' ? 0 : *word == '-' ? -1 : 1;
         *result = set_date(reader, UNIX_EPOCH_DATE) == READ_OK ? learn(reader, PART_TIME | PART_ZONE) : READ_BAD_FORMAT;

@@ -77,6 +77,16 @@ static bool date_receive(Context *cx, const Type *type, int32_t typmod, Text byt
            (date_is_infinite(result->integer) || date_in_range(result->integer) || fail_time_range(cx, "date"));
 }
 
+static int64_t timetz_on(int64_t date, int64_t time, const TimeZone *zone)
+{
+    return timetz_make(time, zone_offset_of_local(zone, date * SECONDS_PER_DAY + time / MICROS_PER_SECOND));
+}
+
+int64_t timetz_today(const Context *cx, int64_t time, const TimeZone *zone)
+{
+    return timetz_on(timestamp_date(local_now(cx)), time, zone);
+}
+
 static bool time_fit(Context *cx, const Type *type, int32_t typmod, bool is_explicit, Value *value)
 {
     if (type == &type_time)
@@ -93,12 +103,10 @@ static bool time_input(Context *cx, const Type *type, int32_t typmod, Text text,
     if (!iso_read_time(text, &moment.time) && !moment_parse(cx, type, text, &moment))
         return false;
     *result = value_int(moment.time);
-    if (type == &type_timetz) {
-        int64_t today = timestamp_date(zone_to_local(session_zone(cx), formatting_of(cx)->transaction_start));
-        int64_t date = moment.has_date && date_in_range(moment.date) ? moment.date : today;
-        int64_t seconds = date * SECONDS_PER_DAY + moment.time / MICROS_PER_SECOND;
-        result->integer = timetz_make(moment.time, zone_offset_of_local(moment.zone, seconds));
-    }
+    if (type == &type_timetz)
+        result->integer = moment.has_date && date_in_range(moment.date)
+                              ? timetz_on(moment.date, moment.time, moment.zone)
+                              : timetz_today(cx, moment.time, moment.zone);
     return time_fit(cx, type, typmod, false, result);
 }
 
