@@ -92,6 +92,8 @@ void session_abort(Session *session);
 
 /* What pg_backend_pid() shows: positive, and unique among the open sessions. */
 int32_t session_id(const Session *session);
+/* On any thread: whether its statement is waiting for another transaction. */
+bool session_is_waiting(const Session *session);
 /* On any thread, while the session is open. A cancel reaches only a statement that is running; termination stays. */
 void session_interrupt(Session *session, InterruptReason reason);
 

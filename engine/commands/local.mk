@@ -31,6 +31,8 @@ libengine_a_SOURCES += \
 	engine/commands/recovery.c \
 	engine/commands/recovery.h \
 	engine/commands/rename_column.c \
+	engine/commands/row_locks.c \
+	engine/commands/row_locks.h \
 	engine/commands/runnable.c \
 	engine/commands/runnable.h \
 	engine/commands/sequences.c \

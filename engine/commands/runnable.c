@@ -1,6 +1,7 @@
 #include "engine/commands/runnable.h"
 #include "engine/catalog/privileges.h"
 #include "engine/commands/foreign_keys.h"
+#include "engine/commands/row_locks.h"
 #include "engine/commands/writer.h"
 #include "engine/functions/services.h"
 #include "engine/parser/parser.h"
@@ -21,12 +22,15 @@ static Runnable *assemble(Context *cx, Runnable *runnable, Query *select)
         list_push(cx->arena, &runnable->writers, writer_create(cx, write, &stand_ins));
     if (runnable->write)
         list_push(cx->arena, &runnable->writers, writer_create(cx, runnable->write, &stand_ins));
-    FOR_EACH (writer, runnable->writers)
+    FOR_EACH (writer, runnable->writers) {
         if (!writer_prepare(cx, writer, stand_ins))
             return NULL;
+        runnable->locks_rows |= plan_locks_rows(cx, writer->write->changes);
+    }
     if (select) {
         select->analyzed = stand_ins_substitute(cx, stand_ins, select->analyzed);
         query_keep(cx, select);
+        runnable->locks_rows |= plan_locks_rows(cx, select->analyzed);
         runnable->source = runnable->result = select;
     } else {
         Writer *own = runnable->writers.items[runnable->writers.count - 1];
@@ -83,7 +87,7 @@ const Plan *parse_whole_relation(Context *cx, const CatalogEntry *relation)
 
 bool runnable_has_effects(const Runnable *runnable)
 {
-    return runnable->writers.count > 0;
+    return runnable->writers.count > 0 || runnable->locks_rows;
 }
 
 bool runnable_write(Context *cx, Runnable *runnable, const ExecutionOptions *options, uint64_t *count)
@@ -103,11 +107,25 @@ bool runnable_write(Context *cx, Runnable *runnable, const ExecutionOptions *opt
     return true;
 }
 
+typedef struct WholeRun {
+    Runnable *runnable;
+    ExecutionOptions options;
+    BatchList *rows;
+    uint64_t *count;
+} WholeRun;
+
+static bool run_whole(Context *cx, void *argument)
+{
+    const WholeRun *run = argument;
+    Query *result = run->runnable->result;
+    return runnable_write(cx, run->runnable, &run->options, run->count) &&
+           (!result || query_collect(cx, result, &run->options, run->rows));
+}
+
 bool runnable_run(Context *cx, Runnable *runnable, const Datum *parameters, BatchList *rows, uint64_t *count)
 {
-    ExecutionOptions options = {parameters};
-    if (!runnable_write(cx, runnable, &options, count) ||
-        (runnable->result && !query_collect(cx, runnable->result, &options, rows)))
+    WholeRun run = {runnable, {parameters}, rows, count};
+    if (!(runnable->locks_rows ? with_row_locks(cx, run_whole, &run) : run_whole(cx, &run)))
         return false;
     if (!runnable->write) {
         *count = 0;

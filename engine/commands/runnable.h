@@ -10,8 +10,9 @@ typedef struct Runnable {
     Analysis analysis;
     const Write *write;     /* the statement's own; NULL for a SELECT */
     LIST(Writer *) writers; /* in the order that they run, so its own last */
-    Query *source;          /* what EXPLAIN shows: the SELECT, or the changes of the write */
-    Query *result;          /* the SELECT or RETURNING; NULL if there is none */
+    bool locks_rows;
+    Query *source; /* what EXPLAIN shows: the SELECT, or the changes of the write */
+    Query *result; /* the SELECT or RETURNING; NULL if there is none */
 } Runnable;
 
 /* Also checks privileges. It lives in cx->arena. NULL after an error. */

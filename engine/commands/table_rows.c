@@ -2,6 +2,8 @@
 #include "engine/commands/definitions.h"
 #include "engine/commands/foreign_keys.h"
 #include "engine/functions/services.h"
+#include "engine/storage/journal.h"
+#include "engine/storage/store.h"
 #include "engine/storage/table_relation.h"
 #include "engine/vector/convert.h"
 
@@ -190,7 +192,7 @@ bool command_lock(Context *cx, Command *command)
     return true;
 }
 
-/* Tables keep their own statistics and compact themselves, so these only check their names. */
+/* Tables keep their own statistics and compact themselves, so all but CHECKPOINT only check their names. */
 bool command_maintenance(Context *cx, Command *command)
 {
     const Statement *statement = command->statement;
@@ -198,5 +200,10 @@ bool command_maintenance(Context *cx, Command *command)
     for (size_t i = 0; i < statement->tables.names.count; i++)
         if (!relation_named(cx, statement->tables.names.items[i]))
             return false;
-    return true;
+    if (strcmp(command->tag, "CHECKPOINT") != 0)
+        return true;
+    Journal *journal = cx->transaction->store->journal;
+    if (!role_is_superuser(cx, 0))
+        return fail(cx, SQLSTATE_INSUFFICIENT_PRIVILEGE, "permission denied to execute CHECKPOINT command");
+    return !journal || journal_checkpoint(journal, cx);
 }

@@ -1,6 +1,7 @@
 #include "engine/commands/writer.h"
 #include "engine/base/parallel.h"
 #include "engine/commands/definitions.h"
+#include "engine/commands/row_locks.h"
 #include "engine/storage/table_relation.h"
 
 Writer *writer_create(Context *cx, const Write *write, StandIns *stand_ins)
@@ -206,7 +207,7 @@ bool writer_run(Context *cx, Writer *writer, const ExecutionOptions *options, Wr
         return false;
     if (plain)
         written->count = segments_rows(added);
-    if (!apply(cx, writer, added, written))
+    if (!row_locks_take(cx) || !apply(cx, writer, added, written))
         return false;
 
     BatchList returned = {0};

@@ -132,6 +132,7 @@ static bool open_parts(Context *cx, void *argument)
     Context lasting = context_fork(cx, arena);
     Recovery recovery = {{.notice = log_notice}, database};
     if (options->data_dir) {
+        database->spill_folder = arena_string(arena, options->data_dir);
         recovery.journal = journal_open(&lasting, database->store,
                                         &(JournalOptions){options->data_dir, entry_encode_if_stored, options->log});
         if (!recovery.journal)

@@ -14,6 +14,7 @@ Context session_context(Session *session, Arena *arena)
     cx.formatting = &session->formatting;
     cx.services = &session->services;
     cx.file_roots = database->file_roots;
+    cx.spill_folder = database->spill_folder;
     cx.datasets = session->settings.current->effects.auto_cache ? cache_datasets(database->cache) : NULL;
     cx.transaction = &session->transaction;
     return cx;
@@ -269,6 +270,11 @@ Text session_error_text(const Session *session)
 int32_t session_id(const Session *session)
 {
     return session->services.session_id;
+}
+
+bool session_is_waiting(const Session *session)
+{
+    return session->transaction.waiting;
 }
 
 void session_interrupt(Session *session, InterruptReason reason)

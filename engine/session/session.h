@@ -13,6 +13,7 @@ struct Database {
     struct Pool *pool;
     struct FileRoots *file_roots;
     struct PlanPool *plans;
+    const char *spill_folder; /* the data folder, if there is one */
     const Settings *settings;
     LIST(FileTableName) file_tables;
     void (*log)(Severity severity, const char *message);

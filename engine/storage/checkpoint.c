@@ -155,6 +155,15 @@ static bool checkpoint(Context *cx, void *argument)
     return true;
 }
 
+bool journal_checkpoint(Journal *journal, Context *cx)
+{
+    context_will_wait(cx);
+    pthread_mutex_lock(&journal->checkpoint_mutex);
+    bool done = context_guard(cx, checkpoint, journal);
+    pthread_mutex_unlock(&journal->checkpoint_mutex);
+    return done;
+}
+
 static void *checkpointer_main(void *argument)
 {
     Journal *journal = argument;
@@ -168,8 +177,7 @@ static void *checkpointer_main(void *argument)
         pthread_mutex_unlock(&journal->mutex);
         Arena arena = {0};
         Context cx = {&arena, &arena, .supervisor = &journal->supervisor};
-        if (!context_guard(&cx, checkpoint, journal) && journal->options.log &&
-            !error_is(&cx, SQLSTATE_ADMIN_SHUTDOWN)) {
+        if (!journal_checkpoint(journal, &cx) && journal->options.log && !error_is(&cx, SQLSTATE_ADMIN_SHUTDOWN)) {
             char message[512];
             snprintf(message, sizeof(message), "a checkpoint failed, and will be tried again: %s", cx.error.message);
             journal->options.log(SEVERITY_WARNING, message);

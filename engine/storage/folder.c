@@ -281,6 +281,7 @@ static void close_journal(void *resource)
     if (journal->folder >= 0)
         close(journal->folder);
     pthread_cond_destroy(&journal->work_due);
+    pthread_mutex_destroy(&journal->checkpoint_mutex);
     pthread_mutex_destroy(&journal->mutex);
 }
 
@@ -368,6 +369,7 @@ Journal *journal_open(Context *cx, Store *store, const JournalOptions *options)
     Journal *journal = MAKE(cx->arena, Journal, store, *options, .folder = -1, .files.folder = -1);
     journal->options.folder = arena_string(cx->arena, options->folder);
     pthread_mutex_init(&journal->mutex, NULL);
+    pthread_mutex_init(&journal->checkpoint_mutex, NULL);
     pthread_cond_init(&journal->work_due, NULL);
     arena_defer(cx->arena, close_journal, journal);
     return open_folders(cx, journal) && open_database(cx, journal) ? journal : NULL;

@@ -36,7 +36,8 @@ struct Journal {
     int folder; /* locked */
     DataFiles files;
 
-    pthread_mutex_t mutex; /* for the rest; held from journal_begin() to journal_end() */
+    pthread_mutex_t checkpoint_mutex; /* one runs at a time */
+    pthread_mutex_t mutex;            /* for the rest; held from journal_begin() to journal_end() */
     sqlite3 *database;
     sqlite3_stmt *statements[SQL_COUNT];
     int64_t last_piece; /* numbers are never used again, so that a checkpoint knows its pieces by them */

@@ -29,6 +29,8 @@ MUST_USE bool journal_read_table(Journal *journal, Context *cx, Oid table, Table
 MUST_USE bool journal_read_counters(Journal *journal, Context *cx, const Oid *counters, size_t count);
 /* From now on the store's commits go through the journal. Its latest snapshot must be what was read. */
 MUST_USE bool journal_start(Journal *journal, Context *cx);
+/* Runs a checkpoint now. */
+MUST_USE bool journal_checkpoint(Journal *journal, Context *cx);
 
 /* Prepares what cx->transaction must write, on its own thread. *staged is NULL if there is nothing. */
 MUST_USE bool journal_stage(Journal *journal, Context *cx, StagedWrite **staged);

@@ -63,12 +63,13 @@ typedef struct Transaction {
     bool pinned;          /* its snapshot no longer moves, since a statement has read data above READ COMMITTED */
     Arena arena;          /* freed when the transaction ends */
 
-    const Snapshot *reading;     /* what scans see; held by the statement that is running */
-    bool estimates_only;         /* tables' statistics leave out exact facts, so that a plan survives writes */
-    bool must_retry;             /* the statement failed only because it met another transaction */
-    bool used_sequence;          /* a value that it took is not yet safe on disk */
-    LIST(Oid) tables_read;       /* under SERIALIZABLE */
-    struct Deferrals *deferrals; /* commands/: constraints to check at the end; in `arena` */
+    const Snapshot *reading;            /* what scans see; held by the statement that is running */
+    bool estimates_only;                /* tables' statistics leave out exact facts, so that a plan survives writes */
+    bool must_retry;                    /* the statement failed only because it met another transaction */
+    bool used_sequence;                 /* a value that it took is not yet safe on disk */
+    LIST(Oid) tables_read;              /* under SERIALIZABLE */
+    struct LockRequests *lock_requests; /* commands/: while a statement that locks rows runs */
+    struct Deferrals *deferrals;        /* commands/: constraints to check at the end; in `arena` */
 
     /* While it holds locks, other threads read these under the store's mutex. */
     Workspace work;

@@ -14,4 +14,7 @@ tests_unit_run_SOURCES = \
 	tests/unit/parser_test.c \
 	tests/unit/random_vector.c \
 	tests/unit/random_vector.h \
+	tests/unit/sql.c \
+	tests/unit/sql.h \
+	tests/unit/storage_test.c \
 	tests/unit/vector_test.c
