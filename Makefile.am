@@ -17,7 +17,7 @@ check_PROGRAMS =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = autogen.sh
+EXTRA_DIST = README.md autogen.sh conf docs samples scripts setup.cfg
 
 include engine/base/local.mk
 include engine/types/local.mk
@@ -41,3 +41,8 @@ include protocol/local.mk
 include server/local.mk
 include tests/unit/local.mk
 include tests/local.mk
+
+# For tools that read the sources as the compiler does.
+.PHONY: print-include-flags
+print-include-flags:
+	@echo $(AM_CPPFLAGS) $(CPPFLAGS) $(CHECK_CFLAGS)
