@@ -23,23 +23,20 @@ Call *call_of(Rows *rows, const Step *step)
             types[1] = types[1]->element;
         state->own = MAKE(arena, Call, .function = step->expr->function, .count = count, .types = types,
                           .result_type = step->type, .typmod = step->expr->typmod, .collation = step->expr->collation,
-                          .nulls = NEW_ARRAY(arena, bool, count), .memo_arena = arena);
+                          .memo_arena = arena);
     }
     Call *call = state->own;
     call->cx = rows->cx;
+    call->returns_null = false;
     return call;
 }
 
-bool call_row(Call *call, const Value *args, Datum *result)
-{
-    *result = (Datum){0};
-    call->returns_null = false;
-    if (!call->function->row(call, args, &result->value))
-        return false;
-    if (call->returns_null)
-        *result = DATUM_NULL;
-    return true;
-}
+/* An argument that differs from row to row. */
+typedef struct Varying {
+    size_t place;
+    const Value *values;
+    const uint8_t *nulls;
+} Varying;
 
 /* `skipped` marks the rows that are NULL without a call. Writes n values and NULL flags. */
 static bool call_rows(Call *call, const Vector *const *args, const uint8_t *skipped, size_t n, Value *values,
@@ -49,25 +46,33 @@ static bool call_rows(Call *call, const Vector *const *args, const uint8_t *skip
     Context *cx = call->cx;
     Value *row_args = NEW_ARRAY(cx->arena, Value, call->count);
     bool *row_nulls = NEW_ARRAY(cx->arena, bool, call->count);
-    const bool *no_nulls = call->nulls;
-    bool ok = true;
-    call->nulls = row_nulls;
-    for (size_t row = 0; ok && row < n; row++) {
-        Datum result = DATUM_NULL;
-        if (!skipped || !skipped[row]) {
-            for (size_t i = 0; i < call->count; i++) {
-                Datum arg = vector_datum(args[i], row);
-                row_args[i] = arg.value;
-                row_nulls[i] = arg.is_null;
-            }
-            ok = call_row(call, row_args, &result);
+    Varying *varying = NEW_ARRAY(cx->arena, Varying, call->count), *varying_end = varying;
+    for (size_t i = 0; i < call->count; i++) {
+        if (args[i]->constant) {
+            row_args[i] = vector_datum(args[i], 0).value;
+            row_nulls[i] = vector_is_null(args[i], 0);
+        } else {
+            *varying_end++ = (Varying){i, vector_values(cx->arena, args[i], n), args[i]->nulls};
         }
-        values[row] = result.value;
-        nulls[row] = result.is_null;
-        ok = ok && ((row + 1) % ROWS_BETWEEN_CHECKS != 0 || context_check(cx));
     }
-    call->nulls = no_nulls;
-    return ok;
+
+    call->nulls = row_nulls;
+    for (size_t row = 0; row < n; row++) {
+        values[row] = (Value){{0}};
+        call->returns_null = skipped && skipped[row];
+        if (!call->returns_null) {
+            for (const Varying *arg = varying; arg < varying_end; arg++) {
+                row_args[arg->place] = arg->values[row];
+                row_nulls[arg->place] = arg->nulls && arg->nulls[row];
+            }
+            if (!call->function->row(call, row_args, &values[row]))
+                return false;
+        }
+        nulls[row] = call->returns_null;
+        if ((row + 1) % ROWS_BETWEEN_CHECKS == 0 && !context_check(cx))
+            return false;
+    }
+    return true;
 }
 
 static const Vector *call_once(Rows *rows, Call *call, const Vector *const *args)
@@ -87,8 +92,7 @@ static const Vector *call_for_each_row(Rows *rows, Call *call, const Vector *con
     uint8_t *nulls = arena_allocate(arena, n);
     if (!call_rows(call, args, skipped, n, values, nulls))
         return NULL;
-    return vector_keep(rows,
-                       vector_from_values(arena, call->result_type, values, memchr(nulls, 1, n) ? nulls : NULL, n));
+    return vector_keep(rows, vector_from_values(arena, call->result_type, values, nulls, n));
 }
 
 /* A kernel computes NULL rows like any other, but a NULL's Value must be all zeros. */

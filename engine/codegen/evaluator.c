@@ -1,5 +1,6 @@
 /* Running a program over batches: the entry points, constants, and results that several steps read. */
 #include "engine/codegen/evaluator.h"
+#include "engine/vector/convert.h"
 
 /* A step's result over some rows. It also serves any selection of those rows. */
 typedef struct Memo {
@@ -43,12 +44,8 @@ static const Vector *evaluate_relabel(Rows *rows, const Step *step)
         return NULL;
     Vector result = *operand;
     /* Entries that are distinct in one type may be equal in another, and hash differently. */
-    if (result.form == VECTOR_DICTIONARY && result.type->hash != step->type->hash) {
-        result.data = vector_values(rows->cx->arena, operand, rows->count);
-        result.form = VECTOR_VALUE;
-        result.width = sizeof(Value);
-        result.dictionary = NULL;
-    }
+    if (result.form == VECTOR_DICTIONARY && result.type->hash != step->type->hash)
+        result = vector_as_values(rows->cx->arena, operand, rows->count);
     result.type = step->type;
     return vector_keep(rows, result);
 }

@@ -86,7 +86,6 @@ const Vector *evaluate_test(Rows *rows, const Step *step);
 
 /* call.c */
 Call *call_of(Rows *rows, const Step *step);
-MUST_USE bool call_row(Call *call, const Value *args, Datum *result);
 const Vector *evaluate_call(Rows *rows, const Step *step);
 
 /* quantified.c */

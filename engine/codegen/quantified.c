@@ -18,7 +18,10 @@ static bool apply_operator(Rows *rows, const Step *step, Datum left, Datum right
     }
     Call *call = call_of(rows, step);
     call->nulls = (bool[]){left.is_null, right.is_null};
-    return call_row(call, (Value[]){left.value, right.value}, answer);
+    *answer = (Datum){0};
+    bool called = function->row(call, (Value[]){left.value, right.value}, &answer->value);
+    answer->is_null = call->returns_null;
+    return called;
 }
 
 static bool quantify(Rows *rows, const Step *step, Datum left, Value elements, Datum *result)

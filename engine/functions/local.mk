@@ -3,11 +3,16 @@ libengine_a_SOURCES += \
 	engine/functions/aggregates/extreme.c \
 	engine/functions/aggregates/groups.h \
 	engine/functions/aggregates/sum.c \
+	engine/functions/call_memo.c \
+	engine/functions/call_memo.h \
 	engine/functions/cast_table.h \
 	engine/functions/comparisons.c \
 	engine/functions/comparisons.h \
 	engine/functions/families.h \
 	engine/functions/function.h \
+	engine/functions/letter_case.c \
+	engine/functions/letter_case.h \
+	engine/functions/like.c \
 	engine/functions/numbers/casts.c \
 	engine/functions/numbers/floats.c \
 	engine/functions/numbers/floats.h \
@@ -18,10 +23,16 @@ libengine_a_SOURCES += \
 	engine/functions/numbers/series.c \
 	engine/functions/registry.c \
 	engine/functions/registry.h \
+	engine/functions/row_list.c \
+	engine/functions/row_list.h \
 	engine/functions/services.h \
 	engine/functions/shared.c \
 	engine/functions/shared.h \
+	engine/functions/string_building.c \
 	engine/functions/string_casts.c \
+	engine/functions/string_parts.c \
+	engine/functions/strings.c \
+	engine/functions/strings.h \
 	engine/functions/time/arguments.c \
 	engine/functions/time/arguments.h \
 	engine/functions/time/arithmetic.c \

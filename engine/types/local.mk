@@ -11,6 +11,8 @@ libengine_a_SOURCES += \
 	engine/types/cell.h \
 	engine/types/charset.c \
 	engine/types/charset.h \
+	engine/types/collation.c \
+	engine/types/collation.h \
 	engine/types/datetime_iso.h \
 	engine/types/digits.h \
 	engine/types/enum.c \

@@ -1,0 +1,143 @@
+#include "engine/functions/letter_case.h"
+#include "engine/base/cpu.h"
+#include "engine/functions/strings.h"
+#include <unicode/ucasemap.h>
+#include <unicode/uchar.h>
+
+/* Changes ASCII letters alone, and returns whether every byte was ASCII. `out` may be the text's own bytes. */
+KERNEL(bool, change_ascii, (char *out, Text text, LetterCase wanted), (out, text, wanted))
+{
+    const uint8_t first = wanted == CASE_UPPER ? 'a' : 'A';
+    uint8_t seen = 0;
+#pragma GCC ivdep
+    for (size_t i = 0; i < text.length; i++) {
+        uint8_t byte = (uint8_t)text.data[i];
+        out[i] = (char)(byte ^ ((uint8_t)(byte - first) < 26 ? 0x20 : 0));
+        seen |= byte;
+    }
+    return seen < 0x80;
+}
+
+static UChar32 change_code_point(UChar32 letter, LetterCase wanted)
+{
+    if (wanted == CASE_FOLD)
+        return u_foldCase(letter, U_FOLD_CASE_DEFAULT);
+    return wanted == CASE_UPPER ? u_toupper(letter) : u_tolower(letter);
+}
+
+static Text change_each_code_point(Arena *arena, LetterRules rules, LetterCase wanted, Text text)
+{
+    Buffer out = {arena};
+    buffer_reserve(&out, text.length + UTF8_MAX_BYTES);
+    bool in_word = false;
+    for (size_t at = 0; at < text.length;) {
+        UChar32 letter = (UChar32)utf8_decode(text, &at);
+        bool has_class = letter < 0x80 || rules != LETTERS_ASCII;
+        LetterCase here = wanted != CASE_TITLE ? wanted : in_word ? CASE_LOWER : CASE_UPPER;
+        buffer_add_code_point(&out, (uint32_t)(has_class ? change_code_point(letter, here) : letter));
+        in_word = wanted == CASE_TITLE && has_class && ((letter >= '0' && letter <= '9') || u_isUAlphabetic(letter));
+    }
+    return buffer_text(&out);
+}
+
+static int32_t change_with_icu(const char *locale, LetterCase wanted, Text text, char *out, size_t room)
+{
+    UErrorCode status = U_ZERO_ERROR;
+    UCaseMap *map = ucasemap_open(locale, 0, &status);
+    int32_t length = (int32_t)text.length, capacity = (int32_t)MIN(room, INT32_MAX);
+    if (wanted == CASE_TITLE)
+        length = ucasemap_utf8ToTitle(map, out, capacity, text.data, length, &status);
+    else
+        length = (wanted == CASE_LOWER   ? ucasemap_utf8ToLower
+                  : wanted == CASE_UPPER ? ucasemap_utf8ToUpper
+                                         : ucasemap_utf8FoldCase)(map, out, capacity, text.data, length, &status);
+    ucasemap_close(map);
+    return U_SUCCESS(status) ? length : -1;
+}
+
+static Text change_in_context(Arena *arena, const char *locale, LetterCase wanted, Text text)
+{
+    size_t room = 3 * text.length + 1; /* no mapping more than triples the bytes */
+    char *out = arena_allocate(arena, room);
+    int32_t length = change_with_icu(locale, wanted, text, out, room);
+    if (length < 0)
+        unwind_out_of_memory(room);
+    return (Text){out, (size_t)length};
+}
+
+Text text_to_case(Arena *arena, const Collation *collation, LetterCase wanted, Text text)
+{
+    LetterRules rules = collation_letters(collation);
+    if (rules == LETTERS_FULL)
+        return change_in_context(arena, collation->locale, wanted, text);
+    if (wanted != CASE_TITLE) {
+        char *out = arena_allocate(arena, text.length);
+        if (change_ascii(out, text, wanted) || rules == LETTERS_ASCII)
+            return (Text){out, text.length};
+    }
+    return change_each_code_point(arena, rules, wanted, text);
+}
+
+const Value *texts_to_case(Arena *arena, const Collation *collation, LetterCase wanted, const Value *texts, size_t n)
+{
+    Value *results = arena_lanes(arena, n * sizeof(*results));
+    size_t total = 0;
+    for (size_t i = 0; i < n; i++)
+        total += texts[i].text.length;
+    char *bytes = arena_allocate(arena, total), *next = bytes;
+    Text run;
+    if (!texts_in_one_run(texts, n, &run)) {
+        for (size_t i = 0; i < n; i++)
+            next = text_put(next, texts[i].text);
+        run = (Text){bytes, total};
+    }
+
+    bool all_ascii = change_ascii(bytes, run, wanted), in_context = collation_letters(collation) == LETTERS_FULL;
+    for (size_t i = 0; i < n; i++) {
+        results[i].text = (Text){bytes, texts[i].text.length};
+        bytes += texts[i].text.length;
+    }
+    for (size_t i = 0; (!all_ascii || in_context) && i < n; i++)
+        if (in_context || !text_is_ascii(texts[i].text))
+            results[i].text = text_to_case(arena, collation, wanted, texts[i].text);
+    return results;
+}
+
+static LetterCase case_of(const Call *call)
+{
+    return *(const LetterCase *)call->function->data;
+}
+
+static bool change_case(Call *call, const Value *args, Value *result)
+{
+    return result_text(text_to_case(call->cx->arena, call->collation, case_of(call), args[0].text), result);
+}
+
+static bool change_case_kernel(Call *call, const Vector *const *args, size_t n, Vector *result)
+{
+    Arena *arena = call->cx->arena;
+    const Value *texts = vector_values(arena, args[0], n);
+    *result = vector_of_values(&type_text, texts_to_case(arena, call->collation, case_of(call), texts, n));
+    return true;
+}
+
+static bool sort_key(Call *call, const Value *args, Value *result)
+{
+    return result_text(collation_key(call->cx->arena, call->collation, args[0].text), result);
+}
+
+#define CASE_FUNCTION(name, wanted)                                                               \
+    name, {&type_text}, &type_text, STRICT | INFALLIBLE, change_case, .data = &(const LetterCase) \
+    {                                                                                             \
+        wanted                                                                                    \
+    }
+
+static const Function functions[] = {
+    {CASE_FUNCTION("lower", CASE_LOWER), .kernel = change_case_kernel},
+    {CASE_FUNCTION("upper", CASE_UPPER), .kernel = change_case_kernel},
+    {CASE_FUNCTION("casefold", CASE_FOLD), .kernel = change_case_kernel},
+    {CASE_FUNCTION("initcap", CASE_TITLE)},
+    {"collation_key", {&type_text}, &type_bytea, STRICT | INFALLIBLE | INTERNAL, sort_key},
+};
+
+const FunctionFamily letter_case_family = {"Letter case", FAMILY_FUNCTIONS(functions)};

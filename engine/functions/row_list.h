@@ -1,0 +1,18 @@
+/* Set-returning functions whose rows are all worked out at the start. */
+#pragma once
+#include "engine/functions/function.h"
+#include "engine/types/array.h"
+
+/* The state that such a function's `start` returns. */
+typedef struct RowList {
+    DatumList cells; /* row after row, with a cell for each of the function's `outputs`, or one if it has none */
+    size_t given;
+} RowList;
+
+static inline RowList *row_list_of(Call *call, DatumList cells)
+{
+    return MAKE(call->cx->arena, RowList, cells);
+}
+
+/* Its `next`. */
+bool row_list_next(Call *call, void *state, size_t limit, Vector *columns, size_t *count);
