@@ -1,8 +1,16 @@
 libengine_a_SOURCES += \
+	engine/functions/aggregates/bitwise.c \
 	engine/functions/aggregates/count.c \
+	engine/functions/aggregates/exact_moments.c \
 	engine/functions/aggregates/extreme.c \
+	engine/functions/aggregates/float_moments.c \
+	engine/functions/aggregates/float_rows.c \
+	engine/functions/aggregates/float_rows.h \
+	engine/functions/aggregates/float_sums.c \
 	engine/functions/aggregates/groups.h \
+	engine/functions/aggregates/spread.h \
 	engine/functions/aggregates/sum.c \
+	engine/functions/aggregates/sum.h \
 	engine/functions/call_memo.c \
 	engine/functions/call_memo.h \
 	engine/functions/cast_table.h \

@@ -35,6 +35,8 @@ libengine_a_SOURCES += \
 	engine/types/numeric_big.h \
 	engine/types/numeric_convert.c \
 	engine/types/numeric_inline.h \
+	engine/types/numeric_math.c \
+	engine/types/numeric_math.h \
 	engine/types/numeric_type.c \
 	engine/types/record.c \
 	engine/types/record.h \

@@ -105,14 +105,11 @@ static Value best_of(Call *call, Vector rows, size_t n)
 
 static void add_by_masks(Call *call, Extreme *extremes, const Groups *groups, const Vector *values)
 {
-    Arena *arena = call->cx->arena;
-    uint64_t mask[BATCH_WORDS + LANE_SLACK / sizeof(uint64_t)];
     for (size_t group = 0; group < groups->count; group++) {
-        size_t count = group_mask(groups, group, values, mask);
+        Vector rows;
+        size_t count = group_rows(call->cx->arena, groups, group, values, &rows);
         if (count == 0)
             continue;
-        Vector rows =
-            count < groups->rows ? vector_select(arena, values, selection_of_mask(arena, mask, groups->rows)) : *values;
         Value best = best_of(call, rows, count);
         extreme_add(call, &extremes[group], &best);
     }

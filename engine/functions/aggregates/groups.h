@@ -14,6 +14,18 @@ static inline size_t group_mask(const Groups *groups, size_t group, const Vector
     return mask_count(mask, groups->rows);
 }
 
+/* The same rows as a dense vector. */
+static inline size_t group_rows(Arena *arena, const Groups *groups, size_t group, const Vector *argument, Vector *rows)
+{
+    uint64_t mask[BATCH_WORDS + LANE_SLACK / sizeof(uint64_t)];
+    size_t count = group_mask(groups, group, argument, mask);
+    *rows = *argument;
+    rows->nulls = NULL;
+    if (count && count < groups->rows)
+        *rows = vector_select(arena, rows, selection_of_mask(arena, mask, groups->rows));
+    return count;
+}
+
 /* The group of each row, whichever way they are given. */
 const uint32_t *group_ids(Arena *arena, const Groups *groups);
 

@@ -1,4 +1,5 @@
 /* Exact sums, of integers and numerics. */
+#include "engine/functions/aggregates/sum.h"
 #include "engine/functions/aggregates/groups.h"
 #include "engine/functions/registry.h"
 #include "engine/types/numeric.h"
@@ -11,14 +12,6 @@ typedef struct LargeSum {
     Numeric rest;
     Buffer bytes; /* of `rest`, when it is not inline */
 } LargeSum;
-
-typedef struct Sum {
-    union {
-        int64_t small;
-        LargeSum *large;
-    };
-    uint32_t tag; /* 0 before the first value, scale_tag() for a small sum, or LARGE */
-} Sum;
 
 #define LARGE UINT32_MAX
 
@@ -54,7 +47,7 @@ static LargeSum *enlarge(Call *call, Sum *sum)
     return sum->large;
 }
 
-static bool add_scaled(Call *call, Sum *sum, Int128 addend, int scale)
+bool sum_add_scaled(Call *call, Sum *sum, Int128 addend, int scale)
 {
     uint32_t tag = scale_tag(scale);
     int64_t small;
@@ -74,23 +67,35 @@ static bool add_scaled(Call *call, Sum *sum, Int128 addend, int scale)
     return add_to_rest(call, large, earlier);
 }
 
+bool sum_add_numeric(Call *call, Sum *sum, Numeric addend)
+{
+    if (numeric_form(addend) == NUMERIC_INLINE)
+        return sum_add_scaled(call, sum, numeric_coefficient(addend), numeric_scale(addend));
+    return add_to_rest(call, enlarge(call, sum), addend);
+}
+
 static bool sum_add(Call *call, void *state, const Value *args)
 {
     if (call->types[0]->storage == STORAGE_INT)
-        return add_scaled(call, state, args[0].integer, 0);
-    Numeric addend = args[0].numeric;
-    if (numeric_form(addend) == NUMERIC_INLINE)
-        return add_scaled(call, state, numeric_coefficient(addend), numeric_scale(addend));
-    return add_to_rest(call, enlarge(call, state), addend);
+        return sum_add_scaled(call, state, args[0].integer, 0);
+    return sum_add_numeric(call, state, args[0].numeric);
 }
 
-static bool sum_merge(Call *call, void *state, const void *other)
+bool sum_merge(Call *call, void *state, const void *other)
 {
     const Sum *later = other;
     if (later->tag != LARGE)
-        return !later->tag || add_scaled(call, state, later->small, tag_scale(later->tag));
-    return add_scaled(call, state, later->large->run, later->large->scale) &&
+        return !later->tag || sum_add_scaled(call, state, later->small, tag_scale(later->tag));
+    return sum_add_scaled(call, state, later->large->run, later->large->scale) &&
            add_to_rest(call, enlarge(call, state), later->large->rest);
+}
+
+bool sum_total(Context *cx, const Sum *sum, Numeric *total)
+{
+    if (sum->tag == LARGE)
+        return numeric_add(cx, sum->large->rest, numeric_from_int128(cx, sum->large->run, sum->large->scale), total);
+    *total = numeric_inline(sum->small, tag_scale(sum->tag));
+    return true;
 }
 
 static bool sum_finish(Call *call, void *state, const Datum *direct, Value *result)
@@ -98,9 +103,8 @@ static bool sum_finish(Call *call, void *state, const Datum *direct, Value *resu
     const Sum *sum = state;
     if (!sum->tag)
         return call_return_null(call);
-    Numeric total = numeric_inline(sum->small, tag_scale(sum->tag));
-    if (sum->tag == LARGE && !numeric_add(call->cx, sum->large->rest,
-                                          numeric_from_int128(call->cx, sum->large->run, sum->large->scale), &total))
+    Numeric total;
+    if (!sum_total(call->cx, sum, &total))
         return false;
     if (call->result_type->storage == STORAGE_NUMERIC) {
         *result = value_copy(call->cx->arena, &type_numeric, value_numeric(total));
@@ -141,7 +145,7 @@ static Int128 sum_widely(const Vector *vector, const uint64_t *mask, size_t n)
 /* Adding integers cannot fail, short of a sum with more digits than numeric allows. */
 static void add_integer(Call *call, Sum *sum, Int128 addend, int scale)
 {
-    add_scaled(call, sum, addend, scale);
+    sum_add_scaled(call, sum, addend, scale);
 }
 
 static void add_by_masks(Call *call, Sum *sums, const Groups *groups, const Vector *values)

@@ -1,0 +1,137 @@
+/* avg, variance and stddev of integers and numerics, from exact sums.
+ * The optimizer turns most averages into a sum and a count, which have kernels of their own. */
+#include "engine/functions/aggregates/groups.h"
+#include "engine/functions/aggregates/spread.h"
+#include "engine/functions/aggregates/sum.h"
+#include "engine/functions/numbers/lanes.h"
+#include "engine/functions/registry.h"
+#include "engine/functions/shared.h"
+#include "engine/types/numeric_math.h"
+
+typedef struct Moments {
+    int64_t count;
+    Sum sum;
+    Sum squares; /* not part of an average's state */
+} Moments;
+
+static Numeric argument_of(const Call *call, const Value *args)
+{
+    return call->types[0]->storage == STORAGE_INT ? numeric_from_int(args[0].integer) : args[0].numeric;
+}
+
+static bool average_add(Call *call, void *state, const Value *args)
+{
+    Moments *moments = state;
+    moments->count++;
+    return sum_add_numeric(call, &moments->sum, argument_of(call, args));
+}
+
+static bool average_merge(Call *call, void *state, const void *other)
+{
+    Moments *moments = state;
+    const Moments *later = other;
+    moments->count += later->count;
+    return sum_merge(call, &moments->sum, &later->sum);
+}
+
+static bool average_finish(Call *call, void *state, const Datum *direct, Value *result)
+{
+    const Moments *moments = state;
+    if (moments->count == 0)
+        return call_return_null(call);
+    Numeric total;
+    return sum_total(call->cx, &moments->sum, &total) &&
+           numeric_divide(call->cx, total, numeric_from_int(moments->count), &result->numeric);
+}
+
+static bool spread_add(Call *call, void *state, const Value *args)
+{
+    Numeric n = argument_of(call, args), square;
+    return average_add(call, state, args) && numeric_multiply(call->cx, n, n, &square) &&
+           sum_add_numeric(call, &((Moments *)state)->squares, square);
+}
+
+static bool spread_merge(Call *call, void *state, const void *other)
+{
+    return average_merge(call, state, other) &&
+           sum_merge(call, &((Moments *)state)->squares, &((const Moments *)other)->squares);
+}
+
+/* The variance is (n * squares - sum^2) / (n * degrees of freedom). */
+static bool spread_finish(Call *call, void *state, const Datum *direct, Value *result)
+{
+    Context *cx = call->cx;
+    const Moments *moments = state;
+    const Spread *spread = call->function->data;
+    int64_t freedom = moments->count - spread->of_sample;
+    if (freedom <= 0)
+        return call_return_null(call);
+    Numeric sum, squares, excess, *answer = &result->numeric;
+    if (!sum_total(cx, &moments->sum, &sum) || !sum_total(cx, &moments->squares, &squares) ||
+        !numeric_multiply(cx, sum, sum, &sum) ||
+        !numeric_multiply(cx, squares, numeric_from_int(moments->count), &squares) ||
+        !numeric_subtract(cx, squares, sum, &excess))
+        return false;
+    if (!numeric_is_finite(excess) || numeric_sign(excess) <= 0)
+        return return_value(value_numeric(numeric_is_finite(excess) ? numeric_from_int(0) : NUMERIC_NAN), result);
+    return numeric_divide(cx, excess, numeric_from_int128(cx, (Int128)moments->count * freedom, 0), answer) &&
+           (!spread->is_deviation || numeric_sqrt_to(cx, *answer, numeric_scale(*answer), answer));
+}
+
+/* Adding integers cannot fail, short of a sum with more digits than numeric allows. */
+static void add_totals(Call *call, Moments *moments, size_t count, Int128 sum, Int128 squares, int scale)
+{
+    moments->count += (int64_t)count;
+    sum_add_scaled(call, &moments->sum, sum, scale);
+    sum_add_scaled(call, &moments->squares, squares, 2 * scale);
+}
+
+static void add_run(Call *call, Moments *moments, const Vector *rows, size_t n)
+{
+    Int128 sum = 0, squares = 0;
+    WITH_WIDTH(rows->width, Lane, {
+        const Lane *data = rows->data;
+        for (size_t i = 0; i < n; i++) {
+            sum += data[i];
+            squares += (Int128)data[i] * data[i];
+        }
+    });
+    add_totals(call, moments, n, sum, squares, rows->scale);
+}
+
+static bool spread_add_kernel(Call *call, void *states, const Groups *groups, const Vector *const *args)
+{
+    Moments *moments = states;
+    const Vector *values = args[0];
+    /* A batch of squares must fit 128 bits. */
+    if (values->form != VECTOR_INT || lanes_reach(values) >> 56 || 2 * values->scale > NUMERIC_MAX_SCALE)
+        return false;
+    for (size_t group = 0; !groups->ids && group < groups->count; group++) {
+        Vector rows;
+        size_t n = group_rows(call->cx->arena, groups, group, values, &rows);
+        if (n)
+            add_run(call, &moments[group], &rows, n);
+    }
+    for (size_t i = 0; groups->ids && i < groups->rows; i++) {
+        int64_t x = vector_int(values, i);
+        if (!vector_is_null(values, i))
+            add_totals(call, &moments[groups->ids[i]], 1, x, (Int128)x * x, values->scale);
+    }
+    return true;
+}
+
+static const Aggregate average = {offsetof(Moments, squares), average_add, average_merge, average_finish};
+static const Aggregate spread = {sizeof(Moments), spread_add, spread_merge, spread_finish, spread_add_kernel};
+
+static const Function functions[] = {
+    {"avg", {&type_int2}, &type_numeric, STRICT, .aggregate = &average},
+    {"avg", {&type_int4}, &type_numeric, STRICT, .aggregate = &average},
+    {"avg", {&type_int8}, &type_numeric, STRICT, .aggregate = &average},
+    {"avg", {&type_numeric}, &type_numeric, STRICT, .aggregate = &average},
+    SPREAD_FUNCTIONS(type_int2, type_numeric, spread),
+    SPREAD_FUNCTIONS(type_int4, type_numeric, spread),
+    SPREAD_FUNCTIONS(type_int8, type_numeric, spread),
+    SPREAD_FUNCTIONS(type_numeric, type_numeric, spread),
+};
+
+const FunctionFamily exact_moments_family = {"Exact averages and variances", FAMILY_FUNCTIONS(functions)};
