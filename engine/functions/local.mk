@@ -41,6 +41,16 @@ libengine_a_SOURCES += \
 	engine/functions/string_parts.c \
 	engine/functions/strings.c \
 	engine/functions/strings.h \
+	engine/functions/templates/number_from_char.c \
+	engine/functions/templates/number_template.c \
+	engine/functions/templates/number_template.h \
+	engine/functions/templates/number_to_char.c \
+	engine/functions/templates/template.c \
+	engine/functions/templates/template.h \
+	engine/functions/templates/time_from_char.c \
+	engine/functions/templates/time_template.c \
+	engine/functions/templates/time_template.h \
+	engine/functions/templates/time_to_char.c \
 	engine/functions/time/arguments.c \
 	engine/functions/time/arguments.h \
 	engine/functions/time/arithmetic.c \
