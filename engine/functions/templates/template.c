@@ -18,7 +18,8 @@ static bool match_pattern(Text rest, const Pattern *patterns, bool after_pattern
 {
     for (const Pattern *pattern = patterns; pattern->spelling; pattern++) {
         size_t length = strlen(pattern->spelling);
-        for (LetterCase choice = CASE_UPPER; choice <= CASE_CAPITALISED - !pattern->may_be_capitalised; choice++) {
+        LetterCase last = pattern->may_be_capitalised ? CASE_CAPITALISED : CASE_LOWER;
+        for (LetterCase choice = CASE_UPPER; choice <= last; choice++) {
             size_t i = 0;
             while (i < MIN(length, rest.length) && rest.data[i] == in_case(pattern->spelling, i, choice))
                 i++;
