@@ -18,9 +18,6 @@ libengine_a_SOURCES += \
 	engine/functions/comparisons.h \
 	engine/functions/families.h \
 	engine/functions/function.h \
-	engine/functions/letter_case.c \
-	engine/functions/letter_case.h \
-	engine/functions/like.c \
 	engine/functions/numbers/casts.c \
 	engine/functions/numbers/floats.c \
 	engine/functions/numbers/floats.h \
@@ -36,11 +33,14 @@ libengine_a_SOURCES += \
 	engine/functions/services.h \
 	engine/functions/shared.c \
 	engine/functions/shared.h \
-	engine/functions/string_building.c \
 	engine/functions/string_casts.c \
-	engine/functions/string_parts.c \
-	engine/functions/strings.c \
-	engine/functions/strings.h \
+	engine/functions/strings/building.c \
+	engine/functions/strings/letter_case.c \
+	engine/functions/strings/letter_case.h \
+	engine/functions/strings/like.c \
+	engine/functions/strings/parts.c \
+	engine/functions/strings/strings.c \
+	engine/functions/strings/strings.h \
 	engine/functions/templates/number_from_char.c \
 	engine/functions/templates/number_template.c \
 	engine/functions/templates/number_template.h \

@@ -25,6 +25,11 @@ libengine_a_SOURCES += \
 	engine/types/formatting.h \
 	engine/types/integers.c \
 	engine/types/interval.h \
+	engine/types/json.c \
+	engine/types/json.h \
+	engine/types/json_types.c \
+	engine/types/jsonb.c \
+	engine/types/jsonb.h \
 	engine/types/methods.c \
 	engine/types/methods.h \
 	engine/types/number_text.c \

@@ -1,4 +1,4 @@
-#include "engine/functions/strings.h"
+#include "engine/functions/strings/strings.h"
 #include "engine/vector/simd.h"
 
 #if HAVE_X86

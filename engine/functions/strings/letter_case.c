@@ -1,6 +1,6 @@
-#include "engine/functions/letter_case.h"
+#include "engine/functions/strings/letter_case.h"
 #include "engine/base/cpu.h"
-#include "engine/functions/strings.h"
+#include "engine/functions/strings/strings.h"
 #include <unicode/ucasemap.h>
 #include <unicode/uchar.h>
 
@@ -110,7 +110,7 @@ static LetterCase case_of(const Call *call)
 
 static bool change_case(Call *call, const Value *args, Value *result)
 {
-    return result_text(text_to_case(call->cx->arena, call->collation, case_of(call), args[0].text), result);
+    return return_text(text_to_case(call->cx->arena, call->collation, case_of(call), args[0].text), result);
 }
 
 static bool change_case_kernel(Call *call, const Vector *const *args, size_t n, Vector *result)
@@ -123,13 +123,13 @@ static bool change_case_kernel(Call *call, const Vector *const *args, size_t n, 
 
 static bool sort_key(Call *call, const Value *args, Value *result)
 {
-    return result_text(collation_key(call->cx->arena, call->collation, args[0].text), result);
+    return return_text(collation_key(call->cx->arena, call->collation, args[0].text), result);
 }
 
-#define CASE_FUNCTION(name, wanted)                                                               \
-    name, {&type_text}, &type_text, STRICT | INFALLIBLE, change_case, .data = &(const LetterCase) \
-    {                                                                                             \
-        wanted                                                                                    \
+#define CASE_FUNCTION(name, wanted)                                                 \
+    name, {&type_text}, &type_text, TOTAL, change_case, .data = &(const LetterCase) \
+    {                                                                               \
+        wanted                                                                      \
     }
 
 static const Function functions[] = {
@@ -137,7 +137,7 @@ static const Function functions[] = {
     {CASE_FUNCTION("upper", CASE_UPPER), .kernel = change_case_kernel},
     {CASE_FUNCTION("casefold", CASE_FOLD), .kernel = change_case_kernel},
     {CASE_FUNCTION("initcap", CASE_TITLE)},
-    {"collation_key", {&type_text}, &type_bytea, STRICT | INFALLIBLE | INTERNAL, sort_key},
+    {"collation_key", {&type_text}, &type_bytea, TOTAL | INTERNAL, sort_key},
 };
 
 const FunctionFamily letter_case_family = {"Letter case", FAMILY_FUNCTIONS(functions)};

@@ -1,6 +1,7 @@
 /* What the functions on text and bytea share. */
 #pragma once
 #include "engine/functions/registry.h"
+#include "engine/functions/shared.h"
 #include "engine/types/utf8.h"
 
 /* Where `needle` first occurs, or NULL. An empty needle is not allowed. */
@@ -49,19 +50,13 @@ MUST_USE bool check_text_length(Context *cx, size_t length);
 /* Makes *result this many bytes in cx->arena, and returns them to be filled. NULL after an error. */
 char *result_allocate(Call *call, size_t length, Value *result);
 
-static inline bool result_text(Text text, Value *result)
+static inline bool return_text(Text text, Value *result)
 {
     *result = value_text(text);
     return true;
 }
 
-static inline bool result_int(int64_t integer, Value *result)
-{
-    *result = value_int(integer);
-    return true;
-}
-
-static inline bool result_buffer(Call *call, const Buffer *buffer, Value *result)
+static inline bool return_buffer(Call *call, const Buffer *buffer, Value *result)
 {
     *result = value_text(buffer_text(buffer));
     return buffer->length <= TEXT_MAX_LENGTH || check_text_length(call->cx, buffer->length);

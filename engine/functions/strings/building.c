@@ -1,6 +1,6 @@
 /* Making strings from other strings. */
 #include "engine/functions/call_memo.h"
-#include "engine/functions/strings.h"
+#include "engine/functions/strings/strings.h"
 
 static bool join_two(Call *call, Text left, Text right, Value *result)
 {
@@ -70,7 +70,7 @@ static bool join_arguments(Call *call, const Value *args, size_t first, Text sep
             return false;
         any = true;
     }
-    return result_buffer(call, &out, result);
+    return return_buffer(call, &out, result);
 }
 
 static bool concat(Call *call, const Value *args, Value *result)
@@ -105,7 +105,7 @@ static bool pad(Call *call, const Value *args, bool on_left, Value *result)
     Text text = args[0].text, filler = call->count > 2 ? args[2].text : TEXT(" ");
     size_t wanted = (size_t)MAX(args[1].integer, 0), present = utf8_length(text);
     if (present >= wanted || filler.length == 0)
-        return result_text(text_before(text, utf8_offset(text, wanted)), result);
+        return return_text(text_before(text, utf8_offset(text, wanted)), result);
     if (!check_text_length(call->cx, wanted * UTF8_MAX_BYTES))
         return false;
     size_t missing = wanted - present, unit = filler.length == 1 ? 1 : utf8_length(filler);
@@ -131,7 +131,7 @@ static bool replace(Call *call, const Value *args, Value *result)
     Text rest = args[0].text, from = args[1].text, to = args[2].text;
     const char *found = from.length ? text_find(rest, from) : NULL;
     if (!found)
-        return result_text(rest, result);
+        return return_text(rest, result);
     Buffer out = {call->cx->arena};
     buffer_reserve(&out, rest.length + to.length);
     for (; found && out.length <= TEXT_MAX_LENGTH; found = text_find(rest, from)) {
@@ -140,7 +140,7 @@ static bool replace(Call *call, const Value *args, Value *result)
         rest = text_between(found + from.length, text_end(rest));
     }
     buffer_add_text(&out, rest);
-    return result_buffer(call, &out, result);
+    return return_buffer(call, &out, result);
 }
 
 /* Where each ASCII character first is in translate()'s `from`, counting characters from 1; 0 if it is absent. */
@@ -184,7 +184,7 @@ static bool translate(Call *call, const Value *args, Value *result)
         else
             out = text_put(out, character);
     }
-    return result_text(text_between(start, out), result) && check_text_length(call->cx, result->text.length);
+    return return_text(text_between(start, out), result) && check_text_length(call->cx, result->text.length);
 }
 
 static bool reverse(Call *call, const Value *args, Value *result)
@@ -200,13 +200,13 @@ static bool reverse(Call *call, const Value *args, Value *result)
             memcpy(out + text.length - at - size, text.data + at, size);
         }
     }
-    return result_text((Text){out, text.length}, result);
+    return return_text((Text){out, text.length}, result);
 }
 
 static bool ascii(Call *call, const Value *args, Value *result)
 {
     size_t at = 0;
-    return result_int(args[0].text.length ? utf8_decode(args[0].text, &at) : 0, result);
+    return return_int(args[0].text.length ? utf8_decode(args[0].text, &at) : 0, result);
 }
 
 static bool chr(Call *call, const Value *args, Value *result)
@@ -220,7 +220,7 @@ static bool chr(Call *call, const Value *args, Value *result)
         return fail(call->cx, SQLSTATE_PROGRAM_LIMIT_EXCEEDED, "requested character %s for encoding: %d",
                     code > UNICODE_MAX ? "too large" : "not valid", (int)code);
     char *out = arena_allocate(call->cx->arena, UTF8_MAX_BYTES);
-    return result_text((Text){out, utf8_encode(out, (uint32_t)code)}, result);
+    return return_text((Text){out, utf8_encode(out, (uint32_t)code)}, result);
 }
 
 /* Each value follows its own delimiter, so that states can be merged; the first delimiter is dropped at the end. */
@@ -257,7 +257,7 @@ static bool string_agg_finish(Call *call, void *state, const Datum *direct, Valu
     const Joined *joined = state;
     if (!joined->text.arena)
         return call_return_null(call);
-    return result_text(text_after(buffer_text(&joined->text), joined->first_delimiter), result);
+    return return_text(text_after(buffer_text(&joined->text), joined->first_delimiter), result);
 }
 
 static const Aggregate string_agg = {sizeof(Joined), string_agg_add, string_agg_merge, string_agg_finish};
@@ -288,9 +288,9 @@ static const Function functions[] = {
     {"rpad", {&type_text, &type_int4, &type_text}, &type_text, STRICT, rpad},
     {"replace", {&type_text, &type_text, &type_text}, &type_text, STRICT, replace},
     {"translate", {&type_text, &type_text, &type_text}, &type_text, STRICT, translate},
-    {"reverse", {&type_text}, &type_text, STRICT | INFALLIBLE, reverse},
-    {"reverse", {&type_bytea}, &type_bytea, STRICT | INFALLIBLE, reverse},
-    {"ascii", {&type_text}, &type_int4, STRICT | INFALLIBLE, ascii},
+    {"reverse", {&type_text}, &type_text, TOTAL, reverse},
+    {"reverse", {&type_bytea}, &type_bytea, TOTAL, reverse},
+    {"ascii", {&type_text}, &type_int4, TOTAL, ascii},
     {"chr", {&type_int4}, &type_text, STRICT, chr},
     {"string_agg", {&type_text, &type_text}, &type_text, .aggregate = &string_agg},
     {"string_agg", {&type_bytea, &type_bytea}, &type_bytea, .aggregate = &string_agg},

@@ -1,6 +1,6 @@
 /* Measuring strings, and taking parts of them. A part points into its string. */
 #include "engine/functions/row_list.h"
-#include "engine/functions/strings.h"
+#include "engine/functions/strings/strings.h"
 #include "engine/types/methods.h"
 
 /* These take `narrow`: that every character is one byte, because the string is binary or known to be ASCII. */
@@ -95,7 +95,7 @@ static bool part(Call *call, const Value *args, Value *result)
     int64_t count = kind == PART_MIDDLE ? args[2].integer : 0;
     if (count < 0)
         return fail_negative_length(call);
-    return result_text(take_part(kind, args[0].text, args[1].integer, count, call_is_binary(call)), result);
+    return return_text(take_part(kind, args[0].text, args[1].integer, count, call_is_binary(call)), result);
 }
 
 static bool part_kernel(Call *call, const Vector *const *args, size_t n, Vector *result)
@@ -134,15 +134,15 @@ static bool overlay(Call *call, const Value *args, Value *result)
 static bool position(Call *call, const Value *args, Value *result)
 {
     if (args[1].text.length == 0)
-        return result_int(1, result);
+        return return_int(1, result);
     const char *found = text_find(args[0].text, args[1].text);
     size_t place = found ? count_characters(text_between(args[0].text.data, found), call_is_binary(call)) + 1 : 0;
-    return result_int((int64_t)place, result);
+    return return_int((int64_t)place, result);
 }
 
 static bool starts_with(Call *call, const Value *args, Value *result)
 {
-    return result_int(text_starts_with(args[0].text, args[1].text), result);
+    return return_int(text_starts_with(args[0].text, args[1].text), result);
 }
 
 typedef enum { TRIM_START = 1, TRIM_END = 2 } TrimSides;
@@ -173,7 +173,7 @@ static bool trim(Call *call, const Value *args, Value *result)
             break;
         text.length = start;
     }
-    return result_text(text, result);
+    return return_text(text, result);
 }
 
 /* Takes the first field off *rest. False if it was the last. */
@@ -198,7 +198,7 @@ static bool split_part(Call *call, const Value *args, Value *result)
     }
     while (wanted > 0 && take_field(&rest, args[1].text, &field) && wanted > 1)
         wanted--;
-    return result_text(wanted == 1 ? field : (Text){0}, result);
+    return return_text(wanted == 1 ? field : (Text){0}, result);
 }
 
 /* A NULL delimiter splits into characters. A third argument is the text that stands for NULL. */
@@ -235,20 +235,19 @@ static void *string_to_table(Call *call, const Value *args)
 
 static const SetFunction table_of_fields = {string_to_table, row_list_next};
 
-#define SAFE (STRICT | INFALLIBLE)
-#define LENGTH(name, type, unit)                                                                             \
-    {                                                                                                        \
-        name, {&type_##type}, &type_int4, SAFE, length, .kernel = length_kernel, .data = &(const LengthUnit) \
-        {                                                                                                    \
-            unit                                                                                             \
-        }                                                                                                    \
+#define LENGTH(name, type, unit)                                                                              \
+    {                                                                                                         \
+        name, {&type_##type}, &type_int4, TOTAL, length, .kernel = length_kernel, .data = &(const LengthUnit) \
+        {                                                                                                     \
+            unit                                                                                              \
+        }                                                                                                     \
     }
-#define PART(name, type, kind)                                                                                       \
-    {                                                                                                                \
-        name, {&type_##type, &type_int4}, &type_##type, SAFE, part, .kernel = part_kernel, .data = &(const PartKind) \
-        {                                                                                                            \
-            kind                                                                                                     \
-        }                                                                                                            \
+#define PART(name, type, kind)                                                                                        \
+    {                                                                                                                 \
+        name, {&type_##type, &type_int4}, &type_##type, TOTAL, part, .kernel = part_kernel, .data = &(const PartKind) \
+        {                                                                                                             \
+            kind                                                                                                      \
+        }                                                                                                             \
     }
 #define SUBSTRING(name, type)                                                                               \
     PART(name, type, PART_TAIL),                                                                            \
@@ -259,12 +258,12 @@ static const SetFunction table_of_fields = {string_to_table, row_list_next};
             PART_MIDDLE                                                                                     \
         }                                                                                                   \
     }
-#define TRIM_ROW(name, type, sides, ...)                                          \
-    {                                                                             \
-        name, {__VA_ARGS__}, &type_##type, SAFE, trim, .data = &(const TrimSides) \
-        {                                                                         \
-            sides                                                                 \
-        }                                                                         \
+#define TRIM_ROW(name, type, sides, ...)                                           \
+    {                                                                              \
+        name, {__VA_ARGS__}, &type_##type, TOTAL, trim, .data = &(const TrimSides) \
+        {                                                                          \
+            sides                                                                  \
+        }                                                                          \
     }
 #define TRIM(name, sides)                                                                         \
     TRIM_ROW(name, text, sides, &type_text), TRIM_ROW(name, text, sides, &type_text, &type_text), \
@@ -294,10 +293,10 @@ static const Function functions[] = {
     {"overlay", {&type_text, &type_text, &type_int4, &type_int4}, &type_text, STRICT, overlay},
     {"overlay", {&type_bytea, &type_bytea, &type_int4}, &type_bytea, STRICT, overlay},
     {"overlay", {&type_bytea, &type_bytea, &type_int4, &type_int4}, &type_bytea, STRICT, overlay},
-    {"position", {&type_text, &type_text}, &type_int4, SAFE, position},
-    {"position", {&type_bytea, &type_bytea}, &type_int4, SAFE, position},
-    {"strpos", {&type_text, &type_text}, &type_int4, SAFE, position},
-    {"starts_with", {&type_text, &type_text}, &type_bool, SAFE, starts_with, .symbol = "^@"},
+    {"position", {&type_text, &type_text}, &type_int4, TOTAL, position},
+    {"position", {&type_bytea, &type_bytea}, &type_int4, TOTAL, position},
+    {"strpos", {&type_text, &type_text}, &type_int4, TOTAL, position},
+    {"starts_with", {&type_text, &type_text}, &type_bool, TOTAL, starts_with, .symbol = "^@"},
     TRIM("btrim", TRIM_START | TRIM_END),
     TRIM("ltrim", TRIM_START),
     TRIM("rtrim", TRIM_END),

@@ -1,8 +1,8 @@
 /* LIKE and ILIKE. A pattern is cut at each % into pieces. The first must match at the start and the last at the end;
  * those between match as early as they can, so nothing is ever tried twice. */
 #include "engine/functions/call_memo.h"
-#include "engine/functions/letter_case.h"
-#include "engine/functions/strings.h"
+#include "engine/functions/strings/letter_case.h"
+#include "engine/functions/strings/strings.h"
 
 /* Literal bytes, then some _ wildcards. */
 typedef struct LikeAtom {
@@ -146,7 +146,7 @@ static bool like(Call *call, const Value *args, Value *result)
     bool matches = like_matches(pattern, text);
     if (matches && pattern->dangling_escape)
         return fail(call->cx, SQLSTATE_INVALID_ESCAPE_SEQUENCE, "LIKE pattern must not end with escape character");
-    return result_int(matches != variant->negated, result);
+    return return_int(matches != variant->negated, result);
 }
 
 /* Searches all the texts at once for the needle, and tries the pattern only on those that hold it. */
@@ -203,7 +203,7 @@ static bool like_escape(Call *call, const Value *args, Value *result)
         rest = text_after(rest, escapes ? escape.length : 1);
         escaped = escapes;
     }
-    return result_buffer(call, &out, result);
+    return return_buffer(call, &out, result);
 }
 
 static const LikeVariant plain = {0}, negated = {.negated = true}, any_case = {.ignores_case = true},

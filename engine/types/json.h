@@ -1,0 +1,20 @@
+/* JSON text: checking it, converting it to jsonb, and writing its strings. */
+#pragma once
+#include "engine/types/jsonb.h"
+
+/* Checks one document, and adds it to the builder if there is one. Fails with 22P02, or 22P05 for \u0000. */
+MUST_USE bool json_parse(Context *cx, Text text, JsonbBuilder *builder);
+MUST_USE bool json_to_jsonb(Context *cx, Text text, Value *result);
+/* What lies between a valid string's quotes, without its escapes. It is in cx->arena if it had any. */
+MUST_USE bool json_unescape(Context *cx, Text escaped, Text *string);
+/* With its quotes. */
+void json_print_string(Text string, Buffer *out);
+/* The length of the JSON number that the text starts with; 0 if there is none. */
+size_t json_number_length(Text text);
+/* The first quote, backslash or control character from `at` on, or `end`. */
+const char *json_plain_end(const char *at, const char *end);
+
+static inline bool json_is_space(char c)
+{
+    return c == ' ' || c == '\n' || c == '\t' || c == '\r';
+}
