@@ -138,4 +138,4 @@ static void describe_apply(Context *cx, const Physical *base, Buffer *out)
     buffer_add_string(out, join_kind_name(((const ApplyNode *)base)->kind));
 }
 
-const Operator apply_operator = {"Apply", open_apply, describe_apply};
+const Operator dependent_join_operator = {"Apply", open_apply, describe_apply};

@@ -155,7 +155,7 @@ typedef struct SharedNode {
 } SharedNode;
 
 extern const Operator scan_operator, values_operator, project_operator, filter_operator;
-extern const Operator hash_join_operator, nested_loop_operator, apply_operator;
+extern const Operator hash_join_operator, nested_loop_operator, dependent_join_operator;
 extern const Operator aggregate_operator, window_operator, generate_operator;
 extern const Operator sort_operator, top_n_operator, limit_operator;
 extern const Operator distinct_on_operator; /* a MapNode whose code is the keys */

@@ -41,6 +41,11 @@ libengine_a_SOURCES += \
 	engine/functions/strings/parts.c \
 	engine/functions/strings/strings.c \
 	engine/functions/strings/strings.h \
+	engine/functions/syntax.c \
+	engine/functions/syntax.h \
+	engine/functions/syntax_arrays.c \
+	engine/functions/syntax_casts.c \
+	engine/functions/syntax_frames.c \
 	engine/functions/templates/number_from_char.c \
 	engine/functions/templates/number_template.c \
 	engine/functions/templates/number_template.h \

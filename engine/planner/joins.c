@@ -147,8 +147,8 @@ static Physical *make_apply(Planner *planner, const Plan *plan, ColumnSet needed
     ExprList output = left->output;
     if (join_outputs_right(kind) || kind == JOIN_MARK)
         output = exprs_concatenate(cx, output, kind == JOIN_MARK ? EXPRS(plan->join.mark) : right->output);
-    ApplyNode *node = NEW_OPERATOR(planner, ApplyNode, &apply_operator, output, estimate_rows(planner->estimator, plan),
-                                   left->rows * right->cost, left, right);
+    ApplyNode *node = NEW_OPERATOR(planner, ApplyNode, &dependent_join_operator, output,
+                                   estimate_rows(planner->estimator, plan), left->rows * right->cost, left, right);
     node->kind = kind;
     if (plan->join.test)
         node->test = operator_add_code(planner, &node->base, EXPRS(plan->join.test), right->output);

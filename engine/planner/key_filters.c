@@ -59,7 +59,8 @@ static void trace_column(Offer *offer, Physical *node, size_t position)
         offer->taken = true;
     } else if (op == &project_operator) {
         trace(offer, child, ((const MapNode *)node)->code->exprs.items[position]);
-    } else if (op == &filter_operator || op == &sort_operator || op == &generate_operator || op == &apply_operator ||
+    } else if (op == &filter_operator || op == &sort_operator || op == &generate_operator ||
+               op == &dependent_join_operator ||
                (op == &window_operator && is_partition_key((const WindowNode *)node, position))) {
         trace(offer, child, column);
     } else if (op == &hash_join_operator || op == &nested_loop_operator) {

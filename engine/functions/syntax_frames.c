@@ -1,0 +1,69 @@
+/* The bounds of RANGE frames. */
+#include "engine/functions/syntax.h"
+#include "engine/types/numeric.h"
+#include <math.h>
+
+static bool is_nan(const Type *type, Value value)
+{
+    return type->storage == STORAGE_FLOAT ? isnan(value.real)
+                                          : type->storage == STORAGE_NUMERIC && numeric_is_nan(value.numeric);
+}
+
+static bool frame_offset(Call *call, const Value *args, Value *result)
+{
+    const Type *type = call->types[0];
+    if (call->nulls[0])
+        return fail(call->cx, SQLSTATE_NULL_VALUE_NOT_ALLOWED, "frame offset must not be null");
+    if (is_nan(type, args[0]) || type->compare(type, args[0], (Value){{0}}) < 0)
+        return fail(call->cx, SQLSTATE_INVALID_PRECEDING_OR_FOLLOWING_SIZE,
+                    "invalid preceding or following size in window function");
+    *result = args[0];
+    return true;
+}
+
+static bool subtracts(const Call *call)
+{
+    return call->function == &syntax_frame_bound[true];
+}
+
+/* An infinite offset reaches the far end even from the opposite infinity. */
+static bool frame_bound(Call *call, const Value *args, Value *result)
+{
+    bool down = subtracts(call);
+    *result = args[0];
+    if (is_nan(call->result_type, args[0]))
+        return true;
+    switch (call->result_type->storage) {
+    case STORAGE_INT:
+        if (__builtin_add_overflow(args[0].integer, down ? -args[1].integer : args[1].integer, &result->integer))
+            result->integer = down ? INT64_MIN : INT64_MAX;
+        return true;
+    case STORAGE_FLOAT:
+        result->real = (isinf(args[1].real) ? 0 : args[0].real) + (down ? -args[1].real : args[1].real);
+        return true;
+    default:
+        return numeric_add(call->cx, numeric_is_finite(args[1].numeric) ? args[0].numeric : numeric_from_int(0),
+                           down ? numeric_negate(args[1].numeric) : args[1].numeric, &result->numeric);
+    }
+}
+
+static bool frame_bound_kernel(Call *call, const Vector *const *args, size_t n, Vector *result)
+{
+    const Vector *values = args[0];
+    int64_t step, min, max;
+    if (call->result_type != &type_int8 || values->constant || !args[1]->constant)
+        return false;
+    step = subtracts(call) ? -vector_int(args[1], 0) : vector_int(args[1], 0);
+    if (__builtin_add_overflow(values->min, step, &min) || __builtin_add_overflow(values->max, step, &max))
+        return false;
+    int64_t *bounds = arena_lanes(call->cx->arena, n * sizeof(*bounds));
+    WITH_WIDTH(values->width, Lane, for (size_t i = 0; i < n; i++) bounds[i] = ((const Lane *)values->data)[i] + step);
+    *result = vector_of_ints(&type_int8, bounds, sizeof(*bounds), min, max);
+    return true;
+}
+
+const Function syntax_frame_offset = {"frame_offset", {&type_any}, &type_any, INTERNAL, frame_offset};
+const Function syntax_frame_bound[2] = {
+    {"value_after", {&type_any, &type_any}, &type_any, INTERNAL | STRICT, frame_bound, .kernel = frame_bound_kernel},
+    {"value_before", {&type_any, &type_any}, &type_any, INTERNAL | STRICT, frame_bound, .kernel = frame_bound_kernel},
+};
