@@ -15,7 +15,7 @@ AC_CHECK_PROGS([BISON], [bison])
 AC_CHECK_PROGS([FLEX], [flex])
 AS_IF([test -z "$BISON" || test -z "$FLEX"], [AC_MSG_ERROR([bison and flex are required])])
 
-PKG_CHECK_MODULES([ENGINE], [gmp icu-uc icu-i18n libpcre2-8 libcrypto libxxhash sqlite3
+PKG_CHECK_MODULES([ENGINE], [gmp mpfr icu-uc icu-i18n libpcre2-8 libcrypto libxxhash sqlite3
                              zlib libisal libzstd liblz4 snappy libbrotlidec libbrotlienc])
 PKG_CHECK_MODULES([SERVER], [libevent_core libssl inih])
 PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([Check is missing: make check will not build])])

@@ -18,7 +18,11 @@ libengine_a_SOURCES += \
 	engine/functions/comparisons.h \
 	engine/functions/families.h \
 	engine/functions/function.h \
+	engine/functions/numbers/buckets.c \
 	engine/functions/numbers/casts.c \
+	engine/functions/numbers/degrees.c \
+	engine/functions/numbers/degrees.h \
+	engine/functions/numbers/float_math.c \
 	engine/functions/numbers/floats.c \
 	engine/functions/numbers/floats.h \
 	engine/functions/numbers/integers.c \

@@ -8,6 +8,12 @@ bool return_integer(Call *call, Int128 integer, Value *result)
     return return_int((int64_t)integer, result);
 }
 
+bool need_order(Context *cx, const Type *type)
+{
+    return type->compare || fail(cx, SQLSTATE_UNDEFINED_FUNCTION,
+                                 "could not identify a comparison function for type %s", type->sql_name);
+}
+
 bool identity_row(Call *call, const Value *args, Value *result)
 {
     return return_value(args[0], result);

@@ -27,6 +27,9 @@ static inline bool return_value(Value value, Value *result)
 /* Fails with 22003 unless the call's result type, an integer type, holds the number. */
 bool return_integer(Call *call, Int128 integer, Value *result);
 
+/* Fails with 42883 for a type, such as json, whose values cannot be compared. */
+MUST_USE bool need_order(Context *cx, const Type *type);
+
 /* The first argument, unchanged. */
 bool identity_row(Call *call, const Value *args, Value *result);
 bool identity_kernel(Call *call, const Vector *const *args, size_t n, Vector *result);

@@ -42,6 +42,8 @@ libengine_a_SOURCES += \
 	engine/types/numeric_inline.h \
 	engine/types/numeric_math.c \
 	engine/types/numeric_math.h \
+	engine/types/numeric_real.c \
+	engine/types/numeric_real.h \
 	engine/types/numeric_type.c \
 	engine/types/record.c \
 	engine/types/record.h \

@@ -38,12 +38,6 @@ INLINE bool align_inline(Numeric a, Numeric b, Int128 *x, Int128 *y)
     return are_inline(a, b) && (gap >= 0 ? wide_scale_up(y, gap) : wide_scale_up(x, -gap));
 }
 
-static bool give(Numeric n, Numeric *result)
-{
-    *result = n;
-    return true;
-}
-
 /* The infinity with this sign, or NaN for no sign. */
 static Numeric infinity_of(int sign)
 {
@@ -153,12 +147,12 @@ bool numeric_add(Context *cx, Numeric a, Numeric b, Numeric *result)
 {
     Int128 x, y;
     if (LIKELY(align_inline(a, b, &x, &y) && numeric_fits_inline(x + y)))
-        return give(numeric_inline(x + y, larger_scale(a, b)), result);
+        return numeric_give(numeric_inline(x + y, larger_scale(a, b)), result);
     if (are_finite(a, b))
         return big_combine(cx, mpz_add, a, b, result);
     if (numeric_is_nan(a) || numeric_is_nan(b))
-        return give(NUMERIC_NAN, result);
-    return give(infinity_of(special_rank(a) + special_rank(b)), result);
+        return numeric_give(NUMERIC_NAN, result);
+    return numeric_give(infinity_of(special_rank(a) + special_rank(b)), result);
 }
 
 bool numeric_subtract(Context *cx, Numeric a, Numeric b, Numeric *result)
@@ -169,9 +163,9 @@ bool numeric_subtract(Context *cx, Numeric a, Numeric b, Numeric *result)
 static bool multiply_slowly(Context *cx, Numeric a, Numeric b, Numeric *result)
 {
     if (numeric_is_nan(a) || numeric_is_nan(b))
-        return give(NUMERIC_NAN, result);
+        return numeric_give(NUMERIC_NAN, result);
     if (!are_finite(a, b))
-        return give(infinity_of(numeric_sign(a) * numeric_sign(b)), result);
+        return numeric_give(infinity_of(numeric_sign(a) * numeric_sign(b)), result);
     BIG(x);
     BIG(y);
     big_set_numeric(x, a, numeric_scale(a));
@@ -187,20 +181,20 @@ bool numeric_multiply(Context *cx, Numeric a, Numeric b, Numeric *result)
     Int128 x = numeric_coefficient(a), y = numeric_coefficient(b);
     int scale = numeric_scale(a) + numeric_scale(b);
     if (LIKELY(are_inline(a, b) && wide_bits(x) + wide_bits(y) <= NUMERIC_INLINE_BITS && scale <= NUMERIC_MAX_SCALE))
-        return give(numeric_inline(x * y, scale), result);
+        return numeric_give(numeric_inline(x * y, scale), result);
     return multiply_slowly(cx, a, b, result);
 }
 
 static bool divide_slowly(Context *cx, Numeric a, Numeric b, int scale, Rounding rounding, Numeric *result)
 {
     if (numeric_is_nan(a) || numeric_is_nan(b))
-        return give(NUMERIC_NAN, result);
+        return numeric_give(NUMERIC_NAN, result);
     if (numeric_sign(b) == 0)
         return fail_division_by_zero(cx);
     if (!numeric_is_finite(b))
-        return give(numeric_is_finite(a) ? numeric_from_int(0) : NUMERIC_NAN, result);
+        return numeric_give(numeric_is_finite(a) ? numeric_from_int(0) : NUMERIC_NAN, result);
     if (!numeric_is_finite(a))
-        return give(infinity_of(numeric_sign(a) * numeric_sign(b)), result);
+        return numeric_give(infinity_of(numeric_sign(a) * numeric_sign(b)), result);
     BIG(x);
     BIG(y);
     int divisor_scale = MAX(numeric_scale(b), numeric_scale(a) - scale);
@@ -240,14 +234,14 @@ bool numeric_divide(Context *cx, Numeric a, Numeric b, Numeric *result)
 bool numeric_modulo(Context *cx, Numeric a, Numeric b, Numeric *result)
 {
     if (numeric_is_nan(a) || numeric_is_nan(b))
-        return give(NUMERIC_NAN, result);
+        return numeric_give(NUMERIC_NAN, result);
     if (numeric_sign(b) == 0)
         return fail_division_by_zero(cx);
     if (!are_finite(a, b))
-        return give(numeric_is_finite(a) ? a : NUMERIC_NAN, result);
+        return numeric_give(numeric_is_finite(a) ? a : NUMERIC_NAN, result);
     Int128 x, y;
     if (align_inline(a, b, &x, &y)) /* one of the two was not scaled up, and bounds the remainder */
-        return give(numeric_inline(x % y, larger_scale(a, b)), result);
+        return numeric_give(numeric_inline(x % y, larger_scale(a, b)), result);
     return big_combine(cx, mpz_tdiv_r, a, b, result);
 }
 
@@ -263,7 +257,7 @@ static bool round_slowly(Context *cx, Numeric n, int scale, Rounding rounding, N
 bool numeric_round(Context *cx, Numeric n, int64_t scale, Rounding rounding, Numeric *result)
 {
     if (!numeric_is_finite(n) || scale == numeric_scale(n))
-        return give(n, result);
+        return numeric_give(n, result);
     scale = MAX(scale, -(NUMERIC_MAX_INTEGER_DIGITS + 1));
     scale = MIN(scale, NUMERIC_MAX_SCALE);
     if (numeric_form(n) == NUMERIC_INLINE && scale >= 0 &&

@@ -2,6 +2,13 @@
 #pragma once
 #include "engine/types/numeric.h"
 
+/* Sets the result, and yields true. */
+static inline bool numeric_give(Numeric n, Numeric *result)
+{
+    *result = n;
+    return true;
+}
+
 static inline UInt128 wide_abs(Int128 integer)
 {
     return integer < 0 ? -(UInt128)integer : (UInt128)integer;

@@ -1,9 +1,10 @@
-/* Operators and exact functions of numeric. Vectors held as integers go through lanes.h. */
+/* Operators and functions of numeric. Vectors held as integers go through lanes.h. */
 #include "engine/functions/numbers/lanes.h"
 #include "engine/functions/registry.h"
 #include "engine/functions/shared.h"
 #include "engine/types/numeric_big.h"
 #include "engine/types/numeric_inline.h"
+#include "engine/types/numeric_math.h"
 
 typedef struct Operator {
     bool (*on_values)(Context *cx, Numeric a, Numeric b, Numeric *result);
@@ -86,6 +87,19 @@ static bool gcd(Context *cx, Numeric a, Numeric b, Numeric *result)
 static bool lcm(Context *cx, Numeric a, Numeric b, Numeric *result)
 {
     return combine_finite(cx, mpz_lcm, a, b, result);
+}
+
+typedef bool (*Unary)(Context *cx, Numeric n, Numeric *result);
+
+static bool unary_row(Call *call, const Value *args, Value *result)
+{
+    const Unary *compute = call->function->data;
+    return (*compute)(call->cx, args[0].numeric, &result->numeric);
+}
+
+static bool common_logarithm(Context *cx, Numeric n, Numeric *result)
+{
+    return numeric_log(cx, numeric_from_int(10), n, result);
 }
 
 static bool negate(Call *call, const Value *args, Value *result)
@@ -172,6 +186,11 @@ static bool factorial(Call *call, const Value *args, Value *result)
     {                                                                               \
         __VA_ARGS__                                                                 \
     }
+#define UNARY(compute)                             \
+    ONE, STRICT, unary_row, .data = &(const Unary) \
+    {                                              \
+        compute                                    \
+    }
 #define ROUNDS(rounding)                                                 \
     STRICT, round_row, .kernel = round_kernel, .data = &(const Rounding) \
     {                                                                    \
@@ -189,6 +208,15 @@ static const Function functions[] = {
     {"div", OPERATOR(divide_whole, lanes_divide)},
     {"gcd", OPERATOR(gcd)},
     {"lcm", OPERATOR(lcm)},
+    {"numeric_power", OPERATOR(numeric_power), .symbol = "^"},
+    {"power", OPERATOR(numeric_power)},
+    {"pow", OPERATOR(numeric_power)},
+    {"log", OPERATOR(numeric_log)},
+    {"log", UNARY(common_logarithm)},
+    {"log10", UNARY(common_logarithm)},
+    {"ln", UNARY(numeric_ln)},
+    {"exp", UNARY(numeric_exp)},
+    {"sqrt", UNARY(numeric_sqrt)},
     {"numeric_uminus", ONE, TOTAL, negate, .kernel = negate_kernel, .symbol = "-"},
     {"numeric_uplus", ONE, TOTAL, identity_row, .kernel = identity_kernel, .symbol = "+"},
     {"numeric_abs", ONE, TOTAL, absolute, .kernel = absolute_kernel, .symbol = "@"},
