@@ -1,6 +1,7 @@
 /* COPY's formats, with PostgreSQL's rules: nothing is guessed. */
 #pragma once
 #include "engine/sources/option.h"
+#include "engine/types/charset.h"
 #include "engine/vector/batch.h"
 
 typedef enum { COPY_TEXT, COPY_CSV, COPY_BINARY, COPY_JSON, COPY_PARQUET } CopyFormat;
@@ -13,7 +14,7 @@ typedef struct CopyOptions {
     char delimiter, quote, escape;
     Text null;
     const char *default_marker;                            /* DEFAULT 'text'; else NULL */
-    const char *encoding;                                  /* NULL for UTF-8 */
+    const Charset *charset;                                /* NULL for UTF-8 */
     const char *compression;                               /* of a file that is written; NULL to go by its name */
     const bool *force_quote, *force_not_null, *force_null; /* for each column */
     bool skip_bad_rows;                                    /* ON_ERROR ignore */
@@ -22,7 +23,7 @@ typedef struct CopyOptions {
 } CopyOptions;
 
 /* Checks the options of a COPY of these columns. The result points into cx->arena and to `columns`. */
-MUST_USE bool copy_options_parse(Context *cx, SourceOptions given, CopyDirection direction, FieldList columns,
+MUST_USE bool copy_options_parse(Context *cx, SourceOptions list, CopyDirection direction, FieldList columns,
                                  CopyOptions *options);
 
 /* COPY FROM, as a stream: feed bytes cut anywhere, take batches until there is none, and repeat. */

@@ -1,4 +1,4 @@
-/* Character encodings, through iconv. Names are its own or PostgreSQL's: windows-1252, WIN1252, LATIN1, UTF-16. */
+/* The encodings of files, through iconv. Names are its own or PostgreSQL's: windows-1252, WIN1252, LATIN1, UTF-16. */
 #pragma once
 #include "engine/sources/compression.h"
 
@@ -9,10 +9,7 @@ size_t encoding_of_mark(Text start, const char **encoding);
 
 typedef struct Transcoder Transcoder;
 
-/* One of the two is NULL, for UTF-8. It lives in the arena. */
-Transcoder *transcoder_create(Arena *arena, const char *from, const char *to);
-/* Converts whole characters from the front of `in` while there is room. False, with no error, at one that is invalid
- * or has no equivalent. */
+/* To UTF-8. It lives in the arena. */
+Transcoder *transcoder_create(Arena *arena, const char *encoding);
+/* Converts whole characters from the front of `in` while there is room. False, with no error, at an invalid one. */
 MUST_USE bool transcoder_step(Transcoder *transcoder, Text *in, Room *out);
-/* The same, appending all that it can to a buffer. */
-MUST_USE bool transcoder_append(Transcoder *transcoder, Text *in, Buffer *out);

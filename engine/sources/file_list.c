@@ -218,6 +218,15 @@ bool source_files_find(Context *cx, const char *path, const char *format, Source
     return true;
 }
 
+const SourceFile *source_file_find(Context *cx, const char *path)
+{
+    struct stat status;
+    Search search = {0};
+    if (stat_allowed(cx, path, &status) && S_ISDIR(status.st_mode))
+        return fail_null(cx, SQLSTATE_WRONG_OBJECT_TYPE, "\"%s\" is a directory", path);
+    return add_path(cx, &search, path) ? search.files.items : NULL;
+}
+
 bool source_files_equal(SourceFiles a, SourceFiles b)
 {
     for (size_t i = 0; a.count == b.count && i < a.count; i++)

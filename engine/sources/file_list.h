@@ -18,6 +18,8 @@ typedef LIST(SourceFile) SourceFiles;
 /* At least one file, in path order, in cx->arena; else 58P01. A folder gives the files at any depth below it whose
  * names suit the format, or any format if that is NULL. Hidden files and those named _* are left out. */
 MUST_USE bool source_files_find(Context *cx, const char *path, const char *format, SourceFiles *files);
+/* One regular file, with no glob; NULL after an error. */
+const SourceFile *source_file_find(Context *cx, const char *path);
 bool source_files_equal(SourceFiles a, SourceFiles b);
 SourceFiles source_files_copy(Arena *arena, SourceFiles files);
 

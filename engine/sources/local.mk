@@ -14,6 +14,13 @@ libengine_a_SOURCES += \
 	engine/sources/compression.c \
 	engine/sources/compression.h \
 	engine/sources/copy.h \
+	engine/sources/copy/binary_rows.c \
+	engine/sources/copy/file_writer.c \
+	engine/sources/copy/input.h \
+	engine/sources/copy/options.c \
+	engine/sources/copy/reader.c \
+	engine/sources/copy/text_rows.c \
+	engine/sources/copy/writer.c \
 	engine/sources/csv/cells.c \
 	engine/sources/csv/columns.c \
 	engine/sources/csv/columns.h \
@@ -33,8 +40,13 @@ libengine_a_SOURCES += \
 	engine/sources/file_list.c \
 	engine/sources/file_list.h \
 	engine/sources/file_relation.c \
+	engine/sources/json/json_writer.c \
+	engine/sources/json/json_writer.h \
+	engine/sources/new_file.c \
+	engine/sources/new_file.h \
 	engine/sources/option.h \
 	engine/sources/parquet/segments.h \
+	engine/sources/parquet/writer.h \
 	engine/sources/path_columns.c \
 	engine/sources/path_columns.h \
 	engine/sources/ranges.c \

@@ -118,7 +118,7 @@ static WindowSource *source_open(Context *cx, const Content *content)
     if (content->compression == COMPRESSION_GZIP || content->compression == COMPRESSION_ZSTD)
         source->decompressor = decompressor_create(cx->arena, content->compression);
     if (content->encoding)
-        source->transcoder = transcoder_create(cx->arena, content->encoding, NULL);
+        source->transcoder = transcoder_create(cx->arena, content->encoding);
     return source;
 }
 

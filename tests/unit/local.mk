@@ -4,6 +4,7 @@ tests_unit_run_LDADD = libprotocol.a $(ENGINE_LINK) $(CHECK_LIBS)
 tests_unit_run_DEPENDENCIES = libprotocol.a libengine.a
 tests_unit_run_SOURCES = \
 	tests/unit/base_test.c \
+	tests/unit/copy_test.c \
 	tests/unit/csv_test.c \
 	tests/unit/execution_test.c \
 	tests/unit/file_access_test.c \
