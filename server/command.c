@@ -130,7 +130,7 @@ static void close_session(void *session)
 static Session *open_session(Context *cx, const Config *config)
 {
     static SessionClient client = {.notice = on_notice};
-    DatabaseOptions options = config_database_options(config);
+    DatabaseOptions options = config_database_options(cx, config);
     Database *database = database_open(cx, &options);
     if (!database)
         return NULL;

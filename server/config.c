@@ -249,7 +249,7 @@ static void log_for_engine(Severity severity, const char *message)
     log_write(severity == SEVERITY_WARNING ? LOG_WARNING : LOG_INFO, "%s", message);
 }
 
-DatabaseOptions config_database_options(const Config *config)
+DatabaseOptions config_database_options(Context *cx, const Config *config)
 {
     return (DatabaseOptions){
         .data_dir = config->action == ACTION_SERVE ? config->data_dir : NULL,
@@ -261,6 +261,7 @@ DatabaseOptions config_database_options(const Config *config)
         .port = (int)config->port,
         .listen_address = config->listen,
         .spark_url = config->spark,
+        .slow_statement = config->slow_query < 0 ? NULL : format(cx, "%jdms", (intmax_t)config->slow_query),
         .log = log_for_engine,
     };
 }

@@ -25,4 +25,4 @@ typedef struct Config {
 MUST_USE bool config_load(Context *cx, int argc, char **argv, Config *config);
 void config_print_help(FILE *out);
 /* What the engine needs of it. */
-DatabaseOptions config_database_options(const Config *config);
+DatabaseOptions config_database_options(Context *cx, const Config *config);

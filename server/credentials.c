@@ -5,13 +5,6 @@
 
 enum { PASSWORD_BYTES = 16 };
 
-static Verifier salted_verifier(Arena *arena, const char *password)
-{
-    char *salt = arena_allocate(arena, SCRAM_SALT_SIZE);
-    random_secret(salt, SCRAM_SALT_SIZE);
-    return verifier_make(arena, password, (Text){salt, SCRAM_SALT_SIZE});
-}
-
 /* It is kept, because a made-up salt that changed with each start would give itself away. */
 static bool load_secret(Context *cx, ScramKey *secret, const char *path)
 {
@@ -27,7 +20,7 @@ static bool make_password(Context *cx, Database *database, const char *path)
     random_secret(bytes, sizeof(bytes));
     Buffer password = {cx->arena};
     hex_print(&password, (Text){bytes, sizeof(bytes)});
-    Verifier verifier = salted_verifier(cx->arena, buffer_string(&password));
+    Verifier verifier = verifier_make(cx->arena, buffer_string(&password));
     buffer_add_char(&password, '\n');
     return private_file_write(cx, path, buffer_text(&password)) &&
            database_set_verifier(cx, database, SUPERUSER_NAME, verifier_format(cx->arena, &verifier));
@@ -41,7 +34,7 @@ bool credentials_load(Context *cx, Credentials *credentials, Database *database,
     const char *stored = database_login(cx, database, SUPERUSER_NAME).verifier;
     const char *given = getenv("CATALPA_PASSWORD");
     if (given && *given) {
-        credentials->from_environment = salted_verifier(cx->arena, given);
+        credentials->from_environment = verifier_make(cx->arena, given);
         credentials->overridden = stored ? stored : "";
         return true;
     }

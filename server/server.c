@@ -86,7 +86,7 @@ static void close_database(void *database)
 
 static bool open_database(Context *cx, Server *server)
 {
-    DatabaseOptions options = config_database_options(server->config);
+    DatabaseOptions options = config_database_options(cx, server->config);
     server->database = database_open(cx, &options);
     if (server->database)
         arena_defer(cx->arena, close_database, server->database);

@@ -1,6 +1,14 @@
 #include "engine/catalog/bootstrap.h"
 #include "engine/catalog/edit.h"
 
+#define GROUP(number, text)                                                                      \
+    {                                                                                            \
+        .kind = ENTRY_ROLE, .oid = (number), .name = (text), .lifetime = LIFETIME_RUN, .role = { \
+            .inherit = true,                                                                     \
+            .connection_limit = -1                                                               \
+        }                                                                                        \
+    }
+
 static const CatalogEntry built_in[] = {
     {.kind = ENTRY_ROLE,
      .oid = OID_SUPERUSER,
@@ -13,16 +21,13 @@ static const CatalogEntry built_in[] = {
               .replication = true,
               .bypass_row_security = true,
               .connection_limit = -1}},
-    {.kind = ENTRY_ROLE,
-     .oid = 4569,
-     .name = "pg_read_server_files",
-     .lifetime = LIFETIME_RUN,
-     .role = {.inherit = true, .connection_limit = -1}},
-    {.kind = ENTRY_ROLE,
-     .oid = 4570,
-     .name = "pg_write_server_files",
-     .lifetime = LIFETIME_RUN,
-     .role = {.inherit = true, .connection_limit = -1}},
+    GROUP(4569, "pg_read_server_files"),
+    GROUP(4570, "pg_write_server_files"),
+    GROUP(OID_READ_ALL_DATA, "pg_read_all_data"),
+    GROUP(OID_WRITE_ALL_DATA, "pg_write_all_data"),
+    GROUP(OID_READ_ALL_STATS, "pg_read_all_stats"),
+    GROUP(OID_SIGNAL_BACKEND, "pg_signal_backend"),
+    {.kind = ENTRY_DATABASE, .oid = OID_DATABASE, .name = "catalpa"},
     {.kind = ENTRY_SCHEMA,
      .oid = OID_PG_CATALOG,
      .name = "pg_catalog",

@@ -4,7 +4,15 @@
 #include "engine/catalog/entry.h"
 
 /* Kinds of object whose names must differ within one parent. */
-typedef enum { NAMES_ROLE, NAMES_SCHEMA, NAMES_RELATION, NAMES_CONSTRAINT, NAMES_TYPE, NAMES_FUNCTION } NameSpace;
+typedef enum {
+    NAMES_ROLE,
+    NAMES_SCHEMA,
+    NAMES_RELATION,
+    NAMES_CONSTRAINT,
+    NAMES_TYPE,
+    NAMES_FUNCTION,
+    NAMES_DATABASE,
+} NameSpace;
 NameSpace entry_name_space(EntryKind kind);
 
 typedef struct CatalogName {

@@ -1,4 +1,5 @@
 #include "engine/catalog/edit.h"
+#include "engine/catalog/acl.h"
 #include "engine/catalog/entry_codec.h"
 #include "engine/catalog/keys.h"
 #include "engine/catalog/privileges.h"
@@ -14,9 +15,12 @@ Oid catalog_new_oid(Context *cx)
 
 CatalogEntry *entry_draft(Context *cx, EntryKind kind, const CatalogEntry *parent, const char *name)
 {
-    return MAKE(cx->arena, CatalogEntry, .kind = kind, .oid = catalog_new_oid(cx), .parent = parent ? parent->oid : 0,
-                .name = name, .owner = cx->services ? cx->services->current_user : OID_SUPERUSER,
-                .lifetime = parent && parent->lifetime == LIFETIME_SESSION ? LIFETIME_SESSION : LIFETIME_STORED);
+    CatalogEntry *draft =
+        MAKE(cx->arena, CatalogEntry, .kind = kind, .oid = catalog_new_oid(cx), .parent = parent ? parent->oid : 0,
+             .name = name, .owner = cx->services ? cx->services->current_user : OID_SUPERUSER,
+             .lifetime = parent && parent->lifetime == LIFETIME_SESSION ? LIFETIME_SESSION : LIFETIME_STORED);
+    draft->acl = acl_for_new(cx, draft);
+    return draft;
 }
 
 CatalogEntry *entry_edit(Context *cx, const CatalogEntry *entry)
@@ -160,6 +164,8 @@ static const CatalogEntry *temporary_schema(Context *cx)
     const CatalogEntry *schema = catalog_schema(cx, "pg_temp");
     if (schema)
         return schema;
+    if (!privileges_require_database(cx, PRIVILEGE_TEMPORARY))
+        return NULL;
     CatalogEntry *draft = entry_draft(cx, ENTRY_SCHEMA, NULL, cx->services->temporary_schema);
     draft->lifetime = LIFETIME_SESSION;
     draft->owner = cx->services->session_user;

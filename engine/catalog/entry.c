@@ -39,6 +39,7 @@ const char *entry_kind_name(EntryKind kind)
         [ENTRY_CONSTRAINT] = "constraint",
         [ENTRY_ENUM] = "type",
         [ENTRY_FUNCTION] = "function",
+        [ENTRY_DATABASE] = "database",
     };
     return names[kind];
 }
@@ -56,6 +57,8 @@ NameSpace entry_name_space(EntryKind kind)
         return NAMES_TYPE;
     case ENTRY_FUNCTION:
         return NAMES_FUNCTION;
+    case ENTRY_DATABASE:
+        return NAMES_DATABASE;
     default:
         return NAMES_RELATION;
     }

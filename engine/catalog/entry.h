@@ -6,6 +6,8 @@
 #include "engine/types/enum.h"
 
 enum { OID_PG_CATALOG = 11, OID_PUBLIC = 2200, OID_INFORMATION_SCHEMA = 13000, OID_SUPERUSER = 10 };
+enum { OID_DATABASE = 5, OID_READ_ALL_STATS = 3375, OID_SIGNAL_BACKEND = 4200 };
+enum { OID_READ_ALL_DATA = 6181, OID_WRITE_ALL_DATA = 6182 };
 enum { FIRST_USER_OID = 16384, MAX_TABLE_COLUMNS = 1600, MAX_NAME_BYTES = 63 };
 
 /* The data folder holds these numbers, and those of the other enums here: add new ones at the end. */
@@ -22,6 +24,7 @@ typedef enum {
     ENTRY_CONSTRAINT,
     ENTRY_ENUM,
     ENTRY_FUNCTION,
+    ENTRY_DATABASE, /* the only one, which holds its privileges */
 } EntryKind;
 
 typedef enum {
@@ -52,7 +55,14 @@ typedef struct AclItem {
     Oid grantor;
     Privileges privileges, grantable;
 } AclItem;
-typedef LIST(AclItem) Acl; /* empty until the first GRANT or REVOKE: the kind's default */
+typedef LIST(AclItem) Acl; /* see acl.h */
+
+/* What ALTER DEFAULT PRIVILEGES has set for a role's new objects of one kind. */
+typedef struct DefaultAcl {
+    Oid schema; /* 0 for all */
+    EntryKind kind;
+    Acl acl;
+} DefaultAcl;
 
 typedef struct NamedValue {
     const char *name, *value;
@@ -214,6 +224,7 @@ typedef struct CatalogEntry {
             int64_t valid_until;
             LIST(Membership) member_of;
             NamedValues settings; /* ALTER ROLE ... SET */
+            LIST(DefaultAcl) default_acls;
         } role;
     };
 } CatalogEntry;

@@ -190,6 +190,17 @@ static void walk_function(Walk *walk, CatalogEntry *entry)
     NUMBER(entry->function.standard_body);
 }
 
+static void walk_acl(Walk *walk, Acl *acl)
+{
+    EACH(item, *acl)
+    {
+        NUMBER(item->grantee);
+        NUMBER(item->grantor);
+        NUMBER(item->privileges);
+        NUMBER(item->grantable);
+    }
+}
+
 static void walk_role(Walk *walk, CatalogEntry *entry)
 {
     NUMBER(entry->role.superuser);
@@ -212,6 +223,12 @@ static void walk_role(Walk *walk, CatalogEntry *entry)
         NUMBER(membership->set);
     }
     walk_named_values(walk, &entry->role.settings);
+    EACH(defaults, entry->role.default_acls)
+    {
+        NUMBER(defaults->schema);
+        NUMBER(defaults->kind);
+        walk_acl(walk, &defaults->acl);
+    }
 }
 
 static void walk_particulars(Walk *walk, CatalogEntry *entry)
@@ -250,6 +267,7 @@ static void walk_particulars(Walk *walk, CatalogEntry *entry)
     case ENTRY_ROLE:
         walk_role(walk, entry);
         break;
+    case ENTRY_DATABASE:
     case ENTRY_SCHEMA:
     case ENTRY_SYSTEM_RELATION:
         break;
@@ -263,13 +281,7 @@ static void walk_entry(Walk *walk, CatalogEntry *entry)
     NUMBER(entry->parent);
     STRING(entry->name);
     NUMBER(entry->owner);
-    EACH(item, entry->acl)
-    {
-        NUMBER(item->grantee);
-        NUMBER(item->grantor);
-        NUMBER(item->privileges);
-        NUMBER(item->grantable);
-    }
+    walk_acl(walk, &entry->acl);
     STRING(entry->comment);
     EACH(dependency, entry->dependencies)
     {

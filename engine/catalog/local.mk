@@ -1,4 +1,6 @@
 libengine_a_SOURCES += \
+	engine/catalog/acl.c \
+	engine/catalog/acl.h \
 	engine/catalog/bootstrap.c \
 	engine/catalog/bootstrap.h \
 	engine/catalog/catalog.c \

@@ -54,8 +54,11 @@ static Text normalize_password(Arena *arena, const char *password)
     return U_SUCCESS(status) && length > 0 ? (Text){narrow, (size_t)length} : text_of(password);
 }
 
-Verifier verifier_make(Arena *arena, const char *password, Text salt)
+Verifier verifier_make(Arena *arena, const char *password)
 {
+    char *salt_bytes = arena_allocate(arena, SCRAM_SALT_SIZE);
+    random_secret(salt_bytes, SCRAM_SALT_SIZE);
+    Text salt = {salt_bytes, SCRAM_SALT_SIZE};
     Text normalized = normalize_password(arena, password);
     ScramKey salted;
     require_allocated(PKCS5_PBKDF2_HMAC(normalized.data, (int)normalized.length, (const unsigned char *)salt.data,

@@ -20,8 +20,8 @@ ScramKey scram_sign(const ScramKey *key, Text message);
 /* Random bytes fit for secrets. */
 void random_secret(void *bytes, size_t length);
 
-/* It keeps `salt`. */
-Verifier verifier_make(Arena *arena, const char *password, Text salt);
+/* With a new salt. */
+Verifier verifier_make(Arena *arena, const char *password);
 /* PostgreSQL's stored form, "SCRAM-SHA-256$iterations:salt$stored_key:server_key". */
 const char *verifier_format(Arena *arena, const Verifier *verifier);
 /* False if the text is not in that form. */

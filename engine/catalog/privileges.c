@@ -1,5 +1,7 @@
 #include "engine/catalog/privileges.h"
+#include "engine/catalog/acl.h"
 #include "engine/functions/services.h"
+#include "engine/plan/expr.h"
 
 static Oid or_current(const Context *cx, Oid role)
 {
@@ -15,55 +17,69 @@ bool role_is_superuser(Context *cx, Oid role)
     return role == OID_SUPERUSER || (entry && entry->role.superuser);
 }
 
-/* Through memberships that all let it inherit, or all let it set. */
-static bool reaches(Context *cx, Oid role, Oid other, bool to_set)
+static bool has_role(EntryList roles, Oid oid)
 {
-    const CatalogEntry *entry = catalog_get(cx, role);
-    for (size_t i = 0; entry && role != other && i < entry->role.member_of.count; i++) {
-        const Membership *membership = &entry->role.member_of.items[i];
-        if ((to_set ? membership->set : membership->inherit) && reaches(cx, membership->role, other, to_set))
+    FOR_EACH (role, roles)
+        if (role->oid == oid)
             return true;
-    }
-    return role == other;
+    return false;
+}
+
+static void add_role(Context *cx, EntryList *roles, Oid oid)
+{
+    const CatalogEntry *role = catalog_get(cx, oid);
+    if (role && role->kind == ENTRY_ROLE && !has_role(*roles, oid))
+        list_push(cx->arena, roles, role);
+}
+
+EntryList roles_reached(Context *cx, Oid role, Reach reach)
+{
+    EntryList roles = {0};
+    add_role(cx, &roles, or_current(cx, role));
+    for (size_t i = 0; i < roles.count; i++)
+        FOR_EACH (membership, roles.items[i]->role.member_of)
+            if (reach == REACH_ANY || (reach == REACH_INHERITED ? membership.inherit : membership.set))
+                add_role(cx, &roles, membership.role);
+    return roles;
+}
+
+bool role_reaches(Context *cx, Oid role, Oid other, Reach reach)
+{
+    return has_role(roles_reached(cx, role, reach), other);
 }
 
 bool role_acts_as(Context *cx, Oid role, Oid other)
 {
-    return role_is_superuser(cx, role) || reaches(cx, or_current(cx, role), other, false);
+    return role_is_superuser(cx, role) || role_reaches(cx, role, other, REACH_INHERITED);
 }
 
 bool role_may_become(Context *cx, Oid role, Oid other)
 {
-    return role_is_superuser(cx, role) || reaches(cx, or_current(cx, role), other, true);
+    return role_is_superuser(cx, role) || role_reaches(cx, role, other, REACH_SETTABLE);
 }
 
-/* What PUBLIC has before any GRANT or REVOKE. */
-static Privileges public_by_default(const CatalogEntry *entry)
+/* What pg_read_all_data and pg_write_all_data give. */
+static Privileges blanket_privileges(const CatalogEntry *entry, EntryList roles)
 {
-    switch (entry->kind) {
-    case ENTRY_SYSTEM_RELATION:
-        return PRIVILEGE_SELECT;
-    case ENTRY_FUNCTION:
-        return PRIVILEGE_EXECUTE;
-    case ENTRY_ENUM:
-        return PRIVILEGE_USAGE;
-    case ENTRY_SCHEMA:
-        return entry->oid < FIRST_USER_OID ? PRIVILEGE_USAGE : 0;
-    default:
+    bool reads = has_role(roles, OID_READ_ALL_DATA), writes = has_role(roles, OID_WRITE_ALL_DATA);
+    if (entry->kind == ENTRY_SCHEMA)
+        return reads || writes ? PRIVILEGE_USAGE : 0;
+    if (entry_name_space(entry->kind) != NAMES_RELATION || entry->kind == ENTRY_SYSTEM_RELATION)
         return 0;
-    }
+    return (reads ? PRIVILEGE_SELECT : 0) | (writes ? PRIVILEGE_INSERT | PRIVILEGE_UPDATE | PRIVILEGE_DELETE : 0);
 }
 
 bool privileges_held(Context *cx, const CatalogEntry *entry, Oid role, Privileges needs)
 {
     if (role_is_superuser(cx, role))
         return true;
-    if (entry->acl.count == 0)
-        return !(needs & ~public_by_default(entry)) || role_acts_as(cx, role, entry->owner);
-    for (const AclItem *item = entry->acl.items; item < entry->acl.items + entry->acl.count; item++)
-        if (!item->grantee || role_acts_as(cx, role, item->grantee))
-            needs &= ~item->privileges;
-    return !needs;
+    EntryList roles = roles_reached(cx, role, REACH_INHERITED);
+    if (entry->acl.count == 0 && has_role(roles, entry->owner))
+        return true;
+    Privileges held = blanket_privileges(entry, roles) | (entry->acl.count ? 0 : acl_public_default(entry));
+    FOR_EACH (item, entry->acl)
+        held |= !item.grantee || has_role(roles, item.grantee) ? item.privileges : 0;
+    return !(needs & ~held);
 }
 
 bool privileges_require(Context *cx, const CatalogEntry *entry, Oid role, Privileges needs)
@@ -79,6 +95,12 @@ bool privileges_require_owner(Context *cx, const CatalogEntry *entry)
         return fail(cx, SQLSTATE_INSUFFICIENT_PRIVILEGE, "permission denied: \"%s\" is a system catalog", entry->name);
     return role_acts_as(cx, 0, entry->owner) || fail(cx, SQLSTATE_INSUFFICIENT_PRIVILEGE, "must be owner of %s %s",
                                                      entry_kind_name(entry->kind), entry->name);
+}
+
+bool privileges_require_database(Context *cx, Privileges needs)
+{
+    return privileges_held(cx, catalog_get(cx, OID_DATABASE), 0, needs) ||
+           fail(cx, SQLSTATE_INSUFFICIENT_PRIVILEGE, "permission denied for database %s", cx->services->database_name);
 }
 
 bool privileges_require_files(Context *cx, bool write)

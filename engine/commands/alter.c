@@ -1,15 +1,20 @@
 /* ALTER: finding the object, and what can be done to any kind. Also COMMENT and CREATE SCHEMA. */
 #include "engine/commands/alter.h"
+#include "engine/catalog/acl.h"
 #include "engine/commands/drop.h"
 #include "engine/commands/foreign_keys.h"
+#include "engine/commands/roles.h"
 #include "engine/functions/services.h"
 #include "engine/parser/parser.h"
 
 const CatalogEntry *role_named(Context *cx, RoleName name)
 {
-    if (name.kind != ROLE_NAME_GIVEN)
-        return catalog_get(cx, name.kind == ROLE_NAME_SESSION_USER ? cx->services->session_user
-                                                                   : cx->services->current_user);
+    if (name.kind != ROLE_NAME_GIVEN) {
+        const SessionServices *session = cx->services;
+        const CatalogEntry *user =
+            catalog_get(cx, name.kind == ROLE_NAME_SESSION_USER ? session->session_user : session->current_user);
+        return user ? user : fail_null(cx, SQLSTATE_UNDEFINED_OBJECT, "this session's role has been dropped");
+    }
     const CatalogEntry *role = catalog_child(cx, NAMES_ROLE, 0, name.name);
     return role ? role : fail_null(cx, SQLSTATE_UNDEFINED_OBJECT, "role \"%s\" does not exist", name.name);
 }
@@ -125,7 +130,7 @@ bool command_alter(Context *cx, Command *command)
     Target target = statement->alter.target;
     command->tag = format(cx, "ALTER %s", target_tag(target.kind));
     if (target.kind == TARGET_ROLE)
-        return fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "renaming a role is not supported");
+        return role_rename(cx, target.name.name, statement->alter.actions.items[0]->new_name);
     if (target.kind == TARGET_TABLE || target.kind == TARGET_INDEX)
         target.kind = TARGET_COLUMN; /* any relation will do */
     const CatalogEntry *entry;
@@ -167,6 +172,7 @@ static bool create_elements(Context *cx, const char *schema, StatementList eleme
     static const CommandFunction commands[STATEMENT_KIND_COUNT] = {[STATEMENT_CREATE_TABLE] = command_create_table,
                                                                    [STATEMENT_CREATE_VIEW] = command_create_view,
                                                                    [STATEMENT_CREATE_INDEX] = command_create_index,
+                                                                   [STATEMENT_GRANT] = command_grant,
                                                                    [STATEMENT_CREATE_SEQUENCE] =
                                                                        command_create_sequence};
     const char *path = cx->services->get_setting(cx, "search_path");
@@ -177,7 +183,7 @@ static bool create_elements(Context *cx, const char *schema, StatementList eleme
     FOR_EACH (element, elements)
         created = created && (commands[element->kind] ? commands[element->kind](cx, &(Command){element})
                                                       : fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED,
-                                                             "CREATE SCHEMA can hold only CREATE statements"));
+                                                             "CREATE SCHEMA can hold only CREATE and GRANT"));
     return cx->services->set_setting(cx, "search_path", path, true) && created;
 }
 
@@ -188,9 +194,8 @@ bool command_create_schema(Context *cx, Command *command)
     const char *name = statement->schema.name || !owner ? statement->schema.name : owner->name;
     if (!owner || !require_schema_name(cx, name))
         return false;
-    if (!role_is_superuser(cx, 0) && !catalog_get(cx, cx->services->current_user)->role.create_database)
-        return fail(cx, SQLSTATE_INSUFFICIENT_PRIVILEGE, "permission denied for database %s",
-                    cx->services->database_name);
+    if (!privileges_require_database(cx, PRIVILEGE_CREATE))
+        return false;
     if (statement->if_not_exists && catalog_schema(cx, name)) {
         notice_set(cx, SEVERITY_NOTICE, SQLSTATE_DUPLICATE_SCHEMA,
                    .message = format(cx, "schema \"%s\" already exists, skipping", name));
@@ -198,6 +203,7 @@ bool command_create_schema(Context *cx, Command *command)
     }
     CatalogEntry *draft = entry_draft(cx, ENTRY_SCHEMA, NULL, name);
     draft->owner = owner->oid;
+    draft->acl = acl_for_new(cx, draft);
     return catalog_put(cx, draft) &&
            (statement->schema.elements.count == 0 || create_elements(cx, name, statement->schema.elements));
 }

@@ -1,6 +1,7 @@
 /* First all that will go is found and locked, and only then is anything removed. */
 #include "engine/commands/drop.h"
 #include "engine/base/name_map.h"
+#include "engine/commands/roles.h"
 #include "engine/functions/services.h"
 
 /* A whole entry, or a part of one. */
@@ -257,7 +258,7 @@ bool command_drop(Context *cx, Command *command)
     TargetKind kind = statement->targets.items[0].kind;
     command->tag = format(cx, "DROP %s", target_tag(kind));
     if (kind == TARGET_ROLE)
-        return fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "DROP ROLE is not supported");
+        return roles_drop(cx, statement);
     EntryList entries = {0};
     for (size_t i = 0; i < statement->targets.count; i++) {
         const CatalogEntry *entry;

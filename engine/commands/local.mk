@@ -24,13 +24,17 @@ libengine_a_SOURCES += \
 	engine/commands/foreign_keys.c \
 	engine/commands/foreign_keys.h \
 	engine/commands/functions.c \
+	engine/commands/grants.c \
 	engine/commands/indexes.c \
 	engine/commands/key_set.c \
 	engine/commands/key_set.h \
+	engine/commands/memberships.c \
 	engine/commands/on_conflict.c \
 	engine/commands/recovery.c \
 	engine/commands/recovery.h \
 	engine/commands/rename_column.c \
+	engine/commands/roles.c \
+	engine/commands/roles.h \
 	engine/commands/row_locks.c \
 	engine/commands/row_locks.h \
 	engine/commands/runnable.c \

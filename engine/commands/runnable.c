@@ -11,6 +11,11 @@ static bool check_privileges(Context *cx, const Analysis *analysis)
     FOR_EACH (use, analysis->uses)
         if (!privileges_require(cx, use->relation, use->view ? use->view->owner : 0, use->needs))
             return false;
+    FOR_EACH (oid, analysis->dependencies) {
+        const CatalogEntry *used = catalog_get(cx, oid);
+        if (used && used->kind == ENTRY_FUNCTION && !privileges_require(cx, used, 0, PRIVILEGE_EXECUTE))
+            return false;
+    }
     return !analysis->names_files || privileges_require_files(cx, false);
 }
 

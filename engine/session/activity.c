@@ -1,6 +1,6 @@
 /* What sessions see of each other, and the log of slow statements. */
 #include "engine/catalog/privileges.h"
-#include "engine/session/session.h"
+#include "engine/session/compiled.h"
 #include "engine/types/utf8.h"
 #include <stdio.h>
 
@@ -10,8 +10,11 @@ static bool may_show(const Statement *statement)
     return statement->kind != STATEMENT_CREATE_ROLE && statement->kind != STATEMENT_ALTER_ROLE;
 }
 
-void activity_statement(Session *session, Text sql)
+void activity_statement(Session *session, const Script *script)
 {
+    Text sql = script->text;
+    FOR_EACH (statement, script->statements)
+        sql = may_show(statement) ? sql : TEXT("<may hold a password>");
     sql = sql.length < ACTIVITY_QUERY_BYTES ? sql : utf8_clip(sql, ACTIVITY_QUERY_BYTES - 1);
     pthread_mutex_lock(&session->mutex);
     session->activity.state = "active";
@@ -51,6 +54,16 @@ void activity_log_if_slow(Session *session, Context *cx, const Statement *statem
     if (milliseconds >= (double)threshold)
         session->database->log(SEVERITY_NOTICE, format(cx, "duration: %.3f ms  statement: %.*s", milliseconds,
                                                        TEXT_ARGS(statement->source)));
+}
+
+size_t activity_count(Database *database, Oid user)
+{
+    size_t count = 0;
+    pthread_mutex_lock(&database->mutex);
+    for (const Session *session = database->sessions; session; session = session->next)
+        count += session->activity.user == user;
+    pthread_mutex_unlock(&database->mutex);
+    return count;
 }
 
 typedef struct Sighting {
@@ -96,7 +109,7 @@ SessionReports activity_list(Context *cx)
     SessionReports reports = {0};
     while (count-- > 0) {
         SessionReport report = sightings[count].report;
-        if (!role_acts_as(cx, 0, report.user))
+        if (!role_acts_as(cx, 0, report.user) && !role_acts_as(cx, 0, OID_READ_ALL_STATS))
             report = (SessionReport){report.id, report.user, report.database, report.application,
                                      .query = "<insufficient privilege>"};
         list_push(cx->arena, &reports, report);
@@ -125,7 +138,8 @@ bool activity_interrupt(Context *cx, int32_t id, InterruptReason reason, bool *f
 {
     Database *database = session_of(cx)->database;
     Oid owner = signal_session(database, id, 0, reason);
-    if (owner && (!role_acts_as(cx, 0, owner) || (role_is_superuser(cx, owner) && !role_is_superuser(cx, 0))))
+    bool may_signal = role_acts_as(cx, 0, owner) || role_acts_as(cx, 0, OID_SIGNAL_BACKEND);
+    if (owner && (!may_signal || (role_is_superuser(cx, owner) && !role_is_superuser(cx, 0))))
         return fail(cx, SQLSTATE_INSUFFICIENT_PRIVILEGE, "permission denied to %s",
                     reason == INTERRUPT_CANCEL ? "cancel query" : "terminate process");
     *found = owner && signal_session(database, id, owner, reason);

@@ -91,6 +91,7 @@ static bool make_settings(Context *cx, Database *database, const DatabaseOptions
     const NamedValue shown[] = {
         {"data_directory", options->data_dir},
         {"listen_addresses", options->listen_address},
+        {"log_min_duration_statement", options->slow_statement},
         {"max_connections", options->max_connections ? format(cx, "%zu", options->max_connections) : NULL},
         {"memory_limit", format(cx, "%zu", memory_limit() / 1024)},
         {"port", options->port ? format(cx, "%d", options->port) : NULL},

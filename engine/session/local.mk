@@ -12,6 +12,7 @@ libengine_a_SOURCES += \
 	engine/session/portal.h \
 	engine/session/portals.c \
 	engine/session/prepared.c \
+	engine/session/role_settings.c \
 	engine/session/session.c \
 	engine/session/session.h \
 	engine/session/set.c \

@@ -192,7 +192,7 @@ void portal_execute(Portal *portal, uint64_t row_limit, const RowEncoder *encode
     if (!portal->from_simple_query && (portal->state != PORTAL_READY || portal->tick != session->tick))
         session_begin_statement(session);
     session_point_errors_at(session, portal->compiled->script);
-    activity_statement(session, portal->compiled->script->text);
+    activity_statement(session, portal->compiled->script);
 }
 
 typedef struct Step {

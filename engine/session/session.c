@@ -1,5 +1,5 @@
 /* A session's life, its errors, and simple queries. */
-#include "engine/catalog/catalog.h"
+#include "engine/catalog/privileges.h"
 #include "engine/session/portal.h"
 #include "engine/types/utf8.h"
 #include <stdio.h>
@@ -129,6 +129,16 @@ static SettingReports list_settings(Context *cx)
     return settings_report(cx, session_of(cx)->settings.current, session_of(cx)->reset);
 }
 
+static bool may_connect(Context *cx, const CatalogEntry *user)
+{
+    if (user->role.superuser)
+        return true;
+    int limit = user->role.connection_limit;
+    if (limit >= 0 && activity_count(session_of(cx)->database, user->oid) > (size_t)limit)
+        return fail(cx, SQLSTATE_TOO_MANY_CONNECTIONS, "too many connections for role \"%s\"", user->name);
+    return privileges_require_database(cx, PRIVILEGE_CONNECT);
+}
+
 static bool apply_startup_settings(Context *cx, void *argument)
 {
     const SessionOptions *options = argument;
@@ -151,6 +161,8 @@ static bool apply_startup_settings(Context *cx, void *argument)
         return false;
     session->reset = shared_retain(settings);
     session_adopt_settings(session, (SettingState){settings, settings});
+    if (!may_connect(cx, user))
+        return false;
     transaction_rollback(cx->transaction);
     return true;
 }

@@ -91,7 +91,7 @@ struct Session {
     pthread_mutex_t mutex; /* for `activity`, which other sessions read */
     struct {
         const char *state;
-        Oid user;
+        _Atomic Oid user;
         int64_t session_start, transaction_start, statement_start, state_change;
         char application[MAX_NAME_BYTES + 1], query[ACTIVITY_QUERY_BYTES];
     } activity;
@@ -115,7 +115,9 @@ void session_point_errors_at(Session *session, struct Script *script);
 void session_begin_statement(Session *session);
 
 /* activity.c */
-void activity_statement(Session *session, Text sql);
+void activity_statement(Session *session, const struct Script *script);
+/* How many sessions have logged in as this role. */
+size_t activity_count(Database *database, Oid user);
 void activity_idle(Session *session);
 void activity_settings(Session *session);
 void activity_log_if_slow(Session *session, Context *cx, const Statement *statement);
@@ -150,6 +152,9 @@ const char *set_statement_value(Context *cx, const SetStatement *set);
 MUST_USE bool command_set(Context *cx, Command *command);
 MUST_USE bool command_show(Context *cx, Command *command);
 MUST_USE bool show_columns(Context *cx, const Statement *statement, FieldList *columns);
+
+/* role_settings.c */
+MUST_USE bool command_alter_role(Context *cx, Command *command);
 
 /* temporary.c */
 /* Call after a statement that may have changed the catalog. */

@@ -1,4 +1,5 @@
 /* How each kind of statement runs. */
+#include "engine/commands/roles.h"
 #include "engine/session/portal.h"
 
 static bool accept(Context *cx, Command *command)
@@ -46,10 +47,10 @@ static const StatementRule rules[STATEMENT_KIND_COUNT] = {
     [STATEMENT_FETCH] = {"FETCH", command_fetch, OF_SESSION},
     [STATEMENT_CLOSE] = {"CLOSE CURSOR", command_close, OF_SESSION},
 
-    [STATEMENT_CREATE_ROLE] = {"CREATE ROLE", refuse},
-    [STATEMENT_ALTER_ROLE] = {"ALTER ROLE", refuse},
-    [STATEMENT_GRANT] = {"GRANT", refuse},
-    [STATEMENT_GRANT_ROLE] = {"GRANT ROLE", refuse},
+    [STATEMENT_CREATE_ROLE] = {"CREATE ROLE", command_create_role, RUNS_WRITING},
+    [STATEMENT_ALTER_ROLE] = {"ALTER ROLE", command_alter_role, RUNS_WRITING},
+    [STATEMENT_GRANT] = {"GRANT", command_grant, RUNS_WRITING},
+    [STATEMENT_GRANT_ROLE] = {"GRANT ROLE", command_grant_role, RUNS_WRITING},
 
     [STATEMENT_CACHE] = {"CACHE TABLE", command_cache},
     [STATEMENT_UNCACHE] = {"UNCACHE TABLE", command_uncache},
