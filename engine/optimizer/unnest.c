@@ -143,14 +143,14 @@ static const Plan *unnest(Context *cx, const Plan *join)
     ColumnSet outer = columns_defined(cx, left->output);
     ExprList terms = join_terms(cx, join);
     bool is_volatile = right->traits & EXPR_VOLATILE;
+    if (kind == JOIN_INNER && right->kind == PLAN_VALUES && right->values.rows == 1)
+        return filter_by(cx, terms, plan_extend(cx, left, exprs_renamed(cx, right->values.cells, right->output)));
     if (!plan_reads(cx, right, outer) && !is_volatile)
         return independent(cx, join, terms, left, right);
     if ((kind == JOIN_LEFT || kind == JOIN_SINGLE) && !terms.count && plan_has_one_row(right))
         return unnest_with(cx, join, JOIN_INNER, terms, right);
     if (kind == JOIN_INNER && (right->kind == PLAN_PROJECT || right->kind == PLAN_GENERATE))
         return lift_over_inner(cx, join);
-    if (kind == JOIN_INNER && right->kind == PLAN_VALUES && right->values.rows == 1)
-        return filter_by(cx, terms, plan_extend(cx, left, exprs_renamed(cx, right->values.cells, right->output)));
     if (is_volatile)
         return join;
 
