@@ -43,6 +43,11 @@ libengine_a_SOURCES += \
 	engine/functions/strings/letter_case.h \
 	engine/functions/strings/like.c \
 	engine/functions/strings/parts.c \
+	engine/functions/strings/regex.c \
+	engine/functions/strings/regex.h \
+	engine/functions/strings/regex_functions.c \
+	engine/functions/strings/regex_syntax.c \
+	engine/functions/strings/regex_syntax.h \
 	engine/functions/strings/strings.c \
 	engine/functions/strings/strings.h \
 	engine/functions/syntax.c \
