@@ -1,6 +1,6 @@
 /* Items of FROM that name a table, a view or a file. */
 #include "engine/analyzer/queries.h"
-#include "engine/catalog/catalog.h"
+#include "engine/catalog/privileges.h"
 #include "engine/codegen/program.h"
 #include "engine/parser/parser.h"
 #include "engine/sources/source.h"
@@ -47,6 +47,9 @@ Range *range_for_relation(Scope *scope, const CatalogEntry *entry, Privileges ne
     if (entry->kind == ENTRY_VIEW) {
         range = range_for_view(scope, entry, position);
     } else {
+        /* The errors of a file that is read now quote its contents. */
+        if (entry->kind == ENTRY_FILE_TABLE && !within && !privileges_require(cx, entry, 0, PRIVILEGE_SELECT))
+            return NULL;
         const Relation *relation = catalog_relation(cx, entry);
         relation = relation ? file_relation_current(cx, relation) : NULL;
         range = relation ? range_for_scan(scope, entry->name, relation) : NULL;
@@ -80,6 +83,10 @@ Range *resolve_table(Scope *scope, const Plan *parsed)
 
 static Range *range_for_file(Scope *scope, const char *name, const FileTable *table, int position)
 {
+    /* Before any error or hint can tell of the file. A view's maker passed this check for all who may use the view. */
+    const Expansion *expansion = scope->an->expansion;
+    if (!(expansion && expansion->entry->kind == ENTRY_VIEW) && !privileges_require_files(scope->cx, false))
+        return NULL;
     scope->an->analysis->names_files = true;
     const Relation *relation = file_relation_create(scope->cx, table);
     if (!relation && !scope->cx->error.position)

@@ -6,17 +6,26 @@
 #include "engine/functions/services.h"
 #include "engine/parser/parser.h"
 
+/* A write that reads its target's columns, in WHERE or RETURNING say, needs SELECT as well. */
+static Privileges privileges_needed(const RelationUse *use)
+{
+    for (size_t i = 0; i < use->relation->columns.count; i++)
+        if (use->columns[i])
+            return use->needs | PRIVILEGE_SELECT;
+    return use->needs;
+}
+
 static bool check_privileges(Context *cx, const Analysis *analysis)
 {
     FOR_EACH (use, analysis->uses)
-        if (!privileges_require(cx, use->relation, use->view ? use->view->owner : 0, use->needs))
+        if (!privileges_require(cx, use->relation, use->view ? use->view->owner : 0, privileges_needed(use)))
             return false;
     FOR_EACH (oid, analysis->dependencies) {
         const CatalogEntry *used = catalog_get(cx, oid);
         if (used && used->kind == ENTRY_FUNCTION && !privileges_require(cx, used, 0, PRIVILEGE_EXECUTE))
             return false;
     }
-    return !analysis->names_files || privileges_require_files(cx, false);
+    return true;
 }
 
 /* Sets up the writers and queries of a statement whose analysis is complete. */

@@ -55,7 +55,7 @@ static const Plan *analyze_definition(Context *cx, Analysis *analysis, const Pla
     if (plan && analysis->writes.count > 0)
         return fail_null(cx, SQLSTATE_FEATURE_NOT_SUPPORTED,
                          "views must not contain data-modifying statements in WITH");
-    return plan && (!analysis->names_files || privileges_require_files(cx, false)) ? plan : NULL;
+    return plan;
 }
 
 static bool describe_view(Context *cx, CatalogEntry *draft, const CreateRelation *create, const Analysis *analysis,

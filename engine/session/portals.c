@@ -86,6 +86,8 @@ static bool read_argument(Context *cx, const Type *type, const Argument *argumen
         if (!type->receive)
             return fail(cx, SQLSTATE_UNDEFINED_FUNCTION, "no binary input function available for type %s",
                         type->sql_name);
+        if (type->length > 0 && type->storage != STORAGE_BYTES && argument->value.text.length < (size_t)type->length)
+            return fail(cx, SQLSTATE_PROTOCOL_VIOLATION, "insufficient data left in message");
         return type->receive(cx, type, NO_TYPMOD, text_copy(cx->arena, argument->value.text), &datum->value);
     }
     return false;
