@@ -13,10 +13,8 @@ const Plan *query_analyzed(Context *cx, Query *query)
 
 const Plan *query_with_cached_data(Context *cx, Query *query)
 {
-    if (!query->with_cached_data && query_analyzed(cx, query)) {
-        bool scans = query->analyzed->kinds & KIND(PLAN_SCAN);
-        query->with_cached_data = scans ? cache_substitute(cx->services->cache, cx, query->analyzed) : query->analyzed;
-    }
+    if (!query->with_cached_data && query_analyzed(cx, query))
+        query->with_cached_data = cache_substitute(cx->services->cache, cx, query->analyzed);
     return query->with_cached_data;
 }
 

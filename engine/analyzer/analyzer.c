@@ -18,10 +18,7 @@ const Write *analyze_write(Context *cx, Analysis *analysis, const Plan *parsed)
 const Write *analyze_load(Context *cx, Analysis *analysis, const CatalogEntry *table, const int *columns,
                           const Plan *rows)
 {
-    list_push(cx->arena, &analysis->uses,
-              MAKE(cx->arena, RelationUse, table, .needs = PRIVILEGE_INSERT,
-                   .columns = NEW_ARRAY(cx->arena, bool, table->columns.count)));
-    return write_for_rows(&(Analyzer){cx, analysis}, table, columns, rows->output, rows);
+    return write_for_rows(&(Analyzer){cx, analysis}, table, columns, rows);
 }
 
 const Expr *analyze_expression(Context *cx, Analysis *analysis, const Standalone *standalone, const Expr *parsed)
@@ -35,7 +32,7 @@ const Expr *analyze_expression(Context *cx, Analysis *analysis, const Standalone
         [STANDALONE_TRANSFORM] = {PLACE_TRANSFORM}, [STANDALONE_INDEX_PREDICATE] = {PLACE_INDEX_PREDICATE, "WHERE"},
         [STANDALONE_ARGUMENT] = {PLACE_ARGUMENT},   [STANDALONE_COPY_WHERE] = {PLACE_COPY_WHERE, "WHERE"},
     };
-    Analyzer an = {cx, analysis};
+    Analyzer an = {cx, analysis, .expansion = standalone->owner ? &(Expansion){standalone->owner} : NULL};
     Scope *scope = scope_open(&an, NULL);
     scope_show(scope, range_add_plan(scope, standalone->table, plan_values(cx, standalone->columns, 0, (ExprList){0})));
     const Expr *value = resolve_in(scope, places[standalone->place].place, parsed);

@@ -43,9 +43,10 @@ typedef enum {
 
 typedef struct Standalone {
     StandalonePlace place;
-    const char *table;   /* optional: a name that may qualify the columns */
-    ExprList columns;    /* the EXPR_COLUMNs that it may refer to, by their names */
-    const Field *target; /* optional: the result is coerced for assignment to this */
+    const char *table;         /* optional: a name that may qualify the columns */
+    ExprList columns;          /* the EXPR_COLUMNs that it may refer to, by their names */
+    const Field *target;       /* optional: the result is coerced for assignment to this */
+    const CatalogEntry *owner; /* optional: the entry that keeps the expression, whose bindings apply */
 } Standalone;
 MUST_USE const Expr *analyze_expression(Context *cx, Analysis *analysis, const Standalone *standalone,
                                         const Expr *parsed);
@@ -67,6 +68,7 @@ enum {
     CHANGE_VALUES  /* and on: the new row (NULLs for a delete), then whatever RETURNING needs besides */
 };
 typedef enum { WRITE_INSERT, WRITE_UPDATE, WRITE_DELETE, WRITE_MERGE } WriteKind;
+const char *write_kind_name(WriteKind kind);
 
 /* A stand-in is a Relation that has columns and no rows of its own. Before a plan that scans one is run, whoever runs
  * the write replaces it with a relation that holds the rows described. */

@@ -3,7 +3,9 @@ libengine_a_SOURCES += \
 	engine/analyzer/analyzer.c \
 	engine/analyzer/analyzer.h \
 	engine/analyzer/arrays.c \
+	engine/analyzer/assignments.c \
 	engine/analyzer/calls.c \
+	engine/analyzer/changes.c \
 	engine/analyzer/coercion.c \
 	engine/analyzer/coercion.h \
 	engine/analyzer/collations.c \
@@ -15,6 +17,8 @@ libengine_a_SOURCES += \
 	engine/analyzer/expressions.h \
 	engine/analyzer/from.c \
 	engine/analyzer/grouping.c \
+	engine/analyzer/merge.c \
+	engine/analyzer/on_conflict.c \
 	engine/analyzer/operators.c \
 	engine/analyzer/ordering.c \
 	engine/analyzer/overloads.c \
@@ -27,6 +31,7 @@ libengine_a_SOURCES += \
 	engine/analyzer/records.h \
 	engine/analyzer/references.c \
 	engine/analyzer/relations.c \
+	engine/analyzer/row_locks.c \
 	engine/analyzer/scope.c \
 	engine/analyzer/scope.h \
 	engine/analyzer/select.c \
@@ -40,5 +45,6 @@ libengine_a_SOURCES += \
 	engine/analyzer/table_functions.c \
 	engine/analyzer/type_names.c \
 	engine/analyzer/windows.c \
+	engine/analyzer/write_targets.c \
 	engine/analyzer/writes.c \
 	engine/analyzer/writes.h

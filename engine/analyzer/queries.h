@@ -15,6 +15,21 @@ const Plan *replace_output(Analyzer *an, const Plan *plan, ExprList values);
 
 /* select.c */
 MUST_USE const Plan *resolve_select(Scope *scope, const Plan *parsed);
+/* An alias that remembers which column of a table it shows. */
+const Expr *output_item(Scope *scope, const Expr *value, const char *name);
+
+/* row_locks.c */
+typedef struct LockedRange {
+    Oid table;
+    const Expr *row_id;
+    const RowLock *lock;
+} LockedRange;
+typedef LIST(LockedRange) LockedRanges;
+/* Call before the ranges are planned. Skipping goes below ORDER BY and LIMIT, and locking above them. */
+MUST_USE bool resolve_row_locks(Scope *scope, RowLockList locks, LockedRanges *locked);
+const Plan *plan_skipping_locked(Context *cx, LockedRanges locked, const Plan *input);
+const Plan *plan_locking(Context *cx, LockedRanges locked, const Plan *input);
+
 /* set_operations.c */
 MUST_USE const Plan *resolve_set_operation(Scope *scope, const Plan *parsed);
 

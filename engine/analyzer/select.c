@@ -13,6 +13,7 @@ typedef struct Select {
     ExprList having; /* none or one */
     Grouping grouping;
     ExprList order, distinct_on;
+    LockedRanges locked;
 } Select;
 
 static bool resolve_targets(Select *select)
@@ -104,7 +105,12 @@ static bool resolve_clauses(Select *select, PlanList from)
         return false;
     if (block->distinct && !(block->distinct_on.count ? resolve_distinct_on : check_distinct)(select))
         return false;
-    return check_window_clause(scope);
+    RowLockList locks = select->parsed->tail.locks;
+    if (locks.count && (block->distinct || select->grouping.is_grouped || block->having || scope->aggregates.count ||
+                        scope->windows.count))
+        return fail(scope->cx, SQLSTATE_FEATURE_NOT_SUPPORTED,
+                    "row locks are not allowed with DISTINCT, grouping, aggregates or window functions");
+    return check_window_clause(scope) && resolve_row_locks(scope, locks, &select->locked);
 }
 
 static const Plan *plan_aggregation(Select *select, ExprList *values, const Plan *input)
@@ -134,7 +140,7 @@ static const Expr *column_for(Scope *scope, ExprList *list, const Expr *value)
     return expr_reference(scope->cx, list->items[list->count - 1]);
 }
 
-static const Expr *output_item(Scope *scope, const Expr *value, const char *name)
+const Expr *output_item(Scope *scope, const Expr *value, const char *name)
 {
     const Expr *alias = define_alias(scope->an, value, name);
     if (value->kind != EXPR_COLUMN || !value->column.table)
@@ -152,7 +158,8 @@ static const Plan *plan_output(Select *select, ExprList values, const Plan *plan
     Context *cx = scope->cx;
     const QueryTail *tail = &select->parsed->tail;
     ExprList list = {0}, shown = {0};
-    bool is_plain = !select->parsed->select.distinct && !select->order.count && !tail->limit && !tail->offset;
+    bool is_plain = !select->parsed->select.distinct && !select->order.count && !tail->limit && !tail->offset &&
+                    !select->locked.count;
     for (size_t i = 0; i < values.count; i++) {
         const Expr *item = output_item(scope, values.items[i], select->items.items[i].name);
         if (is_plain || !is_untyped(item))
@@ -167,6 +174,8 @@ static const Plan *plan_output(Select *select, ExprList values, const Plan *plan
         select->order.items[i] = expr_with_args(
             cx, key, EXPRS(value == sorted_value(key) ? column : expr_with_args(cx, value, EXPRS(column))));
     }
+    for (size_t i = 0; i < select->locked.count; i++)
+        list_push(cx->arena, &list, select->locked.items[i].row_id);
     plan = plan_set_calls(scope, &list, plan);
     plan = plan_project(cx, list, plan);
     if (is_plain)
@@ -178,7 +187,7 @@ static const Plan *plan_output(Select *select, ExprList values, const Plan *plan
     if (select->distinct_on.count)
         plan = plan_make(cx, &(Plan){PLAN_DISTINCT_ON, .children = PLANS(plan), .distinct_on = {select->distinct_on}});
     plan = plan_tail_limit(scope, tail, exprs_slice(select->order, 0, tail->order.count), plan);
-    return plan ? plan_project(cx, shown, plan) : NULL;
+    return plan ? plan_project(cx, shown, plan_locking(cx, select->locked, plan)) : NULL;
 }
 
 const Plan *resolve_select(Scope *scope, const Plan *parsed)
@@ -190,6 +199,7 @@ const Plan *resolve_select(Scope *scope, const Plan *parsed)
     const Plan *plan = plan_from(scope, select.from);
     if (select.where)
         plan = plan_filter(cx, select.where, plan);
+    plan = plan_skipping_locked(cx, select.locked, plan);
     ExprList values = item_values(cx, select.items);
     bool aggregates =
         select.grouping.is_grouped || select.having.count || scope->aggregates.count || scope->groupings.count;

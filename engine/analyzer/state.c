@@ -8,7 +8,8 @@ enum { MAX_PARAMETERS = 65535 };
 CatalogName name_in_catalog(const Analyzer *an, QualifiedName name)
 {
     const CatalogEntry *within = an->expansion ? an->expansion->entry : NULL;
-    return (CatalogName){name.schema, name.name, name.position, within && within->kind == ENTRY_VIEW ? within : NULL};
+    return (CatalogName){name.schema, name.name, name.position,
+                         within && within->kind != ENTRY_FUNCTION ? within : NULL};
 }
 
 bool check_database(const Analyzer *an, QualifiedName name)

@@ -101,12 +101,12 @@ static EntryList schemas_for(Context *cx, const CatalogName *name)
     return (EntryList){arena_copy(cx->arena, &schema, sizeof(schema)), schema != NULL};
 }
 
-/* What the name stood for when the view was made. */
+/* What the name stood for when the text was written. */
 static EntryList bound_entries(Context *cx, NameSpace space, const CatalogName *name)
 {
     EntryList entries = {0};
-    for (size_t i = 0; name->within && i < name->within->view.bindings.count; i++) {
-        const Binding *binding = &name->within->view.bindings.items[i];
+    for (size_t i = 0; name->within && i < name->within->bindings.count; i++) {
+        const Binding *binding = &name->within->bindings.items[i];
         if (strcmp(binding->name, name->name) != 0 ||
             (name->schema ? strcmp(binding->schema, name->schema) != 0 : !binding->visible))
             continue;
@@ -133,9 +133,9 @@ const CatalogEntry *catalog_find(Context *cx, NameSpace space, const CatalogName
 
 EntryList catalog_find_functions(Context *cx, const CatalogName *name)
 {
-    if (name->within)
-        return bound_entries(cx, NAMES_FUNCTION, name);
-    EntryList functions = {0};
+    EntryList functions = bound_entries(cx, NAMES_FUNCTION, name);
+    if (functions.count > 0)
+        return functions;
     FOR_EACH (schema, schemas_for(cx, name))
         if (name->schema || schema->lifetime != LIFETIME_SESSION)
             FOR_EACH (function, catalog_children(cx, NAMES_FUNCTION, schema->oid, name->name))
@@ -210,8 +210,8 @@ const char *catalog_sql_name(Context *cx, const CatalogEntry *entry)
 const char *catalog_column_name(const CatalogEntry *within, const CatalogEntry *entry, size_t column)
 {
     const Column *wanted = &entry->columns.items[column];
-    for (size_t i = 0; within && i < within->view.bindings.count; i++) {
-        const Binding *binding = &within->view.bindings.items[i];
+    for (size_t i = 0; within && i < within->bindings.count; i++) {
+        const Binding *binding = &within->bindings.items[i];
         if (binding->oid != entry->oid)
             continue;
         for (size_t j = 0; j < binding->column_numbers.count; j++)

@@ -19,7 +19,7 @@ typedef struct CatalogName {
     const char *schema; /* NULL when unqualified */
     const char *name;
     int position;
-    const CatalogEntry *within; /* the view whose text has the name, or NULL */
+    const CatalogEntry *within; /* the entry whose text has the name, or NULL */
 } CatalogName;
 
 /* These give NULL, or nothing, and no error when there is no such object. */

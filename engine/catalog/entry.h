@@ -85,7 +85,7 @@ typedef struct Dependency {
     int from_column; /* the column of this entry whose type or default needs it, or 0 */
 } Dependency;
 
-/* What a name in a view's text meant when the view was made, so that later renaming changes nothing. */
+/* What a name in an entry's text meant when it was written, so that later renaming changes nothing. */
 typedef struct Binding {
     Oid oid;
     const char *schema, *name;
@@ -150,6 +150,7 @@ typedef struct CatalogEntry {
     Acl acl;
     const char *comment;
     LIST(Dependency) dependencies;
+    LIST(Binding) bindings;
 
     /* Tables, file tables, views and system relations. */
     Columns columns;
@@ -167,7 +168,6 @@ typedef struct CatalogEntry {
         } file;
         struct { /* and materialized views. The query's output has the types of `columns`, which gives the names */
             const char *sql;
-            LIST(Binding) bindings;
             ViewCheck check;
             bool populated;
         } view;

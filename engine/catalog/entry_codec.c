@@ -112,15 +112,6 @@ static void walk_column(Walk *walk, Column *column)
 static void walk_view(Walk *walk, CatalogEntry *entry)
 {
     STRING(entry->view.sql);
-    EACH(binding, entry->view.bindings)
-    {
-        NUMBER(binding->oid);
-        STRING(binding->schema);
-        STRING(binding->name);
-        NUMBER(binding->visible);
-        walk_names(walk, &binding->column_names);
-        walk_numbers(walk, &binding->column_numbers);
-    }
     NUMBER(entry->view.check);
     NUMBER(entry->view.populated);
 }
@@ -289,6 +280,15 @@ static void walk_entry(Walk *walk, CatalogEntry *entry)
         NUMBER(dependency->column);
         NUMBER(dependency->kind);
         NUMBER(dependency->from_column);
+    }
+    EACH(binding, entry->bindings)
+    {
+        NUMBER(binding->oid);
+        STRING(binding->schema);
+        STRING(binding->name);
+        NUMBER(binding->visible);
+        walk_names(walk, &binding->column_names);
+        walk_numbers(walk, &binding->column_numbers);
     }
     EACH(column, entry->columns)
     walk_column(walk, column);

@@ -15,7 +15,7 @@ typedef struct SequenceMemory {
     Oid last;                    /* the one that nextval() last used */
 } SequenceMemory;
 
-CounterRules sequence_rules(const CatalogEntry *sequence);
+CounterRules sequence_rules(const CatalogEntry *entry);
 /* Its one row: last_value, log_cnt, is_called. */
-const Relation *sequence_relation(Context *cx, const CatalogEntry *sequence);
+const Relation *sequence_relation(Context *cx, const CatalogEntry *entry);
 Columns sequence_columns(Arena *arena);

@@ -84,10 +84,12 @@ static const Plan *scan_of(Context *cx, const CatalogEntry *table)
 static const Expr *filler(Context *cx, const CatalogEntry *table, const Column *column, const Plan *scan)
 {
     if (column->generated_sql)
-        return analyze_stored(cx, NULL, &(Standalone){STANDALONE_GENERATED, table->name, scan->output, &column->field},
+        return analyze_stored(cx, NULL,
+                              &(Standalone){STANDALONE_GENERATED, table->name, scan->output, &column->field, table},
                               column->generated_sql);
     const char *sql = catalog_default_sql(cx, column);
-    return analyze_stored(cx, NULL, &(Standalone){STANDALONE_DEFAULT, .target = &column->field}, sql ? sql : "NULL");
+    return analyze_stored(cx, NULL, &(Standalone){STANDALONE_DEFAULT, .target = &column->field, table},
+                          sql ? sql : "NULL");
 }
 
 static bool add_column(Context *cx, const CatalogEntry *table, const AlterAction *action)

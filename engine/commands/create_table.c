@@ -34,6 +34,7 @@ static bool copy_column(Context *cx, CatalogEntry *draft, const CatalogEntry *so
     if (!(including & (model->generated_sql ? INCLUDING_GENERATED : INCLUDING_DEFAULTS)))
         return true;
     column->default_sql = model->default_sql;
+    draft->bindings = source->bindings;
     column->sequence = model->sequence;
     column->generated_sql = model->generated_sql;
     column->generated_virtual = model->generated_virtual;

@@ -184,7 +184,7 @@ ColumnNumbers columns_read(Context *cx, const CatalogEntry *table, ExprList colu
 
 bool columns_generated_from(Context *cx, const CatalogEntry *table, int number, ColumnNumbers *generated)
 {
-    Standalone place = {STANDALONE_GENERATED, table->name, table_columns(cx, table)};
+    Standalone place = {STANDALONE_GENERATED, table->name, table_columns(cx, table), .owner = table};
     *generated = (ColumnNumbers){0};
     for (const Column *column = table->columns.items; column < table->columns.items + table->columns.count; column++) {
         if (!column->generated_sql)
@@ -197,6 +197,30 @@ bool columns_generated_from(Context *cx, const CatalogEntry *table, int number, 
                 list_push(cx->arena, generated, column->number);
     }
     return true;
+}
+
+void bind_name(Context *cx, CatalogEntry *draft, const CatalogEntry *entry)
+{
+    for (size_t i = 0; i < draft->bindings.count; i++)
+        if (draft->bindings.items[i].oid == entry->oid)
+            return;
+    const CatalogEntry *schema = catalog_get(cx, entry->parent);
+    Binding binding = {entry->oid, schema->name, entry->name, catalog_is_visible(cx, entry)};
+    for (size_t i = 0; i < entry->columns.count; i++) {
+        list_push(cx->arena, &binding.column_names, entry->columns.items[i].field.name);
+        list_push(cx->arena, &binding.column_numbers, entry->columns.items[i].number);
+    }
+    list_push(cx->arena, &draft->bindings, binding);
+}
+
+void depend_on_names(Context *cx, CatalogEntry *draft, const Analysis *analysis, int from_column)
+{
+    FOR_EACH (oid, analysis->dependencies) {
+        const CatalogEntry *entry = catalog_get(cx, oid);
+        entry = entry ? entry : catalog_get(cx, oid - 1); /* an array stands for its element */
+        bind_name(cx, draft, entry);
+        entry_depend(cx, draft, (Dependency){entry->oid, .from_column = from_column});
+    }
 }
 
 void depend_on_type(Context *cx, CatalogEntry *draft, const Type *type, int from_column)
@@ -215,8 +239,7 @@ static void depend_on_literals(Context *cx, CatalogEntry *draft, const Expr *exp
 
 void depend_on_expression(Context *cx, CatalogEntry *draft, const Analysis *analysis, const Expr *expr, int from_column)
 {
-    FOR_EACH (oid, analysis->dependencies)
-        entry_depend(cx, draft, (Dependency){oid, .from_column = from_column});
+    depend_on_names(cx, draft, analysis, from_column);
     depend_on_literals(cx, draft, expr, from_column);
 }
 

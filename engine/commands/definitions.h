@@ -46,6 +46,9 @@ MUST_USE bool columns_generated_from(Context *cx, const CatalogEntry *table, int
 void depend_on_type(Context *cx, CatalogEntry *draft, const Type *type, int from_column);
 void depend_on_expression(Context *cx, CatalogEntry *draft, const Analysis *analysis, const Expr *expr,
                           int from_column);
+void depend_on_names(Context *cx, CatalogEntry *draft, const Analysis *analysis, int from_column);
+/* Remembers that the name means this entry. */
+void bind_name(Context *cx, CatalogEntry *draft, const CatalogEntry *entry);
 void depend_on_columns(Context *cx, CatalogEntry *draft, Oid table, ColumnNumbers columns, DependencyKind kind);
 NamedValues options_to_keep(Context *cx, StatementOptions options);
 

@@ -180,9 +180,9 @@ bool runnable_materialize(Context *cx, Runnable *runnable, const Datum *paramete
 
 const char *runnable_tag(const Runnable *runnable)
 {
-    static const char *const tags[] = {
-        [WRITE_INSERT] = "INSERT 0", [WRITE_UPDATE] = "UPDATE", [WRITE_DELETE] = "DELETE", [WRITE_MERGE] = "MERGE"};
-    return runnable->write ? tags[runnable->write->kind] : "SELECT";
+    if (!runnable->write)
+        return "SELECT";
+    return runnable->write->kind == WRITE_INSERT ? "INSERT 0" : write_kind_name(runnable->write->kind);
 }
 
 FieldList plan_fields(Context *cx, const Plan *plan)

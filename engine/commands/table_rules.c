@@ -34,7 +34,7 @@ static const Program *self_contained(Context *cx, const Program *program)
 
 bool row_check_compile(Context *cx, const CatalogEntry *table, const CatalogEntry *constraint, RowCheck *check)
 {
-    Standalone place = {STANDALONE_CHECK, table->name, table_columns(cx, table)};
+    Standalone place = {STANDALONE_CHECK, table->name, table_columns(cx, table), .owner = constraint};
     const Expr *condition = analyze_stored(cx, NULL, &place, constraint->constraint.check_sql);
     *check = (RowCheck){constraint};
     if (condition)
@@ -49,7 +49,7 @@ bool indexer_compile(Context *cx, const CatalogEntry *table, const CatalogEntry 
     const Type **types = NEW_ARRAY(cx->arena, const Type *, width);
     *indexer = (Indexer){{index->oid, width, columns, types, index->index.unique, index->index.nulls_not_distinct,
                           index->index.predicate_sql != NULL}};
-    Standalone place = {STANDALONE_INDEX, table->name, table_columns(cx, table)};
+    Standalone place = {STANDALONE_INDEX, table->name, table_columns(cx, table), .owner = index};
     ExprList keys = {0};
     bool computed = false;
     for (size_t i = 0; i < width; i++) {

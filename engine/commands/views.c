@@ -5,20 +5,6 @@
 #include "engine/parser/parser.h"
 #include <inttypes.h>
 
-static void bind_name(Context *cx, CatalogEntry *draft, const CatalogEntry *entry)
-{
-    for (size_t i = 0; i < draft->view.bindings.count; i++)
-        if (draft->view.bindings.items[i].oid == entry->oid)
-            return;
-    const CatalogEntry *schema = catalog_get(cx, entry->parent);
-    Binding binding = {entry->oid, schema->name, entry->name, catalog_is_visible(cx, entry)};
-    for (size_t i = 0; i < entry->columns.count; i++) {
-        list_push(cx->arena, &binding.column_names, entry->columns.items[i].field.name);
-        list_push(cx->arena, &binding.column_numbers, entry->columns.items[i].number);
-    }
-    list_push(cx->arena, &draft->view.bindings, binding);
-}
-
 static void record_uses(Context *cx, CatalogEntry *draft, const Analysis *analysis)
 {
     FOR_EACH (use, analysis->uses) {
@@ -32,12 +18,7 @@ static void record_uses(Context *cx, CatalogEntry *draft, const Analysis *analys
             depend_on_columns(cx, draft, relation->oid, read, DEPENDENCY_NORMAL);
         }
     }
-    FOR_EACH (oid, analysis->dependencies) {
-        const CatalogEntry *entry = catalog_get(cx, oid);
-        if (entry)
-            bind_name(cx, draft, entry);
-        entry_depend(cx, draft, (Dependency){oid});
-    }
+    depend_on_names(cx, draft, analysis, 0);
 }
 
 static bool uses_temporary(const Analysis *analysis)

@@ -33,10 +33,8 @@ bool writer_prepare(Context *cx, Writer *writer, StandIns stand_ins)
 
 bool writer_lock(Context *cx, const Writer *writer)
 {
-    static const char *const commands[] = {
-        [WRITE_INSERT] = "INSERT", [WRITE_UPDATE] = "UPDATE", [WRITE_DELETE] = "DELETE", [WRITE_MERGE] = "MERGE"};
     const CatalogEntry *table = writer->write->table;
-    return (table->lifetime == LIFETIME_SESSION || require_writable(cx, commands[writer->write->kind])) &&
+    return (table->lifetime == LIFETIME_SESSION || require_writable(cx, write_kind_name(writer->write->kind))) &&
            catalog_lock(cx, table, LOCK_ROW_EXCLUSIVE);
 }
 

@@ -59,13 +59,15 @@ bool block_is_open(const Session *session)
 bool block_retrying(Context *cx, bool (*work)(Context *cx, void *argument), void *argument)
 {
     Transaction *transaction = cx->transaction;
-    for (;;) {
+    for (int64_t wasted = 0;;) {
         Savepoint start = savepoint_take(transaction);
+        int64_t started = clock_nanoseconds();
         bool done = context_guard(cx, work, argument), again = !done && transaction->must_retry;
         if (again)
             transaction_restore(transaction, &start, true);
         savepoint_release(&start);
-        if (!again || !transaction_await_retry(cx))
+        wasted += again ? clock_nanoseconds() - started : 0;
+        if (!again || !transaction_await_retry(cx, wasted))
             return done;
         transaction_refresh(cx);
     }

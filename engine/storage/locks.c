@@ -13,6 +13,7 @@ typedef struct Holding {
     LockKey key;
     LockMode mode;
     bool granted;
+    int64_t until; /* of a right of way, which is never granted */
 } Holding;
 
 /* For each mode, a bit for each that it excludes; the weakest is the lowest. */
@@ -38,6 +39,8 @@ static Holding **bucket_of(Store *store, LockKey key)
 /* The transaction, unless it has moved on. */
 static Transaction *find_blocker(Store *store, Blocker blocker)
 {
+    if (blocker.until && clock_nanoseconds() >= blocker.until)
+        return NULL;
     for (const Holding *holding = *bucket_of(store, blocker.key); holding; holding = holding->next_in_bucket)
         if (holding->owner->turn == blocker.turn)
             return holding->owner;
@@ -75,7 +78,7 @@ static void release_down_to(Store *store, Holding **list, const Holding *keep)
 static bool is_deadlocked(const Transaction *transaction)
 {
     const Transaction *other = transaction;
-    for (size_t steps = 0; other && other->waiting && steps < MOST_WAIT_STEPS; steps++) {
+    for (size_t steps = 0; other && other->waiting && !other->blocker.until && steps < MOST_WAIT_STEPS; steps++) {
         other = find_blocker(transaction->store, other->blocker);
         if (other == transaction)
             return true;
@@ -91,8 +94,10 @@ static const Holding *find_obstacle(const Holding *request)
     bool queues = !owner->locks && !owner->session_locks, is_earlier = false;
     for (const Holding *other = *bucket_of(owner->store, request->key); other; other = other->next_in_bucket) {
         is_earlier |= other == request;
-        if (other->owner != owner && same_key(other->key, request->key) &&
-            excluded_modes[request->mode] >> other->mode & 1 && (other->granted || (queues && is_earlier)))
+        if (other->owner == owner || !same_key(other->key, request->key) ||
+            !(excluded_modes[request->mode] >> other->mode & 1))
+            continue;
+        if (other->until ? clock_nanoseconds() < other->until : other->granted || (queues && is_earlier))
             return other;
     }
     return NULL;
@@ -169,7 +174,7 @@ static bool holds(const Holding *list, LockKey key, LockMode mode)
 {
     enum { LOOKED_AT = 32 }; /* missing an older one only costs a second Holding */
     for (size_t i = 0; list && i < LOOKED_AT; list = list->earlier, i++)
-        if (list->mode == mode && same_key(list->key, key))
+        if (list->granted && list->mode == mode && same_key(list->key, key))
             return true;
     return false;
 }
@@ -193,7 +198,7 @@ bool lock_acquire(Context *cx, LockKey key, LockMode mode, LockOptions options)
     bool patient = true;
     int64_t started = 0;
     for (const Holding *obstacle; patient && (obstacle = find_obstacle(request));) {
-        Blocker blocker = {key, obstacle->owner->turn};
+        Blocker blocker = {key, obstacle->owner->turn, obstacle->until};
         pthread_mutex_unlock(&store->mutex);
         started = started ? started : clock_nanoseconds();
         patient = !(options & LOCK_NO_WAIT) && await_since(cx, blocker, started);
@@ -210,6 +215,18 @@ bool lock_acquire(Context *cx, LockKey key, LockMode mode, LockOptions options)
     if (!patient && options & LOCK_NO_WAIT)
         return fail(cx, SQLSTATE_LOCK_NOT_AVAILABLE, "could not obtain lock");
     return patient;
+}
+
+void lock_claim_right_of_way(Transaction *transaction, LockKey table, int64_t until)
+{
+    Holding *claim = malloc(sizeof(*claim));
+    if (!claim)
+        return;
+    Store *store = transaction->store;
+    pthread_mutex_lock(&store->mutex);
+    *claim = (Holding){*bucket_of(store, table), transaction->locks, transaction, table, LOCK_SHARE, .until = until};
+    *bucket_of(store, table) = transaction->locks = claim;
+    pthread_mutex_unlock(&store->mutex);
 }
 
 bool lock_release(Transaction *transaction, LockKey key, LockMode mode)

@@ -26,6 +26,8 @@ static inline LockKey lock_key_of(Oid oid)
 
 /* Fails on deadlock (40P01), lock_timeout (55P03) and cancellation. */
 MUST_USE bool lock_acquire(Context *cx, LockKey key, LockMode mode, LockOptions options);
+/* Holds back transactions that have not written the table yet, until that time or the end of this one. */
+void lock_claim_right_of_way(Transaction *transaction, LockKey table, int64_t until);
 /* Of a session's lock; false if it is not held. */
 bool lock_release(Transaction *transaction, LockKey key, LockMode mode);
 void locks_release_session(Transaction *transaction);

@@ -32,6 +32,7 @@ bool rows_require_free(Context *cx, Oid table, const Rivals *rivals, RowIds ids,
     const Table *base = snapshot_table(cx->transaction->work.base, table);
     if (!base || (rivals->latest == base && rivals->count == 0))
         return true;
+    cx->transaction->contended = table;
     for (size_t i = 0; i < ids.count && ids.items[i] < base->next_id; i++) {
         if (rivals->latest != base && table_find(rivals->latest, ids.items[i]) == NO_PLACE)
             return transaction_fail_stale(cx);
@@ -39,6 +40,7 @@ bool rows_require_free(Context *cx, Oid table, const Rivals *rivals, RowIds ids,
             if (rival_excludes(rival, table, ids.items[i], exclusive))
                 return transaction_fail_blocked(cx, rival->blocker);
     }
+    cx->transaction->contended = 0;
     return true;
 }
 

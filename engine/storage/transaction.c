@@ -139,9 +139,14 @@ bool transaction_fail_blocked(Context *cx, Blocker blocker)
     return fail(cx, SQLSTATE_LOCK_NOT_AVAILABLE, "could not obtain lock on row");
 }
 
-bool transaction_await_retry(Context *cx)
+/* Quick writers could keep a long statement from ever getting through, so it is given the right of way for a while. */
+bool transaction_await_retry(Context *cx, int64_t wasted)
 {
+    enum { PATIENCE_NANOSECONDS = 20000000 };
     Transaction *transaction = cx->transaction;
+    if (transaction->contended && wasted > PATIENCE_NANOSECONDS)
+        lock_claim_right_of_way(transaction, lock_key_of(transaction->contended), clock_nanoseconds() + 4 * wasted);
+    transaction->contended = 0;
     transaction->must_retry = false;
     error_clear(cx);
     return transaction->blocker.turn ? locks_await(cx, transaction->blocker) : context_check(cx);

@@ -52,6 +52,7 @@ typedef struct LockKey {
 typedef struct Blocker {
     LockKey key; /* one that it holds */
     uint64_t turn;
+    int64_t until; /* if it only has the right of way: when that ends, on clock_nanoseconds() */
 } Blocker;
 
 /* One for each session, used again for each of its transactions. */
@@ -66,6 +67,7 @@ typedef struct Transaction {
     const Snapshot *reading;            /* what scans see; held by the statement that is running */
     bool estimates_only;                /* tables' statistics leave out exact facts, so that a plan survives writes */
     bool must_retry;                    /* the statement failed only because it met another transaction */
+    Oid contended;                      /* the table in which it met it over a row, or 0 */
     bool used_sequence;                 /* a value that it took is not yet safe on disk */
     LIST(Oid) tables_read;              /* under SERIALIZABLE */
     struct LockRequests *lock_requests; /* commands/: while a statement that locks rows runs */
@@ -112,5 +114,6 @@ const Snapshot *transaction_latest(Context *cx);
  * if that is pinned; or because it must wait for another transaction. */
 bool transaction_fail_stale(Context *cx);
 bool transaction_fail_blocked(Context *cx, Blocker blocker);
-/* After a failure with `must_retry`, once the statement is undone: waits for its blocker, if it had one. */
-MUST_USE bool transaction_await_retry(Context *cx);
+/* After a failure with `must_retry`, once the statement is undone: waits for its blocker, if it had one.
+ * `wasted` is how many nanoseconds it has spent on attempts so far. */
+MUST_USE bool transaction_await_retry(Context *cx, int64_t wasted);
