@@ -31,6 +31,7 @@ include engine/catalog/local.mk
 include engine/parser/local.mk
 include engine/analyzer/local.mk
 include engine/cache/local.mk
+include engine/system/local.mk
 include engine/optimizer/local.mk
 include engine/execution/local.mk
 include engine/planner/local.mk

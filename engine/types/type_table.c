@@ -1,5 +1,6 @@
 /* The list of built-in types, and the pseudo-types. */
 #include "engine/types/methods.h"
+#include "engine/types/system_types.h"
 
 const Type type_unknown = {
     .oid = 705,
@@ -66,18 +67,54 @@ const Type type_anynonarray = POLYMORPHIC_TYPE(2776, "anynonarray", "anynonarray
 const Type type_anyenum = POLYMORPHIC_TYPE(3500, "anyenum", "anyenum", 4);
 const Type type_anycompatible = POLYMORPHIC_TYPE(5077, "anycompatible", "anycompatible", 4);
 const Type type_anycompatiblearray = POLYMORPHIC_TYPE(5078, "anycompatiblearray", "anycompatiblearray", -1);
+const Type type_trigger = POLYMORPHIC_TYPE(2279, "trigger", "trigger", 4);
+const Type type_internal = POLYMORPHIC_TYPE(2281, "internal", "internal", 8);
+const Type type_event_trigger = POLYMORPHIC_TYPE(3838, "event_trigger", "event_trigger", 4);
 
 #define WITH_ARRAY(name) &type_##name, &type_##name##_array
+#define LISTED_WITH_ARRAY(name) WITH_ARRAY(name),
 
-static const Type *const types[] = {
-    WITH_ARRAY(bool),     WITH_ARRAY(int2),    WITH_ARRAY(int4),         WITH_ARRAY(int8),      WITH_ARRAY(oid),
-    WITH_ARRAY(float4),   WITH_ARRAY(float8),  WITH_ARRAY(numeric),      WITH_ARRAY(text),      WITH_ARRAY(varchar),
-    WITH_ARRAY(bpchar),   WITH_ARRAY(name),    WITH_ARRAY(char),         WITH_ARRAY(bytea),     WITH_ARRAY(uuid),
-    WITH_ARRAY(date),     WITH_ARRAY(time),    WITH_ARRAY(timetz),       WITH_ARRAY(timestamp), WITH_ARRAY(timestamptz),
-    WITH_ARRAY(interval), WITH_ARRAY(json),    WITH_ARRAY(jsonb),        WITH_ARRAY(record),    &type_unknown,
-    &type_void,           &type_any,           &type_anyelement,         &type_anyarray,        &type_anynonarray,
-    &type_anyenum,        &type_anycompatible, &type_anycompatiblearray,
-};
+static const Type *const types[] = {WITH_ARRAY(bool),
+                                    WITH_ARRAY(int2),
+                                    WITH_ARRAY(int4),
+                                    WITH_ARRAY(int8),
+                                    WITH_ARRAY(oid),
+                                    WITH_ARRAY(float4),
+                                    WITH_ARRAY(float8),
+                                    WITH_ARRAY(numeric),
+                                    WITH_ARRAY(text),
+                                    WITH_ARRAY(varchar),
+                                    WITH_ARRAY(bpchar),
+                                    WITH_ARRAY(name),
+                                    WITH_ARRAY(char),
+                                    WITH_ARRAY(bytea),
+                                    WITH_ARRAY(uuid),
+                                    WITH_ARRAY(date),
+                                    WITH_ARRAY(time),
+                                    WITH_ARRAY(timetz),
+                                    WITH_ARRAY(timestamp),
+                                    WITH_ARRAY(timestamptz),
+                                    WITH_ARRAY(interval),
+                                    WITH_ARRAY(json),
+                                    WITH_ARRAY(jsonb),
+                                    WITH_ARRAY(record),
+                                    &type_unknown,
+                                    &type_void,
+                                    &type_any,
+                                    &type_anyelement,
+                                    &type_anyarray,
+                                    &type_anynonarray,
+                                    &type_anyenum,
+                                    &type_anycompatible,
+                                    &type_anycompatiblearray,
+                                    &type_int2vector,
+                                    &type_oidvector,
+                                    &type_pg_node_tree,
+                                    &type_cstring,
+                                    &type_internal,
+                                    &type_trigger,
+                                    &type_event_trigger,
+                                    FOR_EACH_SYSTEM_ELEMENT_TYPE(LISTED_WITH_ARRAY)};
 
 const Type *const *builtin_types(size_t *count)
 {
