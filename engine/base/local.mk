@@ -9,6 +9,9 @@ libengine_a_SOURCES += \
 	engine/base/guard.c \
 	engine/base/hash.c \
 	engine/base/hash.h \
+	engine/base/identifier.c \
+	engine/base/identifier.h \
+	engine/base/keyword_list.h \
 	engine/base/memory.c \
 	engine/base/memory.h \
 	engine/base/name_map.c \

@@ -38,7 +38,9 @@ libengine_a_SOURCES += \
 	engine/functions/shared.c \
 	engine/functions/shared.h \
 	engine/functions/string_casts.c \
+	engine/functions/strings/binary.c \
 	engine/functions/strings/building.c \
+	engine/functions/strings/format.c \
 	engine/functions/strings/letter_case.c \
 	engine/functions/strings/letter_case.h \
 	engine/functions/strings/like.c \
@@ -50,6 +52,7 @@ libengine_a_SOURCES += \
 	engine/functions/strings/regex_syntax.h \
 	engine/functions/strings/strings.c \
 	engine/functions/strings/strings.h \
+	engine/functions/strings/unicode.c \
 	engine/functions/syntax.c \
 	engine/functions/syntax.h \
 	engine/functions/syntax_arrays.c \

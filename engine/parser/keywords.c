@@ -4,7 +4,7 @@
 static const Keyword keywords[] = {
 #define KEYWORD(word, category, token) {word, KEYWORD_##category, false, TOKEN_##token},
 #define KEYWORD_NEEDING_AS(word, category, token) {word, KEYWORD_##category, true, TOKEN_##token},
-#include "engine/parser/keyword_list.h"
+#include "engine/base/keyword_list.h"
 };
 
 /* An open-addressed table of 1 + an index into `keywords`. */
@@ -35,35 +35,4 @@ const Keyword *keywords_all(size_t *count)
 {
     *count = COUNT_OF(keywords);
     return keywords;
-}
-
-static bool needs_quotes(const char *name)
-{
-    size_t plain = strspn(name, "abcdefghijklmnopqrstuvwxyz_0123456789");
-    if (plain == 0 || name[plain] || (name[0] >= '0' && name[0] <= '9'))
-        return true;
-    const Keyword *keyword = keyword_find((Text){name, plain});
-    return keyword && keyword->category != KEYWORD_UNRESERVED;
-}
-
-void identifier_print(Buffer *out, const char *name)
-{
-    if (!needs_quotes(name)) {
-        buffer_add_string(out, name);
-        return;
-    }
-    buffer_add_char(out, '"');
-    for (const char *c = name; *c; c++) {
-        if (*c == '"')
-            buffer_add_char(out, '"');
-        buffer_add_char(out, *c);
-    }
-    buffer_add_char(out, '"');
-}
-
-const char *identifier_quoted(Context *cx, const char *name)
-{
-    Buffer out = {cx->arena};
-    identifier_print(&out, name);
-    return buffer_string(&out);
 }

@@ -5,7 +5,6 @@ libengine_a_SOURCES += \
 	engine/parser/build_query.c \
 	engine/parser/build_statement.c \
 	engine/parser/build_table.c \
-	engine/parser/keyword_list.h \
 	engine/parser/keywords.c \
 	engine/parser/lexemes.c \
 	engine/parser/lexemes.h \
