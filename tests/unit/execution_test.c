@@ -20,7 +20,7 @@ static Rows two_columns(SampleKind first, SampleKind second, size_t n, bool with
 static bool same_keys(const Vector *a, size_t a_row, const Vector *b, size_t b_row, size_t key_count)
 {
     for (size_t i = 0; i < key_count; i++)
-        if (compare_rows(&a[i], a_row, &b[i], b_row) != 0)
+        if (compare_vector_rows(&a[i], a_row, &b[i], b_row) != 0)
             return false;
     return true;
 }
@@ -29,7 +29,7 @@ static int compare_by(const Rows *rows, SortOrders orders, size_t a, size_t b)
 {
     for (size_t i = 0; i < orders.count; i++) {
         const Vector *key = &rows->columns[orders.items[i].column];
-        int order = compare_rows(key, a, key, b);
+        int order = compare_vector_rows(key, a, key, b);
         bool reversed =
             vector_is_null(key, a) || vector_is_null(key, b) ? orders.items[i].nulls_first : orders.items[i].descending;
         if (order)
@@ -154,8 +154,8 @@ LOOP_TEST(aggregate_kernels_agree_with_their_definitions, 2 * SAMPLE_KIND_COUNT)
             Vector scattered = aggregate_in_groups(names[i], &values, &by_ids),
                    masked = aggregate_in_groups(names[i], &values, &by_masks);
             for (size_t group = 0; group < GROUPS; group++)
-                ck_assert(compare_rows(&defined, group, &scattered, group) == 0 &&
-                          compare_rows(&defined, group, &masked, group) == 0);
+                ck_assert(compare_vector_rows(&defined, group, &scattered, group) == 0 &&
+                          compare_vector_rows(&defined, group, &masked, group) == 0);
         }
     } while (next_isa());
 }

@@ -76,7 +76,7 @@ Vector random_vector(SampleKind kind, size_t n, bool with_nulls)
     return vector_from_values(cx->arena, type, values, nulls, n);
 }
 
-int compare_rows(const Vector *a, size_t a_row, const Vector *b, size_t b_row)
+int compare_vector_rows(const Vector *a, size_t a_row, const Vector *b, size_t b_row)
 {
     Datum x = vector_datum(a, a_row), y = vector_datum(b, b_row);
     return x.is_null || y.is_null ? x.is_null - y.is_null : COMPARE(a->type->compare(a->type, x.value, y.value), 0);

@@ -18,6 +18,6 @@ typedef enum {
 /* n rows with many repeats, in the test's arena. */
 Vector random_vector(SampleKind kind, size_t n, bool with_nulls);
 /* As ORDER BY compares two rows, with NULL last. */
-int compare_rows(const Vector *a, size_t a_row, const Vector *b, size_t b_row);
+int compare_vector_rows(const Vector *a, size_t a_row, const Vector *b, size_t b_row);
 /* Lowers cpu_isa to the next instruction set. False when all have been tried. */
 bool next_isa(void);

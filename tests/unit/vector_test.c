@@ -15,7 +15,7 @@ static uint64_t *random_mask(size_t n, int percent)
 static void assert_selected(const Vector *selected, const Vector *whole, const uint64_t *mask, size_t n)
 {
     for (size_t row = 0, next = 0; row < n; row++)
-        if (mask_test(mask, row) && compare_rows(selected, next++, whole, row) != 0)
+        if (mask_test(mask, row) && compare_vector_rows(selected, next++, whole, row) != 0)
             ck_abort_msg("row %zu differs", row);
 }
 
@@ -87,8 +87,8 @@ LOOP_TEST(parts_in_different_forms_keep_their_values_when_joined, COUNT_OF(form_
         column_buffer_append(&buffer, &parts[part], counts[part]);
     for (size_t part = 0, row = 0; part < COUNT_OF(parts); part++)
         for (size_t i = 0; i < counts[part]; i++, row++)
-            ck_assert(compare_rows(&whole, row, &parts[part], i) == 0 &&
-                      compare_rows(&buffer.vector, row, &parts[part], i) == 0);
+            ck_assert(compare_vector_rows(&whole, row, &parts[part], i) == 0 &&
+                      compare_vector_rows(&buffer.vector, row, &parts[part], i) == 0);
 }
 
 LOOP_TEST(equal_values_match_and_hash_alike_in_any_form, COUNT_OF(form_pairs))
@@ -100,7 +100,7 @@ LOOP_TEST(equal_values_match_and_hash_alike_in_any_form, COUNT_OF(form_pairs))
     uint64_t *equal = random_mask(BATCH_ROWS, 100);
     mask_keep_equal(cx->arena, equal, &a, &b, BATCH_ROWS);
     for (size_t i = 0; i < BATCH_ROWS; i++) {
-        bool same = compare_rows(&a, i, &b, i) == 0;
+        bool same = compare_vector_rows(&a, i, &b, i) == 0;
         ck_assert(mask_test(equal, i) == same && (a_hashes[i] == b_hashes[i]) == same);
     }
 }
