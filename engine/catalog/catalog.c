@@ -1,7 +1,7 @@
+#include "engine/base/identifier.h"
 #include "engine/catalog/keys.h"
 #include "engine/catalog/privileges.h"
 #include "engine/functions/services.h"
-#include "engine/parser/parser.h"
 
 static const Tree *catalog_of(const Context *cx)
 {
@@ -224,7 +224,7 @@ const char *catalog_column_name(const CatalogEntry *within, const CatalogEntry *
 
 const char *catalog_default_sql(Context *cx, const Column *column)
 {
-    return column->sequence ? format(cx, "pg_catalog.nextval(%u::pg_catalog.oid)", column->sequence)
+    return column->sequence ? format(cx, "pg_catalog.nextval('%u'::pg_catalog.regclass)", column->sequence)
                             : column->default_sql;
 }
 

@@ -3,6 +3,7 @@
 #include "engine/catalog/privileges.h"
 #include "engine/functions/registry.h"
 #include "engine/functions/services.h"
+#include "engine/types/system_types.h"
 #include <inttypes.h>
 
 CounterRules sequence_rules(const CatalogEntry *entry)
@@ -157,11 +158,11 @@ static bool set_value(Call *call, const Value *args, Value *result)
 }
 
 static const Function functions[] = {
-    {"nextval", {&type_oid}, &type_int8, VOLATILE | STRICT, next_value},
-    {"currval", {&type_oid}, &type_int8, VOLATILE | STRICT, current_value},
+    {"nextval", {&type_regclass}, &type_int8, VOLATILE | STRICT, next_value},
+    {"currval", {&type_regclass}, &type_int8, VOLATILE | STRICT, current_value},
     {"lastval", {NULL}, &type_int8, VOLATILE, last_value},
-    {"setval", {&type_oid, &type_int8}, &type_int8, VOLATILE | STRICT, set_value},
-    {"setval", {&type_oid, &type_int8, &type_bool}, &type_int8, VOLATILE | STRICT, set_value},
+    {"setval", {&type_regclass, &type_int8}, &type_int8, VOLATILE | STRICT, set_value},
+    {"setval", {&type_regclass, &type_int8, &type_bool}, &type_int8, VOLATILE | STRICT, set_value},
 };
 
 const FunctionFamily sequences_family = {"Sequences", FAMILY_FUNCTIONS(functions)};

@@ -1,4 +1,5 @@
 #include "engine/commands/definitions.h"
+#include "engine/types/system_types.h"
 
 static bool target_matches(TargetKind target, EntryKind kind)
 {
@@ -231,7 +232,7 @@ void depend_on_type(Context *cx, CatalogEntry *draft, const Type *type, int from
 /* A regclass literal, as in nextval('counter'), names a relation. */
 static void depend_on_literals(Context *cx, CatalogEntry *draft, const Expr *expr, int from_column)
 {
-    if (expr->kind == EXPR_LITERAL && !expr->literal.is_null && strcmp(expr->type->name, "regclass") == 0)
+    if (expr->kind == EXPR_LITERAL && !expr->literal.is_null && expr->type == &type_regclass)
         entry_depend(cx, draft, (Dependency){(Oid)expr->literal.value.integer, .from_column = from_column});
     FOR_EACH (argument, expr->args)
         depend_on_literals(cx, draft, argument, from_column);

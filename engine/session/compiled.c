@@ -188,13 +188,13 @@ static bool is_current(Context *cx, Compiled *compiled)
            (!compiled->reads_files || files_are_unchanged(cx, compiled->runnable));
 }
 
-static bool same_shape(const ResultShape *a, const ResultShape *b)
+bool require_same_shape(Context *cx, const ResultShape *a, const ResultShape *b)
 {
     bool same = a->has_rows == b->has_rows && a->count == b->count;
     for (size_t i = 0; same && i < a->count; i++)
         same = a->columns[i].type->oid == b->columns[i].type->oid && a->columns[i].typmod == b->columns[i].typmod &&
                strcmp(a->columns[i].name, b->columns[i].name) == 0;
-    return same;
+    return same || fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "cached plan must not change result type");
 }
 
 Compiled *compiled_current(Context *cx, Compiled *compiled)
@@ -202,8 +202,6 @@ Compiled *compiled_current(Context *cx, Compiled *compiled)
     if (is_current(cx, compiled))
         return compiled;
     Compiled *fresh = compile(cx, compiled->script, compiled->statement, compiled->parameters, compiled->infers);
-    if (fresh && fresh->statement && fresh->statement->kind == STATEMENT_QUERY &&
-        !same_shape(&compiled->shape, &fresh->shape))
-        return fail_null(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "cached plan must not change result type");
-    return fresh;
+    bool is_query = compiled->statement && compiled->statement->kind == STATEMENT_QUERY;
+    return fresh && (!is_query || require_same_shape(cx, &compiled->shape, &fresh->shape)) ? fresh : NULL;
 }

@@ -41,6 +41,7 @@ typedef struct Compiled {
 Compiled *compile(Context *cx, Script *script, const Statement *statement, TypeList declared, bool infers);
 /* The same one if it is still good, else a new one with the same parameters. 0A000 if its columns have changed. */
 Compiled *compiled_current(Context *cx, Compiled *compiled);
+MUST_USE bool require_same_shape(Context *cx, const ResultShape *a, const ResultShape *b);
 
 typedef struct PlanPool PlanPool;
 /* It lives in the arena. */

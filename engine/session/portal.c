@@ -167,7 +167,7 @@ bool portal_start(Context *cx, void *argument)
         if (!context_check(cx) || !catch_up(cx, portal))
             return false;
         Compiled *named = execute_resolve(cx, portal->compiled->statement, &portal->parameters);
-        if (!named)
+        if (!named || !require_same_shape(cx, &portal->shape, &named->shape))
             return false;
         portal->compiled = named;
         if (!named->statement)

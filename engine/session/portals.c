@@ -247,6 +247,9 @@ bool command_fetch(Context *cx, Command *command)
         return false;
     if (fetch.source->running)
         return fail(cx, SQLSTATE_OBJECT_NOT_IN_PREREQUISITE_STATE, "portal \"%s\" cannot be run", fetch.source->name);
+    const Portal *own = CONTAINER_OF(cx, Portal, cx); /* described before this name may have come to mean another */
+    if (!statement->fetch.move && !require_same_shape(cx, &own->shape, &fetch.source->shape))
+        return false;
     if (!portal_enter(cx, fetch.source, fetch_rows, &fetch))
         return false;
     command->tag = format(cx, "%s %" PRIu64, statement->fetch.move ? "MOVE" : "FETCH", fetch.count);

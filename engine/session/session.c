@@ -50,13 +50,14 @@ void session_abort(Session *session)
 
 void session_fail(Session *session, const Context *cx)
 {
-    Context keeper = {.arena = &session->scratch, .home = &session->scratch};
+    arena_free(&session->error_arena);
+    Context keeper = {.arena = &session->error_arena, .home = &session->error_arena};
     Error error = cx->error.sqlstate ? cx->error : (Error){SQLSTATE_INTERNAL_ERROR, "a step failed without saying why"};
     bool expired = session->transaction_deadline && clock_nanoseconds() >= session->transaction_deadline;
     if (expired && session->block != BLOCK_NONE && error_is(cx, SQLSTATE_QUERY_CANCELED))
         error = (Error){SQLSTATE_TRANSACTION_TIMEOUT, "canceling statement due to transaction timeout"};
-    if (!context_guard(&keeper, keep_error, &error))
-        session->error = keeper.error;
+    (void)!context_guard(&keeper, keep_error, &error);
+    session->error = keeper.error;
     session_abort(session);
 }
 
@@ -82,7 +83,7 @@ bool session_call(Session *session, bool (*work)(Context *cx, void *argument), v
     session->transaction.reading = NULL;
     if (!succeeded)
         session_fail(session, &cx);
-    else if (session->scratch.held > KEPT_BYTES)
+    if (session->scratch.held > KEPT_BYTES)
         arena_free(&session->scratch);
     else
         arena_reset(&session->scratch);
@@ -264,6 +265,7 @@ void session_close(Session *session)
         shared_release(held[i]);
     arena_free(&session->sequences.arena);
     arena_free(&session->scratch);
+    arena_free(&session->error_arena);
     pthread_mutex_destroy(&session->notice_mutex);
     pthread_mutex_destroy(&session->mutex);
     free(session);

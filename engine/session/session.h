@@ -81,7 +81,8 @@ struct Session {
     size_t next_statement;
     struct Compiled *first_compiled; /* of its only statement, if the pool had it */
 
-    Arena scratch; /* for one call, and then for its error */
+    Arena scratch; /* for one call */
+    Arena error_arena;
     Error error;
     struct Script *error_script;
 

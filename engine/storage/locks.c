@@ -42,7 +42,7 @@ static Transaction *find_blocker(Store *store, Blocker blocker)
     if (blocker.until && clock_nanoseconds() >= blocker.until)
         return NULL;
     for (const Holding *holding = *bucket_of(store, blocker.key); holding; holding = holding->next_in_bucket)
-        if (holding->owner->turn == blocker.turn)
+        if (holding->owner->turn == blocker.turn && (!blocker.attempt || holding->owner->attempt == blocker.attempt))
             return holding->owner;
     return NULL;
 }
@@ -54,6 +54,14 @@ static void start_new_turn(Transaction *transaction)
         if (waiter->blocker.turn == transaction->turn)
             pthread_cond_signal(&waiter->woken);
     transaction->turn = ++store->last_turn;
+}
+
+static void end_attempt(Transaction *transaction)
+{
+    for (Transaction *waiter = transaction->store->waiters; waiter; waiter = waiter->next_waiter)
+        if (waiter->blocker.attempt && waiter->blocker.attempt == transaction->attempt)
+            pthread_cond_signal(&waiter->woken);
+    transaction->attempt = 0;
 }
 
 static void remove_holding(Store *store, Holding *holding)
@@ -249,15 +257,19 @@ void locks_release_session(Transaction *transaction)
         lock_release(transaction, transaction->session_locks->key, transaction->session_locks->mode);
 }
 
-void locks_publish(Transaction *transaction, Workspace work, const Holding *keep, bool given_up)
+void locks_publish(Transaction *transaction, Workspace work, const Holding *keep, News news)
 {
     Savepoint previous = {transaction->work};
     if (transaction->locks) {
         pthread_mutex_lock(&transaction->store->mutex);
         transaction->work = work;
         release_down_to(transaction->store, &transaction->locks, keep);
-        if (given_up)
+        if (news == NEWS_OF_RELEASE)
             start_new_turn(transaction);
+        else if (news == NEWS_OF_RETRY)
+            end_attempt(transaction);
+        else if (!transaction->attempt)
+            transaction->attempt = ++transaction->store->last_turn;
         pthread_mutex_unlock(&transaction->store->mutex);
     } else {
         transaction->work = work;
@@ -270,7 +282,7 @@ typedef struct Sighting {
     const Snapshot *latest;
     size_t count, capacity;
     struct {
-        uint64_t turn;
+        Blocker blocker;
         Savepoint state;
     } others[];
 } Sighting;
@@ -293,7 +305,8 @@ static bool sight(const Transaction *transaction, LockKey key, Sighting *sightin
     for (; holding && sighting->count < sighting->capacity; holding = holding->next_in_bucket) {
         if (holding->owner != transaction && holding->granted && same_key(holding->key, key) &&
             (holding->mode == LOCK_ROW_SHARE || holding->mode == LOCK_ROW_EXCLUSIVE)) {
-            sighting->others[sighting->count].turn = holding->owner->turn;
+            sighting->others[sighting->count].blocker =
+                (Blocker){key, holding->owner->turn, .attempt = holding->owner->attempt};
             sighting->others[sighting->count++].state = savepoint_take(holding->owner);
         }
     }
@@ -318,10 +331,8 @@ Rivals locks_rivals(Context *cx, Oid table)
         const Workspace *work = &sighting->others[i].state.work;
         if (!work->base)
             continue;
-        Rival rival = {{lock_key_of(table), sighting->others[i].turn},
-                       snapshot_table(work->base, table),
-                       snapshot_table(work->view, table),
-                       work->row_locks};
+        Rival rival = {sighting->others[i].blocker, snapshot_table(work->base, table),
+                       snapshot_table(work->view, table), work->row_locks};
         if (rival.base && rival.view && (rival.view != rival.base || rival.row_locks))
             rivals[count++] = rival;
     }

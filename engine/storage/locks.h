@@ -46,7 +46,12 @@ typedef struct Rivals {
 } Rivals;
 Rivals locks_rivals(Context *cx, Oid table);
 
-/* For transaction.c. The first replaces the workspace, taking over its references, and releases the locks taken after
- * `keep`. If anything is `given_up`, those who wait for the transaction wake. */
-void locks_publish(Transaction *transaction, Workspace work, const struct Holding *keep, bool given_up);
+/* For transaction.c. */
+typedef enum {
+    NEWS_OF_WORK,
+    NEWS_OF_RETRY, /* wakes only those who saw the attempt: two that woke each other would never find their deadlock */
+    NEWS_OF_RELEASE, /* wakes all who wait for the transaction */
+} News;
+/* Replaces the workspace, taking over its references, and releases the locks taken after `keep`. */
+void locks_publish(Transaction *transaction, Workspace work, const struct Holding *keep, News news);
 MUST_USE bool locks_await(Context *cx, Blocker blocker);

@@ -8,7 +8,7 @@ static Workspace workspace_retain(Workspace work)
 
 static void set_workspace(Transaction *transaction, Workspace work)
 {
-    locks_publish(transaction, workspace_retain(work), transaction->locks, false);
+    locks_publish(transaction, workspace_retain(work), transaction->locks, NEWS_OF_WORK);
 }
 
 void transaction_init(Transaction *transaction, Store *store)
@@ -46,7 +46,7 @@ void transaction_refresh(Context *cx)
 
 void transaction_rollback(Transaction *transaction)
 {
-    locks_publish(transaction, (Workspace){0}, NULL, true);
+    locks_publish(transaction, (Workspace){0}, NULL, NEWS_OF_RELEASE);
     transaction->pinned = transaction->must_retry = transaction->used_sequence = false;
     transaction->reading = NULL;
     transaction->deferrals = NULL;
@@ -67,10 +67,10 @@ void savepoint_release(Savepoint *savepoint)
     savepoint->work = (Workspace){0};
 }
 
-void transaction_restore(Transaction *transaction, const Savepoint *savepoint, bool keep_locks)
+void transaction_restore(Transaction *transaction, const Savepoint *savepoint, bool to_retry)
 {
-    locks_publish(transaction, workspace_retain(savepoint->work), keep_locks ? transaction->locks : savepoint->locks,
-                  true);
+    locks_publish(transaction, workspace_retain(savepoint->work), to_retry ? transaction->locks : savepoint->locks,
+                  to_retry ? NEWS_OF_RETRY : NEWS_OF_RELEASE);
 }
 
 static void set_view(Context *cx, const Tree *catalog, const Tree *tables)

@@ -52,7 +52,8 @@ typedef struct LockKey {
 typedef struct Blocker {
     LockKey key; /* one that it holds */
     uint64_t turn;
-    int64_t until; /* if it only has the right of way: when that ends, on clock_nanoseconds() */
+    int64_t until;    /* if it only has the right of way: when that ends, on clock_nanoseconds() */
+    uint64_t attempt; /* if its latest statement might yet be undone and run again: which run that was */
 } Blocker;
 
 /* One for each session, used again for each of its transactions. */
@@ -76,7 +77,7 @@ typedef struct Transaction {
     /* While it holds locks, other threads read these under the store's mutex. */
     Workspace work;
     struct Holding *locks, *session_locks;
-    uint64_t turn;
+    uint64_t turn, attempt;
     Blocker blocker; /* that it waits for, or is about to; turn 0 for none */
     _Atomic bool waiting;
     struct Transaction *next_waiter;
@@ -99,7 +100,8 @@ typedef struct Savepoint {
 } Savepoint;
 Savepoint savepoint_take(const Transaction *transaction);
 void savepoint_release(Savepoint *savepoint);
-void transaction_restore(Transaction *transaction, const Savepoint *savepoint, bool keep_locks);
+/* To run a statement again, the locks taken since are kept. */
+void transaction_restore(Transaction *transaction, const Savepoint *savepoint, bool to_retry);
 
 /* These change the view. A NULL table drops it. */
 void transaction_set_catalog(Context *cx, const Tree *catalog);

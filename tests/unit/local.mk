@@ -12,9 +12,11 @@ tests_unit_run_SOURCES = \
 	tests/unit/files.h \
 	tests/unit/harness.c \
 	tests/unit/harness.h \
+	tests/unit/isolation_test.c \
 	tests/unit/parser_test.c \
 	tests/unit/random_vector.c \
 	tests/unit/random_vector.h \
+	tests/unit/session_test.c \
 	tests/unit/sql.c \
 	tests/unit/sql.h \
 	tests/unit/storage_test.c \
