@@ -1,6 +1,20 @@
 #include "engine/execution/aggregator.h"
 #include "engine/execution/rows.h"
 #include "engine/functions/aggregates/groups.h"
+#include "engine/functions/ordering.h"
+
+static const Ordering *within_group(Arena *arena, const Expr *expr)
+{
+    if (!(expr->function->flags & ORDERED_SET))
+        return NULL;
+    ExprList keys = aggregate_sort_keys(expr);
+    Ordering *order = NEW_ARRAY(arena, Ordering, keys.count);
+    for (size_t i = 0; i < keys.count; i++) {
+        const Expr *key = keys.items[i];
+        order[i] = (Ordering){key->args.items[0]->collation, key->sort.descending, key->sort.nulls_first};
+    }
+    return order;
+}
 
 Call call_for(Arena *arena, const Expr *expr, ExprList columns, Positions args)
 {
@@ -13,6 +27,7 @@ Call call_for(Arena *arena, const Expr *expr, ExprList columns, Positions args)
                   .result_type = expr->type,
                   .typmod = expr->typmod,
                   .collation = expr->collation,
+                  .order = within_group(arena, expr),
                   .nulls = NEW_ARRAY(arena, bool, args.count),
                   .memo_arena = arena};
 }

@@ -43,8 +43,8 @@ static bool has_own_operators(const Type *type)
 /* PostgreSQL's oldest types have names such as int4eq, and the others such as date_eq. */
 static const char *name_prefix(Context *cx, const Type *type)
 {
-    bool is_old = type->category == 'B' || type->category == 'S' || type == &type_char || type == &type_bytea ||
-                  (type->category == 'N' && type != &type_numeric);
+    bool is_old = type->category == 'B' || type->category == 'S' || type->category == 'V' || type == &type_char ||
+                  type == &type_bytea || (type->category == 'N' && type != &type_numeric);
     return is_old ? type->name : format(cx, "%s_", type->name);
 }
 

@@ -12,12 +12,13 @@ typedef struct Call {
     size_t count;             /* arguments */
     const Type *const *types; /* their actual types */
     const Type *result_type;
-    int32_t typmod;             /* of the result */
-    const Collation *collation; /* of the arguments */
-    const bool *nulls;          /* which arguments are NULL in this row; all false for a STRICT function */
-    bool returns_null;          /* false on entry; the definition sets it for a NULL result */
-    void *memo;                 /* the definition's own, kept from row to row: a compiled pattern, say */
-    Arena *memo_arena;          /* where to keep it */
+    int32_t typmod;               /* of the result */
+    const Collation *collation;   /* of the arguments */
+    const struct Ordering *order; /* WITHIN GROUP: one for each argument. The rows come unsorted */
+    const bool *nulls;            /* which arguments are NULL in this row; all false for a STRICT function */
+    bool returns_null;            /* false on entry; the definition sets it for a NULL result */
+    void *memo;                   /* the definition's own, kept from row to row: a compiled pattern, say */
+    Arena *memo_arena;            /* where to keep it */
 } Call;
 
 static inline bool call_return_null(Call *call)

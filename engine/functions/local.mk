@@ -8,9 +8,18 @@ libengine_a_SOURCES += \
 	engine/functions/aggregates/float_rows.h \
 	engine/functions/aggregates/float_sums.c \
 	engine/functions/aggregates/groups.h \
+	engine/functions/aggregates/ordered_set.c \
+	engine/functions/aggregates/sample.c \
+	engine/functions/aggregates/sample.h \
 	engine/functions/aggregates/spread.h \
 	engine/functions/aggregates/sum.c \
 	engine/functions/aggregates/sum.h \
+	engine/functions/arrays/arguments.h \
+	engine/functions/arrays/build.c \
+	engine/functions/arrays/reorder.c \
+	engine/functions/arrays/search.c \
+	engine/functions/arrays/shape.c \
+	engine/functions/bits.c \
 	engine/functions/call_memo.c \
 	engine/functions/call_memo.h \
 	engine/functions/cast_table.h \
@@ -18,6 +27,7 @@ libengine_a_SOURCES += \
 	engine/functions/comparisons.h \
 	engine/functions/families.h \
 	engine/functions/function.h \
+	engine/functions/nulls.c \
 	engine/functions/numbers/buckets.c \
 	engine/functions/numbers/casts.c \
 	engine/functions/numbers/degrees.c \
@@ -29,7 +39,10 @@ libengine_a_SOURCES += \
 	engine/functions/numbers/lanes.c \
 	engine/functions/numbers/lanes.h \
 	engine/functions/numbers/numerics.c \
+	engine/functions/numbers/random.c \
+	engine/functions/numbers/random.h \
 	engine/functions/numbers/series.c \
+	engine/functions/ordering.h \
 	engine/functions/registry.c \
 	engine/functions/registry.h \
 	engine/functions/row_list.c \
@@ -78,5 +91,6 @@ libengine_a_SOURCES += \
 	engine/functions/time/time_lanes.c \
 	engine/functions/time/time_lanes.h \
 	engine/functions/time/truncate.c \
+	engine/functions/uuids.c \
 	engine/functions/window.c \
 	engine/functions/window.h

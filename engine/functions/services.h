@@ -56,4 +56,5 @@ typedef struct SessionServices {
     bool (*set_setting)(Context *cx, const char *name, const char *value, bool local); /* a NULL value resets */
     bool (*interrupt_session)(Context *cx, int32_t id, InterruptReason reason, bool *found);
     struct SequenceMemory *sequences; /* catalog/: what currval() and lastval() answer */
+    struct Random *random;            /* functions/numbers/random.h */
 } SessionServices;

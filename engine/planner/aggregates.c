@@ -36,7 +36,8 @@ static AggregateCall make_call(Context *cx, ExprList *input, const Expr *expr)
     call.filter = filter ? position_in(cx, input, filter) : 0;
     FOR_EACH (key, aggregate_sort_keys(expr))
         list_push(cx->arena, &keys, expr_with_args(cx, key, EXPRS(guarded(cx, key->args.items[0], filter))));
-    call.order = sort_orders_in(cx, input, keys);
+    if (!(expr->function->flags & ORDERED_SET))
+        call.order = sort_orders_in(cx, input, keys);
     /* PostgreSQL finds distinct values by sorting, and an aggregate that depends on order shows it. */
     for (size_t i = 0; call.distinct && !keys.count && !expr->function->aggregate->merge && i < call.args.count; i++)
         list_push(cx->arena, &call.order, (SortOrder){call.args.items[i]});

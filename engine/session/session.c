@@ -209,7 +209,8 @@ Session *session_open(Context *cx, Database *database, const SessionOptions *opt
                                           .list_cursors = portals_list,
                                           .set_setting = session_set_setting,
                                           .interrupt_session = activity_interrupt,
-                                          .sequences = &session->sequences};
+                                          .sequences = &session->sequences,
+                                          .random = &session->random};
     session->supervisor = (Supervisor){.notice = pass_notice, .leave_loop = pass_leave_loop};
     session->database = database;
     session->client = options->client;

@@ -3,6 +3,7 @@
 #include "engine/catalog/sequences.h"
 #include "engine/commands/runnable.h"
 #include "engine/engine.h"
+#include "engine/functions/numbers/random.h"
 #include "engine/session/settings.h"
 #include "engine/storage/store.h"
 
@@ -74,6 +75,7 @@ struct Session {
     size_t next_report;
     Formatting formatting;
     SequenceMemory sequences;
+    Random random;
 
     Prepared *prepared;
     Portal *portals;

@@ -3,6 +3,8 @@ libengine_a_SOURCES += \
 	engine/types/array.h \
 	engine/types/array_io.c \
 	engine/types/array_types.c \
+	engine/types/bits.c \
+	engine/types/bits.h \
 	engine/types/boolean.c \
 	engine/types/bytea.c \
 	engine/types/bytea.h \

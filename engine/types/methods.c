@@ -53,6 +53,18 @@ bool receive_as_text(Context *cx, const Type *type, int32_t typmod, Text bytes, 
     return utf8_check(cx, bytes) && type->input(cx, type, typmod, bytes, result);
 }
 
+bool length_modifier(Context *cx, const char *name, const int64_t *numbers, size_t count, int32_t most, int32_t *length)
+{
+    if (count != 1)
+        return fail(cx, SQLSTATE_INVALID_PARAMETER_VALUE, "invalid type modifier");
+    if (numbers[0] < 1)
+        return fail(cx, SQLSTATE_INVALID_PARAMETER_VALUE, "length for type %s must be at least 1", name);
+    if (numbers[0] > most)
+        return fail(cx, SQLSTATE_INVALID_PARAMETER_VALUE, "length for type %s cannot exceed %d", name, most);
+    *length = (int32_t)numbers[0];
+    return true;
+}
+
 bool fail_invalid_input(Context *cx, const Type *type, Text text)
 {
     return fail(cx, SQLSTATE_INVALID_TEXT_REPRESENTATION, "invalid input syntax for type %s: \"%.*s\"", type->sql_name,

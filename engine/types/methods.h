@@ -16,6 +16,10 @@ bool bytes_output(Context *cx, const Type *type, Value value, Buffer *out);
 /* For a type whose binary form is its text form: checks the encoding, then calls type->input(). */
 bool receive_as_text(Context *cx, const Type *type, int32_t typmod, Text bytes, Value *result);
 
+/* Checks the modifier of a type that has a length, such as varchar(10). */
+MUST_USE bool length_modifier(Context *cx, const char *name, const int64_t *numbers, size_t count, int32_t most,
+                              int32_t *length);
+
 /* These set the error and yield false. */
 bool fail_invalid_input(Context *cx, const Type *type, Text text); /* 22P02: invalid input syntax for type ... */
 bool fail_invalid_binary(Context *cx, const Type *type);           /* 22P03 */

@@ -8,15 +8,9 @@ enum { MAX_DECLARED_LENGTH = 10 * 1024 * 1024 };
 
 static bool length_typmod_input(Context *cx, const Type *type, const int64_t *numbers, size_t count, int32_t *typmod)
 {
-    const char *name = type == &type_bpchar ? "char" : type->name;
-    if (count != 1)
-        return fail(cx, SQLSTATE_INVALID_PARAMETER_VALUE, "invalid type modifier");
-    if (numbers[0] < 1)
-        return fail(cx, SQLSTATE_INVALID_PARAMETER_VALUE, "length for type %s must be at least 1", name);
-    if (numbers[0] > MAX_DECLARED_LENGTH)
-        return fail(cx, SQLSTATE_INVALID_PARAMETER_VALUE, "length for type %s cannot exceed %d", name,
-                    MAX_DECLARED_LENGTH);
-    *typmod = (int32_t)numbers[0] + LENGTH_TYPMOD_OFFSET;
+    if (!length_modifier(cx, type == &type_bpchar ? "char" : type->name, numbers, count, MAX_DECLARED_LENGTH, typmod))
+        return false;
+    *typmod += LENGTH_TYPMOD_OFFSET;
     return true;
 }
 

@@ -1,4 +1,5 @@
 /* The list of built-in types, and the pseudo-types. */
+#include "engine/types/bits.h"
 #include "engine/types/methods.h"
 #include "engine/types/system_types.h"
 
@@ -89,6 +90,8 @@ static const Type *const types[] = {WITH_ARRAY(bool),
                                     WITH_ARRAY(char),
                                     WITH_ARRAY(bytea),
                                     WITH_ARRAY(uuid),
+                                    WITH_ARRAY(bit),
+                                    WITH_ARRAY(varbit),
                                     WITH_ARRAY(date),
                                     WITH_ARRAY(time),
                                     WITH_ARRAY(timetz),
