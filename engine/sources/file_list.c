@@ -227,6 +227,15 @@ const SourceFile *source_file_find(Context *cx, const char *path)
     return add_path(cx, &search, path) ? search.files.items : NULL;
 }
 
+bool source_file_of_descriptor(Context *cx, int descriptor, const char *path, SourceFile *file)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return fail_file_access(cx, "stat", path);
+    *file = (SourceFile){path, path, version_of(&status)};
+    return true;
+}
+
 bool source_files_equal(SourceFiles a, SourceFiles b)
 {
     for (size_t i = 0; a.count == b.count && i < a.count; i++)

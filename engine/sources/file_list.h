@@ -20,6 +20,8 @@ typedef LIST(SourceFile) SourceFiles;
 MUST_USE bool source_files_find(Context *cx, const char *path, const char *format, SourceFiles *files);
 /* One regular file, with no glob; NULL after an error. */
 const SourceFile *source_file_find(Context *cx, const char *path);
+/* A file that the caller has opened itself. */
+MUST_USE bool source_file_of_descriptor(Context *cx, int descriptor, const char *path, SourceFile *file);
 bool source_files_equal(SourceFiles a, SourceFiles b);
 SourceFiles source_files_copy(Arena *arena, SourceFiles files);
 

@@ -1,4 +1,5 @@
 #include "engine/sources/csv/csv_format.h"
+#include "engine/sources/parquet/parquet_format.h"
 #include "engine/sources/roots.h"
 #include "engine/types/formatting.h"
 #include "engine/types/utf8.h"
@@ -64,6 +65,7 @@ static const struct {
     const char *extensions[6];
 } formats[] = {
     {&csv_format, FILE_KIND("Relation csv"), {".csv", ".tsv", ".txt", ".tab", ".psv", ".tbl"}},
+    {&parquet_format, FILE_KIND("Relation parquet"), {".parquet", ".parq", ".pq"}},
 };
 
 static const FileFormat *format_named(const char *name)

@@ -11,6 +11,8 @@ libengine_a_SOURCES += \
 	engine/sources/cells/number_shape.h \
 	engine/sources/cells/plain.c \
 	engine/sources/cells/plain.h \
+	engine/sources/column_names.c \
+	engine/sources/column_names.h \
 	engine/sources/compression.c \
 	engine/sources/compression.h \
 	engine/sources/copy.h \
@@ -45,7 +47,38 @@ libengine_a_SOURCES += \
 	engine/sources/new_file.c \
 	engine/sources/new_file.h \
 	engine/sources/option.h \
+	engine/sources/parquet/chunk_writer.c \
+	engine/sources/parquet/chunk_writer.h \
+	engine/sources/parquet/codecs.c \
+	engine/sources/parquet/codecs.h \
+	engine/sources/parquet/encodings.c \
+	engine/sources/parquet/encodings.h \
+	engine/sources/parquet/file_output.c \
+	engine/sources/parquet/file_output.h \
+	engine/sources/parquet/footer.c \
+	engine/sources/parquet/footer.h \
+	engine/sources/parquet/layout.c \
+	engine/sources/parquet/layout.h \
+	engine/sources/parquet/nested.c \
+	engine/sources/parquet/nested.h \
+	engine/sources/parquet/pages.c \
+	engine/sources/parquet/pages.h \
+	engine/sources/parquet/parquet_format.c \
+	engine/sources/parquet/parquet_format.h \
+	engine/sources/parquet/row_group.c \
+	engine/sources/parquet/row_group.h \
+	engine/sources/parquet/schema.c \
+	engine/sources/parquet/schema.h \
+	engine/sources/parquet/segments.c \
 	engine/sources/parquet/segments.h \
+	engine/sources/parquet/spec.h \
+	engine/sources/parquet/stored_form.c \
+	engine/sources/parquet/stored_form.h \
+	engine/sources/parquet/thrift.c \
+	engine/sources/parquet/thrift.h \
+	engine/sources/parquet/values.c \
+	engine/sources/parquet/values.h \
+	engine/sources/parquet/writer.c \
 	engine/sources/parquet/writer.h \
 	engine/sources/path_columns.c \
 	engine/sources/path_columns.h \

@@ -93,10 +93,22 @@ static void add_translated(TextBuilder *builder, const Vector *vector, size_t ro
     });
 }
 
+static void add_packed(TextBuilder *builder, const Vector *vector, size_t rows)
+{
+    const uint32_t *offsets = vector->data, shift = (uint32_t)builder->heap.length - offsets[0];
+    reserve_heap(builder, offsets[rows] - offsets[0]);
+    buffer_add(&builder->heap, vector->heap + offsets[0], offsets[rows] - offsets[0]);
+    uint32_t *restrict ends = builder->lanes + builder->rows;
+    for (size_t i = 1; i <= rows; i++)
+        ends[i] = offsets[i] + shift;
+}
+
 void text_builder_add(TextBuilder *builder, const Vector *vector, size_t rows)
 {
     begin_rows(builder, vector->nulls, rows);
-    if (builder->packed) {
+    if (builder->packed && vector->form == VECTOR_PACKED && !vector->nulls) {
+        add_packed(builder, vector, rows);
+    } else if (builder->packed) {
         for (size_t i = 0; i < rows; i++)
             pack_row(builder, builder->rows + i, vector_datum(vector, i).value.text);
     } else if (vector->form == VECTOR_DICTIONARY && vector->dictionary->count <= LARGEST_TRANSLATION) {

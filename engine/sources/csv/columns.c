@@ -1,6 +1,6 @@
 #include "engine/sources/csv/columns.h"
-#include "engine/base/name_map.h"
 #include "engine/base/parallel.h"
+#include "engine/sources/column_names.h"
 
 typedef struct Sniffing {
     const DatasetSpec *spec;
@@ -23,55 +23,15 @@ static bool sniff_file(Context *cx, void *argument, size_t index)
     return succeeded;
 }
 
-/* A name for each field: _c0 and so on where it has none, and name_2 for a repeated one. */
-static const char **distinct_names(Context *cx, const CsvShape *shape)
-{
-    size_t width = shape->dialect.width;
-    const char **names = NEW_ARRAY(cx->arena, const char *, width);
-    NameMap taken = {cx->arena};
-    for (size_t i = 0; i < width; i++) {
-        void **slot = shape->names[i] ? name_map_slot(&taken, text_of(shape->names[i])) : NULL;
-        if (slot && !*slot)
-            *slot = (void *)(names[i] = shape->names[i]);
-    }
-    for (size_t i = 0; i < width; i++) {
-        const char *stem = shape->names[i] ? shape->names[i] : format(cx, "_c%zu", i);
-        for (size_t number = 1; !names[i]; number++) {
-            const char *name = number == 1 ? stem : format(cx, "%s_%zu", stem, number);
-            void **slot = name_map_slot(&taken, text_of(name));
-            if (!*slot)
-                *slot = (void *)(names[i] = name);
-        }
-    }
-    return names;
-}
-
-/* An exact match, or else one in another letter case that no other field of the file has taken. */
-static ptrdiff_t find_column(FieldList columns, size_t count, const char *name, const int *fields)
-{
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(columns.items[i].name, name) == 0)
-            return fields[i] < 0 ? (ptrdiff_t)i : -1;
-    for (size_t i = 0; i < count; i++)
-        if (fields[i] < 0 && file_column_matches(columns.items[i].name, name))
-            return (ptrdiff_t)i;
-    return -1;
-}
-
-static int *no_fields(Arena *arena, size_t count)
-{
-    return memset(arena_allocate(arena, count * sizeof(int)), -1, count * sizeof(int));
-}
-
 /* In several files, headers that name only declared columns are matched by name; anything else by position. */
 static void match_declared(Dataset *dataset, CsvTable *table, CsvFile *file)
 {
     CsvShape *shape = &file->shape;
     size_t width = table->columns.count, named = shape->dialect.least_width;
-    int *fields = no_fields(&dataset->arena, width);
+    int *fields = column_fields_none(&dataset->arena, width);
     bool by_name = dataset->spec.files.count > 1 && shape->has_header;
     for (size_t i = 0; by_name && i < named; i++) {
-        ptrdiff_t column = shape->names[i] ? find_column(table->columns, width, shape->names[i], fields) : -1;
+        ptrdiff_t column = shape->names[i] ? file_column_find(table->columns, width, shape->names[i], i, fields) : -1;
         by_name = column >= 0;
         if (by_name)
             fields[column] = (int)i;
@@ -96,19 +56,13 @@ static size_t solid_width(const CsvShape *shape, const Spelling *spelling)
 /* Adds the file's fields from `first` up to `end`, as new columns where none has their name. */
 static bool match_fields(Context *cx, Dataset *dataset, CsvTable *table, CsvFile *file, size_t first, size_t end)
 {
-    const char **names = distinct_names(cx, &file->shape);
+    const char **names = column_names_distinct(cx, file->shape.names, file->shape.dialect.width);
     size_t known = table->columns.count;
     int *fields = (int *)file->fields;
     for (size_t i = first; i < end; i++) {
-        bool is_in_place = i < known && fields[i] < 0 && strcmp(table->columns.items[i].name, names[i]) == 0;
-        ptrdiff_t column = is_in_place ? (ptrdiff_t)i : find_column(table->columns, known, names[i], fields);
-        if (column < 0 && table->columns.count > MOST_FILE_COLUMNS)
-            return fail(cx, SQLSTATE_TOO_MANY_COLUMNS, "the files have more than %d columns", MOST_FILE_COLUMNS);
-        if (column < 0) {
-            column = (ptrdiff_t)table->columns.count;
-            list_push(&dataset->arena, &table->columns,
-                      (Field){arena_string(&dataset->arena, names[i]), &type_text, NO_TYPMOD});
-        }
+        ptrdiff_t column = file_column_find(table->columns, known, names[i], i, fields);
+        if (column < 0 && (column = file_column_add(cx, dataset, &table->columns, names[i])) < 0)
+            return false;
         fields[column] = (int)i;
     }
     return true;
@@ -122,7 +76,7 @@ static bool match_inferred(Context *cx, Dataset *dataset, CsvTable *table)
         most_columns = MIN(most_columns + table->files[i].shape.dialect.width, MOST_FILE_COLUMNS + 1);
     for (size_t i = 0; i < spec->files.count; i++) {
         CsvFile *file = &table->files[i];
-        file->fields = no_fields(cx->arena, most_columns);
+        file->fields = column_fields_none(cx->arena, most_columns);
         if (!match_fields(cx, dataset, table, file, 0, solid_width(&file->shape, &spec->options.spelling)))
             return false;
     }

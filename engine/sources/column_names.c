@@ -1,0 +1,55 @@
+#include "engine/sources/column_names.h"
+#include "engine/base/name_map.h"
+
+const char **column_names_distinct(Context *cx, const char *const *names, size_t count)
+{
+    const char **distinct = NEW_ARRAY(cx->arena, const char *, count);
+    NameMap taken = {cx->arena};
+    for (size_t i = 0; i < count; i++) {
+        void **slot = names[i] ? name_map_slot(&taken, text_of(names[i])) : NULL;
+        if (slot && !*slot)
+            *slot = (void *)(distinct[i] = names[i]);
+    }
+    for (size_t i = 0; i < MIN(count, MOST_FILE_COLUMNS + 1); i++) {
+        const char *stem = names[i] ? names[i] : format(cx, "_c%zu", i);
+        for (size_t number = 1; !distinct[i]; number++) {
+            const char *name = number == 1 ? stem : format(cx, "%s_%zu", stem, number);
+            void **slot = name_map_slot(&taken, text_of(name));
+            if (!*slot)
+                *slot = (void *)(distinct[i] = name);
+        }
+    }
+    for (size_t i = MOST_FILE_COLUMNS + 1; i < count; i++)
+        distinct[i] = distinct[i] ? distinct[i] : "";
+    return distinct;
+}
+
+int *column_fields_none(Arena *arena, size_t columns)
+{
+    return memset(arena_allocate(arena, columns * sizeof(int)), -1, columns * sizeof(int));
+}
+
+ptrdiff_t file_column_find(FieldList columns, size_t count, const char *name, size_t likely, const int *fields)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t column = (likely + i) % count;
+        if (fields[column] < 0 && strcmp(columns.items[column].name, name) == 0)
+            return (ptrdiff_t)column;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (fields[i] < 0 && file_column_matches(columns.items[i].name, name))
+            return (ptrdiff_t)i;
+    return -1;
+}
+
+/* One more than the limit is let in, since an empty last column may yet be dropped. */
+ptrdiff_t file_column_add(Context *cx, Dataset *dataset, FieldList *columns, const char *name)
+{
+    if (columns->count > MOST_FILE_COLUMNS) {
+        (void)fail(cx, SQLSTATE_TOO_MANY_COLUMNS, "\"%s\" has more than %d columns", dataset->spec.options.path,
+                   MOST_FILE_COLUMNS);
+        return -1;
+    }
+    list_push(&dataset->arena, columns, (Field){arena_string(&dataset->arena, name), &type_text, NO_TYPMOD});
+    return (ptrdiff_t)columns->count - 1;
+}

@@ -1,0 +1,152 @@
+#include "engine/sources/parquet/parquet_format.h"
+#include "engine/base/parallel.h"
+#include "engine/sources/column_names.h"
+#include "engine/sources/parquet/row_group.h"
+
+/* A Parquet dataset's details. A piece is a row group, whose number is its `start`. */
+typedef struct ParquetTable {
+    const DatasetSpec *spec;
+    ParquetFile *files;
+    Arena **arenas; /* of the footers, one for each lane */
+    FieldList columns;
+    int **fields; /* for each file and column: the field, or -1 */
+} ParquetTable;
+
+static bool read_footer(Context *cx, void *argument, size_t index)
+{
+    const ParquetTable *table = argument;
+    const SourceFile *source = &table->spec->files.items[index];
+    Arena *owner = cx->arena, *scratch = cx->arena = arena_child(owner);
+    int descriptor = source_file_open(cx, source);
+    bool succeeded =
+        descriptor >= 0 && footer_read(cx, table->arenas[cx->lane], source, descriptor, &table->files[index]);
+    cx->arena = owner;
+    arena_free(scratch);
+    return succeeded;
+}
+
+/* A type that holds the values of both. */
+static const Type *common_type(const Type *a, const Type *b)
+{
+    if (a == b)
+        return a;
+    if (a->element && b->element)
+        return common_type(a->element, b->element)->array;
+    if (type_is_integer(a) && type_is_integer(b))
+        return a->length > b->length ? a : b;
+    if (a->category == 'N' && b->category == 'N')
+        return a == &type_numeric || b == &type_numeric ? &type_numeric : &type_float8;
+    if ((a == &type_date && b == &type_timestamp) || (a == &type_timestamp && b == &type_date))
+        return &type_timestamp;
+    return &type_text;
+}
+
+/* Writers give a column of nothing but NULLs any type, so it has no say. */
+static bool is_all_null(const ParquetFile *file, const SchemaNode *node)
+{
+    for (size_t i = 0; node_is_leaf(node) && i < file->groups.count; i++)
+        if (!file->groups.items[i].chunks[node->first_leaf].all_null)
+            return false;
+    return node_is_leaf(node) && node->repetition == REPETITION_OPTIONAL;
+}
+
+static bool match_fields(Context *cx, Dataset *dataset, ParquetTable *table, size_t index, bool *has_values)
+{
+    const ParquetFile *file = &table->files[index];
+    size_t count = file->root.children.count, known = table->columns.count;
+    const char **names = NEW_ARRAY(cx->arena, const char *, count);
+    for (size_t i = 0; i < count; i++)
+        names[i] = file->root.children.items[i].name[0] ? file->root.children.items[i].name : NULL;
+    names = column_names_distinct(cx, names, count);
+    int *fields = table->fields[index] = column_fields_none(cx->arena, MOST_FILE_COLUMNS + 1);
+    for (size_t i = 0; i < count; i++) {
+        ptrdiff_t column = file_column_find(table->columns, known, names[i], i, fields);
+        if (column < 0 && dataset->spec.declared.count)
+            continue;
+        if (column < 0 && (column = file_column_add(cx, dataset, &table->columns, names[i])) < 0)
+            return false;
+        fields[column] = (int)i;
+        Field *field = &table->columns.items[column];
+        bool has_value = !is_all_null(file, &file->root.children.items[i]);
+        if (!dataset->spec.declared.count && (has_value || (size_t)column >= known))
+            field->type = has_values[column] ? common_type(field->type, file->types[i]) : file->types[i];
+        has_values[column] |= has_value;
+    }
+    return true;
+}
+
+static void report_absent(Context *cx, Dataset *dataset, const ParquetTable *table, size_t column)
+{
+    for (size_t i = 0; i < dataset->spec.files.count; i++)
+        if (table->fields[i][column] >= 0)
+            return;
+    dataset_add_notice(
+        dataset, format(cx, "no file has a column \"%s\", so it is NULL", table->columns.items[column].name), NULL);
+}
+
+static bool describe(Context *cx, Dataset *dataset, const DatasetNeeds *needs, SegmentList **kept)
+{
+    enum { MOST_ROWS_AT_ONCE = 1 << 21 };
+    Arena *arena = &dataset->arena;
+    size_t file_count = dataset->spec.files.count, lanes = parallel_width(cx);
+    ParquetTable *table = MAKE(arena, ParquetTable, &dataset->spec, NEW_ARRAY(arena, ParquetFile, file_count),
+                               NEW_ARRAY(arena, Arena *, lanes), fields_copy(arena, dataset->spec.declared),
+                               NEW_ARRAY(arena, int *, file_count));
+    for (size_t i = 0; i < lanes; i++)
+        table->arenas[i] = arena_child(arena);
+    if (!parallel_for(cx, file_count, read_footer, table))
+        return false;
+    bool *has_values = NEW_ARRAY(cx->arena, bool, MOST_FILE_COLUMNS + 1);
+    for (size_t i = 0; i < file_count; i++)
+        if (!match_fields(cx, dataset, table, i, has_values))
+            return false;
+    for (size_t i = 0; i < file_count; i++) {
+        table->fields[i] = arena_copy(arena, table->fields[i], table->columns.count * sizeof(int));
+        for (size_t group = 0; group < table->files[i].groups.count; group++) {
+            uint64_t rows = table->files[i].groups.items[group].rows;
+            list_push(arena, &dataset->pieces, (Piece){i, group, .rows = rows});
+            dataset->sequential |= rows > MOST_ROWS_AT_ONCE;
+        }
+    }
+    for (size_t i = 0; i < dataset->spec.declared.count; i++) {
+        table->columns.items[i].not_null = false;
+        report_absent(cx, dataset, table, i);
+    }
+    dataset->own_columns = table->columns;
+    dataset->has_pieces = true;
+    dataset->details = table;
+    return true;
+}
+
+static PieceReader *open_piece(Context *cx, const Dataset *dataset, size_t index, const int *columns, size_t count)
+{
+    const ParquetTable *table = dataset->details;
+    const Piece *piece = &dataset->pieces.items[index];
+    const ParquetFile *file = &table->files[piece->file];
+    FieldRequest *requests = NEW_ARRAY(cx->arena, FieldRequest, count);
+    for (size_t i = 0; i < count; i++)
+        requests[i] = (FieldRequest){table->fields[piece->file][columns[i]], &table->columns.items[columns[i]]};
+    int descriptor = source_file_open(cx, file->source);
+    return descriptor < 0 ? NULL : row_group_open(cx, file, descriptor, piece->start, requests, count);
+}
+
+static bool may_match(const Dataset *dataset, size_t index, const ScanBound *bound)
+{
+    const ParquetTable *table = dataset->details;
+    const Piece *piece = &dataset->pieces.items[index];
+    const ParquetFile *file = &table->files[piece->file];
+    int field = table->fields[piece->file][bound->column];
+    if (field < 0)
+        return false;
+    const SchemaNode *node = &file->root.children.items[field];
+    const Field *column = &table->columns.items[bound->column];
+    const Type *type = column->type;
+    bool is_unchanged = node->type && (node->type == type || (type_is_integer(node->type) && type_is_integer(type)));
+    if (!is_unchanged || column->typmod != NO_TYPMOD)
+        return true;
+    const ColumnChunk *chunk = &file->groups.items[piece->start].chunks[node->first_leaf];
+    return (bound->low.is_null || chunk->max.is_null || type->compare(type, chunk->max.value, bound->low.value) >= 0) &&
+           (bound->high.is_null || chunk->min.is_null || type->compare(type, chunk->min.value, bound->high.value) <= 0);
+}
+
+const FileFormat parquet_format = {"parquet", describe, open_piece, may_match};
