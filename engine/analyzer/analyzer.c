@@ -1,18 +1,19 @@
 /* The entry points. */
+#include "engine/analyzer/check_analysis.h"
 #include "engine/analyzer/writes.h"
 
 const Plan *analyze_query(Context *cx, Analysis *analysis, const Plan *parsed)
 {
     Analyzer an = {cx, analysis, parsed};
     const Plan *plan = resolve_query(&an, NULL, parsed);
-    return plan && parameters_check(&an) ? plan : NULL;
+    return plan && check_analysis(&an, plan) ? plan : NULL;
 }
 
 const Write *analyze_write(Context *cx, Analysis *analysis, const Plan *parsed)
 {
     Analyzer an = {cx, analysis, parsed};
     const Write *write = resolve_write(&an, NULL, parsed);
-    return write && parameters_check(&an) ? write : NULL;
+    return write && check_analysis(&an, write->changes) ? write : NULL;
 }
 
 const Write *analyze_load(Context *cx, Analysis *analysis, const CatalogEntry *table, const int *columns,

@@ -79,7 +79,7 @@ bool resolve_returning(Scope *scope, const Returning *returning, const WriteTarg
         const Expr *value = coerce_to_known(scope->an, items.items[i].value);
         if (!value)
             return false;
-        list_push(cx->arena, &returned->list, output_item(scope, value, items.items[i].name));
+        list_push(cx->arena, &returned->list, define_alias(scope->an, value, items.items[i].name));
     }
 
     ColumnSet used = {0};
@@ -214,5 +214,5 @@ void plan_returning(Scope *scope, const Returned *returned, Write *write)
     bind_version(cx, returned->new, new, deleted, &list);
     if (returned->merge_action)
         list_push(cx->arena, &list, expr_alias_as(cx, action_name(cx, action), returned->merge_action));
-    write->returning = plan_with_ctes(scope, plan_project(cx, returned->list, plan_project(cx, list, scan)));
+    write->returning = plan_with_all_ctes(scope, plan_project(cx, returned->list, plan_project(cx, list, scan)));
 }

@@ -18,6 +18,7 @@ const char *column_name_for(const Expr *parsed, const Expr *resolved);
 
 /* type_names.c */
 MUST_USE bool resolve_type_name(Analyzer *an, const TypeName *name, Field *field);
+MUST_USE bool resolve_typed_columns(Analyzer *an, TypedColumnList columns, FieldList *fields);
 MUST_USE const Expr *resolve_cast(Scope *scope, const Expr *parsed);
 
 /* operators.c */

@@ -6,17 +6,20 @@ libengine_a_SOURCES += \
 	engine/analyzer/assignments.c \
 	engine/analyzer/calls.c \
 	engine/analyzer/changes.c \
+	engine/analyzer/check_analysis.c \
+	engine/analyzer/check_analysis.h \
 	engine/analyzer/coercion.c \
 	engine/analyzer/coercion.h \
 	engine/analyzer/collations.c \
 	engine/analyzer/collations.h \
 	engine/analyzer/column_names.c \
 	engine/analyzer/conditionals.c \
-	engine/analyzer/ctes.c \
 	engine/analyzer/expressions.c \
 	engine/analyzer/expressions.h \
 	engine/analyzer/from.c \
+	engine/analyzer/group_by.c \
 	engine/analyzer/grouping.c \
+	engine/analyzer/joins.c \
 	engine/analyzer/merge.c \
 	engine/analyzer/on_conflict.c \
 	engine/analyzer/operators.c \
@@ -29,6 +32,7 @@ libengine_a_SOURCES += \
 	engine/analyzer/queries.h \
 	engine/analyzer/records.c \
 	engine/analyzer/records.h \
+	engine/analyzer/recursion.c \
 	engine/analyzer/references.c \
 	engine/analyzer/relations.c \
 	engine/analyzer/row_locks.c \
@@ -39,12 +43,16 @@ libengine_a_SOURCES += \
 	engine/analyzer/set_operations.c \
 	engine/analyzer/signatures.c \
 	engine/analyzer/signatures.h \
+	engine/analyzer/sql_functions.c \
 	engine/analyzer/state.c \
 	engine/analyzer/state.h \
 	engine/analyzer/subqueries.c \
 	engine/analyzer/table_functions.c \
 	engine/analyzer/type_names.c \
+	engine/analyzer/values.c \
 	engine/analyzer/windows.c \
+	engine/analyzer/with.c \
+	engine/analyzer/with.h \
 	engine/analyzer/write_targets.c \
 	engine/analyzer/writes.c \
 	engine/analyzer/writes.h

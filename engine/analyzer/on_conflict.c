@@ -122,6 +122,6 @@ bool plan_conflict_action(Scope *scope, const ConflictAction *action, const Retu
     plan = plan_project(cx, list, plan);
     Change change = {expr_int(cx, &type_int4, WRITE_UPDATE), row_id, target->row, action->row};
     plan = plan_changes(scope, target, &change, returned, action->where ? plan_filter(cx, action->where, plan) : plan);
-    action->plan->changes = plan ? plan_with_ctes(scope, plan) : NULL;
+    action->plan->changes = plan ? plan_with_all_ctes(scope, plan) : NULL;
     return plan != NULL;
 }

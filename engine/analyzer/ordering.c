@@ -1,26 +1,43 @@
-/* ORDER BY and LIMIT, and keys that name an output column. */
+/* ORDER BY and DISTINCT, and how they and GROUP BY refer to the select list. */
 #include "engine/analyzer/collations.h"
 #include "engine/analyzer/queries.h"
 
-static const Expr *require_order(Analyzer *an, const Expr *value, const char *what)
+static bool is_comparable(const Type *type)
 {
-    value = coerce_to_known(an, value);
-    if (!value || (value->type->compare && (!value->type->element || value->type->element->compare)))
-        return value;
-    return fail_null_at(an->cx, SQLSTATE_UNDEFINED_FUNCTION, expr_start(value),
-                        "could not identify an %s operator for type %s", what, type_spelled(an->cx, value->type));
+    if (type->element)
+        return type->compare && is_comparable(type->element);
+    for (size_t i = 0; i < type->fields.count; i++)
+        if (!is_comparable(type->fields.items[i].type))
+            return false;
+    return type->compare != NULL;
 }
 
 const Expr *require_equality(Analyzer *an, const Expr *value)
 {
-    return require_order(an, value, "equality");
+    value = coerce_to_known(an, value);
+    if (!value || is_comparable(value->type))
+        return value;
+    return fail_null_at(an->cx, SQLSTATE_UNDEFINED_FUNCTION, expr_start(value),
+                        "could not identify an equality operator for type %s", type_spelled(an->cx, value->type));
+}
+
+static bool check_order(Context *cx, const Expr *value)
+{
+    return is_comparable(value->type) ||
+           error_set(cx, SQLSTATE_UNDEFINED_FUNCTION, .position = expr_start(value),
+                     .message = format(cx, "could not identify an ordering operator for type %s",
+                                       type_spelled(cx, value->type)),
+                     .hint = "Use an explicit ordering operator or modify the query.");
 }
 
 const Expr *sort_key_for(Analyzer *an, const Expr *value, const Expr *parsed_key)
 {
-    if (!(value = require_order(an, value, "ordering")))
+    Context *cx = an->cx;
+    const Collation *collation;
+    value = coerce_to_known(an, value);
+    if (!value || !check_order(cx, value) || !combine_collations(an, EXPRS(value), true, &collation))
         return NULL;
-    return expr_sort_key(an->cx, collated_value(an->cx, value, collation_of(an, value)),
+    return expr_sort_key(cx, collation ? collated_value(cx, value, collation) : value,
                          parsed_key->unresolved->sort.descending, parsed_key->unresolved->sort.nulls_first);
 }
 
@@ -29,77 +46,132 @@ static const char *clause_name(Place place)
     return place == PLACE_GROUP_BY ? "GROUP BY" : place == PLACE_ORDER_BY ? "ORDER BY" : "DISTINCT ON";
 }
 
-/* An untyped output column becomes text when it is used as a key. */
-static const Expr *use_item(Scope *scope, Place place, NamedExpr *item, int position)
+static bool find_by_name(Scope *scope, Place place, const Expr *parsed, const SelectList *list, ptrdiff_t *item)
 {
-    if (place == PLACE_GROUP_BY) {
-        int aggregate = first_use(scope->cx, EXPRS(item->value), scope->aggregated);
-        int window = first_use(scope->cx, EXPRS(item->value), scope->windowed);
-        if (aggregate || window)
-            return fail_null_at(scope->cx, aggregate ? SQLSTATE_GROUPING_ERROR : SQLSTATE_WINDOWING_ERROR, position,
-                                "%s functions are not allowed in GROUP BY", aggregate ? "aggregate" : "window");
-    }
-    return item->value = coerce_to_known(scope->an, item->value);
-}
-
-static const Expr *item_by_number(Scope *scope, Place place, const Expr *parsed, NamedExprs items)
-{
-    int64_t number = parsed->unresolved->literal.integer;
-    if (parsed->unresolved->literal.kind != LITERAL_INTEGER)
-        return fail_null_at(scope->cx, SQLSTATE_SYNTAX_ERROR, parsed->position, "non-integer constant in %s",
-                            clause_name(place));
-    if (number < 1 || (uint64_t)number > items.count)
-        return fail_null_at(scope->cx, SQLSTATE_INVALID_COLUMN_REFERENCE, parsed->position,
-                            "%s position %lld is not in select list", clause_name(place), (long long)number);
-    return use_item(scope, place, &items.items[number - 1], parsed->position);
-}
-
-const Expr *resolve_key(Scope *scope, Place place, const Expr *parsed, NamedExprs items)
-{
-    if (expr_is_unresolved(parsed, UNRESOLVED_LITERAL))
-        return item_by_number(scope, place, parsed, items);
-    bool is_name = expr_is_unresolved(parsed, UNRESOLVED_COLUMN) && parsed->unresolved->parts.count == 1;
-    if (!is_name || (place == PLACE_GROUP_BY && scope_has_column(scope, parsed->unresolved->parts.items[0])))
-        return resolve_in(scope, place, parsed);
-    const char *name = parsed->unresolved->parts.items[0].text;
-    NamedExpr *found = NULL;
-    for (size_t i = 0; i < items.count; i++) {
-        if (!same_name(items.items[i].name, name))
+    Identifier name = parsed->unresolved->parts.items[0];
+    if (place == PLACE_GROUP_BY && scope_has_column(scope, name))
+        return true;
+    for (size_t i = 0; i < list->names.count; i++) {
+        if (!same_name(list->names.items[i], name.text))
             continue;
-        if (found && !expr_alike(found->value, items.items[i].value))
-            return fail_null_at(scope->cx, SQLSTATE_AMBIGUOUS_COLUMN, parsed->position, "%s \"%s\" is ambiguous",
-                                clause_name(place), name);
-        found = found ? found : &items.items[i];
-    }
-    return found ? use_item(scope, place, found, parsed->position) : resolve_in(scope, place, parsed);
-}
-
-bool resolve_order(Scope *scope, ExprList parsed, NamedExprs items, ExprList *keys)
-{
-    FOR_EACH (parsed_key, parsed) {
-        const Expr *key =
-            sort_key_for(scope->an, resolve_key(scope, PLACE_ORDER_BY, parsed_key->args.items[0], items), parsed_key);
-        if (!key)
-            return false;
-        list_push(scope->cx->arena, keys, key);
+        if (*item < 0)
+            *item = (ptrdiff_t)i;
+        else if (!expr_alike(list->values.items[*item], list->values.items[i]))
+            return fail_at(scope->cx, SQLSTATE_AMBIGUOUS_COLUMN, parsed->position, "%s \"%s\" is ambiguous",
+                           clause_name(place), name.text);
     }
     return true;
 }
 
-static bool resolve_count(Scope *scope, Place place, const Expr *parsed, const Expr **count)
+static bool find_by_number(Context *cx, Place place, const Expr *parsed, const SelectList *list, ptrdiff_t *item)
 {
-    const char *construct = place == PLACE_LIMIT ? "LIMIT" : "OFFSET";
-    *count = parsed ? coerce_argument(scope->an, resolve_in(scope, place, parsed), &type_int8, construct) : NULL;
-    return !parsed || (*count && check_no_variables(scope, *count, construct));
+    int64_t number = parsed->unresolved->literal.integer;
+    if (parsed->unresolved->literal.kind != LITERAL_INTEGER || number != (int32_t)number)
+        return fail_at(cx, SQLSTATE_SYNTAX_ERROR, parsed->position, "non-integer constant in %s", clause_name(place));
+    if (number < 1 || (size_t)number > list->names.count)
+        return fail_at(cx, SQLSTATE_INVALID_COLUMN_REFERENCE, parsed->position, "%s position %d is not in select list",
+                       clause_name(place), (int)number);
+    *item = number - 1;
+    return true;
 }
 
-const Plan *plan_tail_limit(Scope *scope, const QueryTail *tail, ExprList order, const Plan *input)
+const Expr *resolve_list_reference(Scope *scope, Place place, const Expr *parsed, SelectList *list, ptrdiff_t *item)
 {
-    Plan limit = {PLAN_LIMIT, .children = PLANS(input)};
-    if (!resolve_count(scope, PLACE_OFFSET, tail->offset, &limit.limit.offset) ||
-        !resolve_count(scope, PLACE_LIMIT, tail->limit, &limit.limit.count))
+    *item = -1;
+    bool is_name = expr_is_unresolved(parsed, UNRESOLVED_COLUMN) && parsed->unresolved->parts.count == 1;
+    if (is_name && !find_by_name(scope, place, parsed, list, item))
         return NULL;
-    for (size_t i = 0; tail->with_ties && i < order.count; i++)
-        list_push(scope->cx->arena, &limit.limit.ties, order.items[i]->args.items[0]);
-    return tail->limit || tail->offset ? plan_make(scope->cx, &limit) : input;
+    if (expr_is_unresolved(parsed, UNRESOLVED_LITERAL) && !find_by_number(scope->cx, place, parsed, list, item))
+        return NULL;
+    if (*item < 0) {
+        const Expr *value = resolve_in(scope, place, parsed);
+        *item = value ? exprs_find_alike(list->values, value) : -1;
+        if (*item < 0)
+            return coerce_to_known(scope->an, value);
+    }
+    list->values.items[*item] = coerce_to_known(scope->an, list->values.items[*item]);
+    return list->values.items[*item];
+}
+
+/* Adds a value that the list lacks to its end. */
+static bool require_item(Scope *scope, Place place, const Expr *parsed, SelectList *list, size_t *item)
+{
+    ptrdiff_t found;
+    const Expr *value = resolve_list_reference(scope, place, parsed, list, &found);
+    *item = found < 0 ? list->values.count : (size_t)found;
+    if (value && found < 0)
+        list_push(scope->cx->arena, &list->values, value);
+    return value != NULL;
+}
+
+static bool is_sorted_by(const SelectList *list, size_t item)
+{
+    for (size_t i = 0; i < list->order.count; i++)
+        if (list->order.items[i].item == item)
+            return true;
+    return false;
+}
+
+bool resolve_order_by(Scope *scope, ExprList parsed, SelectList *list)
+{
+    FOR_EACH (key, parsed) {
+        size_t item;
+        if (!require_item(scope, PLACE_ORDER_BY, key->args.items[0], list, &item) ||
+            !check_order(scope->cx, expr_at(scope->cx, list->values.items[item], expr_start(key))))
+            return false;
+        if (!is_sorted_by(list, item))
+            list_push(scope->cx->arena, &list->order, (Ordering){item, key});
+    }
+    return true;
+}
+
+static bool is_distinct_on(const SelectList *list, size_t item)
+{
+    for (size_t i = 0; i < list->distinct_on.count; i++)
+        if (list->distinct_on.items[i] == item)
+            return true;
+    return false;
+}
+
+/* The keys must come before anything else that is sorted by. Those that ORDER BY lacks are added to it. */
+static bool resolve_distinct_on(Scope *scope, ExprList parsed, SelectList *list)
+{
+    static const UnresolvedExpr ascending_node = {UNRESOLVED_SORT_KEY};
+    static const Expr ascending = {EXPR_UNRESOLVED, .unresolved = &ascending_node};
+    Context *cx = scope->cx;
+    FOR_EACH (key, parsed) {
+        size_t item;
+        if (!require_item(scope, PLACE_DISTINCT_ON, key, list, &item) ||
+            !require_equality(scope->an, list->values.items[item]))
+            return false;
+        if (!is_distinct_on(list, item))
+            list_push(cx->arena, &list->distinct_on, item);
+        if (!is_sorted_by(list, item))
+            list_push(cx->arena, &list->order, (Ordering){item, &ascending});
+    }
+    for (size_t i = list->distinct_on.count; i < list->order.count; i++)
+        if (is_distinct_on(list, list->order.items[i].item))
+            return fail_at(cx, SQLSTATE_INVALID_COLUMN_REFERENCE, expr_start(parsed.items[0]),
+                           "SELECT DISTINCT ON expressions must match initial ORDER BY expressions");
+    return true;
+}
+
+bool resolve_distinct(Scope *scope, const SelectBlock *block, SelectList *list)
+{
+    if (block->distinct_on.count)
+        return resolve_distinct_on(scope, block->distinct_on, list);
+    list->distinct = block->distinct;
+    if (!list->distinct)
+        return true;
+    if (list->values.count > list->names.count)
+        return fail_at(scope->cx, SQLSTATE_INVALID_COLUMN_REFERENCE, expr_start(list->values.items[list->names.count]),
+                       "for SELECT DISTINCT, ORDER BY expressions must appear in select list");
+    if (!list->values.count)
+        return fail(scope->cx, SQLSTATE_SYNTAX_ERROR, "SELECT DISTINCT must have at least one column");
+    for (size_t i = 0; i < list->values.count; i++) {
+        list->values.items[i] = require_equality(scope->an, list->values.items[i]);
+        if (!list->values.items[i])
+            return false;
+    }
+    return true;
 }

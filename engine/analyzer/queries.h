@@ -3,20 +3,18 @@
 #include "engine/analyzer/expressions.h"
 #include "engine/analyzer/overloads.h"
 
-/* queries.c. The second leaves untyped literals in the output as they are, for a UNION or an INSERT to type. */
-MUST_USE const Plan *resolve_query(Analyzer *an, Scope *parent, const Plan *parsed);
-MUST_USE const Plan *resolve_untyped_query(Analyzer *an, Scope *parent, const Plan *parsed);
-/* The body and tail of a query, in a scope that has its WITH clause. */
-MUST_USE const Plan *resolve_query_in(Scope *scope, const Plan *parsed);
-/* What each output column holds: the untyped literal behind it if there is one, else the column. */
-ExprList output_values(Context *cx, const Plan *plan);
-/* The plan with each of output_values() replaced by the expression over it in this list. */
-const Plan *replace_output(Analyzer *an, const Plan *plan, ExprList values);
+/* A query whose untyped literals and parameters wait for the UNION or INSERT around it to give them a type. */
+typedef struct LooseQuery {
+    const Plan *plan;
+    ExprList values; /* for each output column: the column, or the untyped value to use instead */
+} LooseQuery;
 
-/* select.c */
-MUST_USE const Plan *resolve_select(Scope *scope, const Plan *parsed);
-/* An alias that remembers which column of a table it shows. */
-const Expr *output_item(Scope *scope, const Expr *value, const char *name);
+/* queries.c. `parent` is the level whose names the query may use, or NULL. */
+MUST_USE const Plan *resolve_query(Analyzer *an, Scope *parent, const Plan *parsed);
+MUST_USE bool resolve_loose_query(Analyzer *an, Scope *parent, const Plan *parsed, LooseQuery *query);
+/* The same, in a scope that has just been opened for it. */
+MUST_USE bool resolve_level(Scope *scope, const Plan *parsed, bool loose, LooseQuery *query);
+bool query_has_tail(const Plan *parsed);
 
 /* row_locks.c */
 typedef struct LockedRange {
@@ -30,66 +28,77 @@ MUST_USE bool resolve_row_locks(Scope *scope, RowLockList locks, LockedRanges *l
 const Plan *plan_skipping_locked(Context *cx, LockedRanges locked, const Plan *input);
 const Plan *plan_locking(Context *cx, LockedRanges locked, const Plan *input);
 
-/* set_operations.c */
-MUST_USE const Plan *resolve_set_operation(Scope *scope, const Plan *parsed);
+typedef struct Ordering {
+    size_t item;
+    const Expr *parsed; /* its UNRESOLVED_SORT_KEY */
+} Ordering;
 
-/* ordering.c. A key may be an output column's name or number. */
-MUST_USE const Expr *resolve_key(Scope *scope, Place place, const Expr *parsed, NamedExprs items);
-MUST_USE bool resolve_order(Scope *scope, ExprList parsed, NamedExprs items, ExprList *keys);
-MUST_USE const Plan *plan_tail_limit(Scope *scope, const QueryTail *tail, ExprList order, const Plan *input);
+/* What a query outputs, and in what order. */
+typedef struct SelectList {
+    NameList names;
+    ExprList values; /* one for each name, then those that are only sorted by */
+    LIST(Ordering) order;
+    bool distinct;
+    LIST(size_t) distinct_on;
+    LockedRanges locked;
+    bool loose; /* untyped values stay so */
+} SelectList;
 
-/* grouping.c */
-typedef struct Grouping {
-    ExprList values, keys; /* what is grouped by, and the columns or aliases for it */
-    GroupingSets sets;
-    const Expr *set_number;
-    bool is_grouped;
-} Grouping;
-MUST_USE bool resolve_group_by(Scope *scope, const SelectBlock *block, NamedExprs items, Grouping *grouping);
-/* Rewrites expressions to read the aggregate's output; 42803 for a column that it does not have. */
-MUST_USE bool regroup(Scope *scope, Grouping *grouping, ExprList *exprs);
-const Plan *plan_grouping(Scope *scope, Grouping *grouping, const Plan *input);
+/* select.c */
+MUST_USE bool resolve_select(Scope *scope, const Plan *parsed, bool loose, LooseQuery *query);
+
+/* Puts the list, DISTINCT, ORDER BY and LIMIT over the input. */
+MUST_USE bool plan_output(Scope *scope, SelectList *list, const QueryTail *tail, const Plan *input, LooseQuery *query);
+
+/* ordering.c */
+/* An item of ORDER BY, GROUP BY or DISTINCT ON: an output column's name or number, or an expression.
+ * `item` is its place in the list, or -1 if it is not there. */
+MUST_USE const Expr *resolve_list_reference(Scope *scope, Place place, const Expr *parsed, SelectList *list,
+                                            ptrdiff_t *item);
+MUST_USE bool resolve_order_by(Scope *scope, ExprList parsed, SelectList *list);
+MUST_USE bool resolve_distinct(Scope *scope, const SelectBlock *block, SelectList *list);
+
+/* group_by.c and grouping.c */
+typedef struct GroupBy {
+    bool present;
+    ExprList keys;
+    GroupingSets sets; /* none unless there are several */
+} GroupBy;
+MUST_USE bool resolve_group_by(Scope *scope, const SelectBlock *block, SelectList *list, GroupBy *group_by);
+/* The Aggregate, if the level needs one. The list, `having` and the level's windows are rewritten to read it. */
+MUST_USE const Plan *plan_grouping(Scope *scope, const GroupBy *group_by, SelectList *list, const Expr **having,
+                                   const Plan *input);
 
 /* windows.c */
 MUST_USE bool check_window_clause(Scope *scope);
 const Plan *plan_windows(Scope *scope, const Plan *input);
 
-/* set_calls.c: moves the set-returning calls of the expressions into nodes above `input`. */
-const Plan *plan_set_calls(Scope *scope, ExprList *exprs, const Plan *input);
-/* The columns that a set-returning call yields. */
-ExprList set_call_columns(Analyzer *an, const Expr *call, const char *name);
+/* set_calls.c */
+/* Moves the calls of set-returning functions out of the list, into Generate nodes over the input. */
+const Plan *plan_set_calls(Scope *scope, ExprList *list, const Plan *input);
+/* Adds the call to a draft of a Generate, and gives its value in terms of that node's columns. */
+const Expr *generate_add_call(Analyzer *an, Plan *generate, const Expr *call);
 
-/* ctes.c */
-typedef struct Cte {
-    const CommonTable *table;
-    Scope *scope;
-    uint32_t id;
-    enum { CTE_PENDING, CTE_STARTING, CTE_STEPPING, CTE_DONE } state;
-    ExprList columns;
-    const Plan *plan;
-    uint32_t step_id; /* of the previous round's rows, while the recursive term is analyzed */
-    size_t self_references;
-} Cte;
-MUST_USE bool resolve_with(Scope *scope, const WithClause *with);
-const Plan *plan_with_ctes(Scope *scope, const Plan *body);
-Cte *find_cte(const Scope *scope, const char *name);
-MUST_USE const Plan *read_cte(Scope *scope, Cte *cte, int position);
-/* Gives a CTE the columns of this plan, under its own names. */
-MUST_USE bool cte_take_columns(Cte *cte, const Plan *plan);
-
-/* from.c */
-MUST_USE bool resolve_from(Scope *scope, PlanList items, Ranges *ranges);
+/* from.c, joins.c and table_functions.c. An item makes itself visible. */
+MUST_USE bool resolve_from(Scope *scope, PlanList parsed, Ranges *items);
+const Plan *plan_from(Scope *scope, Ranges items);
 MUST_USE Range *resolve_from_item(Scope *scope, const Plan *parsed);
-/* Their cross product; one row if there are none. */
-const Plan *plan_from(Scope *scope, Ranges ranges);
-
-/* relations.c and table_functions.c. These add a range, and leave its alias and visibility to the caller. */
-MUST_USE Range *resolve_table(Scope *scope, const Plan *parsed);
-MUST_USE Range *range_for_relation(Scope *scope, const CatalogEntry *entry, Privileges needs, int position);
-MUST_USE Range *resolve_file(Scope *scope, const Plan *parsed);
-/* NULL, with no error, if the item is not a call of read_csv() or its kin. */
-Range *resolve_file_function(Scope *scope, const Plan *parsed);
+MUST_USE Range *resolve_join(Scope *scope, const Plan *parsed);
 MUST_USE Range *resolve_table_function(Scope *scope, const Plan *parsed);
 
+/* relations.c. These ranges are not yet visible. */
+
+MUST_USE Range *range_for_relation(Scope *scope, const CatalogEntry *entry, Privileges needs, int position);
+MUST_USE Range *resolve_table(Scope *scope, const Plan *parsed);
+MUST_USE Range *resolve_file(Scope *scope, const Plan *parsed);
+MUST_USE Range *resolve_file_function(Scope *scope, const Plan *parsed, const char *file_format);
+
+/* values.c and set_operations.c */
+MUST_USE const Plan *resolve_values(Scope *scope, const Plan *parsed);
+
+MUST_USE const Plan *resolve_set_operation(Scope *scope, const Plan *parsed);
+MUST_USE const Plan *combine_queries(Analyzer *an, const Plan *parsed, LooseQuery left, LooseQuery right);
+
+/* sql_functions.c */
 MUST_USE const Expr *call_sql_function(Analyzer *an, const Candidate *chosen, ExprList args,
                                        const TypeBindings *bindings, int position);

@@ -1,61 +1,69 @@
-/* Items of FROM that name a table, a view or a file. */
+/* Tables, views and files in FROM. */
 #include "engine/analyzer/queries.h"
+#include "engine/analyzer/with.h"
 #include "engine/catalog/privileges.h"
 #include "engine/codegen/program.h"
+#include "engine/functions/syntax.h"
 #include "engine/parser/parser.h"
 #include "engine/sources/source.h"
 
-static Range *range_for_scan(Scope *scope, const char *name, const Relation *relation)
+static const CatalogEntry *resolve_relation_name(Analyzer *an, QualifiedName name)
 {
-    Range *range = range_add_plan(scope, name, plan_scan(scope->cx, relation));
-    if (file_relation_table(relation))
-        columns_add_defined(scope->cx, &scope->an->file_columns, range->plan->output);
-    return range;
+    CatalogName lookup = name_in_catalog(an, name);
+    return check_database(an, name) ? catalog_require_relation(an->cx, &lookup) : NULL;
 }
 
-static Range *range_for_view(Scope *scope, const CatalogEntry *view, int position)
+static const Plan *scan_of(Analyzer *an, const Relation *relation)
 {
-    Context *cx = scope->cx;
-    Analyzer *an = scope->an;
+    const Plan *scan = relation ? plan_scan(an->cx, relation) : NULL;
+    if (scan && file_relation_table(relation))
+        columns_add_defined(an->cx, &an->file_columns, scan->output);
+    return scan;
+}
+
+static const Plan *expand_view(Analyzer *an, const CatalogEntry *view, int position)
+{
+    Context *cx = an->cx;
+    StatementList statements;
     if (!expansion_enter(an, view, (ExprList){0}))
         return NULL;
-    StatementList statements;
     const Plan *plan = parse_script(cx, text_of(view->view.sql), &statements)
                            ? resolve_query(an, NULL, statements.items[0]->query)
                            : NULL;
     expansion_leave(an, position);
     if (!plan)
         return NULL;
-    ExprList list = {0};
-    for (size_t i = 0; i < view->columns.count && i < plan->output.count; i++) {
-        Expr alias = *define_alias(an, plan->output.items[i], view->columns.items[i].field.name);
+    if (plan->output.count != view->columns.count)
+        return fail_null_at(cx, SQLSTATE_INVALID_OBJECT_DEFINITION, position,
+                            "the query of view \"%s\" now has %zu columns instead of %zu", view->name,
+                            plan->output.count, view->columns.count);
+    ExprList columns = exprs_copy(cx, plan->output);
+    for (size_t i = 0; i < columns.count; i++) {
+        Expr alias = *define_alias(an, columns.items[i], view->columns.items[i].field.name);
         alias.column.table = view->oid;
         alias.column.number = (int16_t)view->columns.items[i].number;
-        list_push(cx->arena, &list, expr_make(cx, &alias));
+        columns.items[i] = expr_make(cx, &alias);
     }
-    return range_add_plan(scope, view->name, plan_project(cx, list, plan));
+    return plan_project(cx, columns, plan);
 }
 
 Range *range_for_relation(Scope *scope, const CatalogEntry *entry, Privileges needs, int position)
 {
+    Analyzer *an = scope->an;
     Context *cx = scope->cx;
-    const Expansion *expansion = scope->an->expansion;
-    const CatalogEntry *within = expansion && expansion->entry->kind == ENTRY_VIEW ? expansion->entry : NULL;
+    const CatalogEntry *within = enclosing_view(an);
     RelationUse *use = MAKE(cx->arena, RelationUse, entry, within, needs);
-    list_push(cx->arena, &scope->an->analysis->uses, use);
-    Range *range;
-    if (entry->kind == ENTRY_VIEW) {
-        range = range_for_view(scope, entry, position);
-    } else {
-        /* The errors of a file that is read now quote its contents. */
-        if (entry->kind == ENTRY_FILE_TABLE && !within && !privileges_require(cx, entry, 0, PRIVILEGE_SELECT))
-            return NULL;
-        const Relation *relation = catalog_relation(cx, entry);
-        relation = relation ? file_relation_current(cx, relation) : NULL;
-        range = relation ? range_for_scan(scope, entry->name, relation) : NULL;
-    }
-    if (!range)
+    list_push(cx->arena, &an->analysis->uses, use);
+    /* The errors of a file that is read now quote its contents. */
+    if (entry->kind == ENTRY_FILE_TABLE && !within && !privileges_require(cx, entry, 0, PRIVILEGE_SELECT))
         return NULL;
+
+    const Relation *relation = entry->kind == ENTRY_VIEW ? NULL : catalog_relation(cx, entry);
+    const Plan *plan = entry->kind == ENTRY_VIEW ? expand_view(an, entry, position)
+                                                 : scan_of(an, relation ? file_relation_current(cx, relation) : NULL);
+    if (!plan)
+        return NULL;
+    Range *range = range_add_plan(scope, entry->name, plan);
     range->entry = entry;
     use->columns = NEW_ARRAY(cx->arena, bool, MAX(range->columns.count, entry->columns.count));
     for (size_t i = 0; i < range->columns.count; i++) {
@@ -66,83 +74,104 @@ Range *range_for_relation(Scope *scope, const CatalogEntry *entry, Privileges ne
     return range;
 }
 
+/* Both methods take each row with the given chance. */
+static bool resolve_sample(Scope *scope, const TableSample *sample, Range *range)
+{
+    Context *cx = scope->cx;
+    const char *method = sample->method.name;
+    int position = sample->method.position;
+    if (!range->entry || range->entry->kind == ENTRY_VIEW)
+        return fail_at(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, position,
+                       "TABLESAMPLE clause can only be applied to tables and materialized views");
+    if (!same_name(method, "bernoulli") && !same_name(method, "system"))
+        return fail_at(cx, SQLSTATE_UNDEFINED_OBJECT, position, "tablesample method %s does not exist", method);
+    if (sample->args.count != 1)
+        return fail_at(cx, SQLSTATE_INVALID_TABLESAMPLE_ARGUMENT, position,
+                       "tablesample method %s requires 1 argument, not %zu", method, sample->args.count);
+    const Expr *percentage = coerce_argument(scope->an, resolve_in(scope, PLACE_FROM_FUNCTION, sample->args.items[0]),
+                                             &type_float4, "TABLESAMPLE");
+    if (!percentage)
+        return false;
+    const Expr *seed = sample->seed ? resolve_in(scope, PLACE_FROM_FUNCTION, sample->seed)
+                                    : call_builtin(scope->an, "random", (ExprList){0});
+    seed = coerce_argument(scope->an, seed, &type_float8, "REPEATABLE");
+    if (seed)
+        range->filter = expr_call(cx, &syntax_sample, &type_bool, EXPRS(range_row_id(scope, range), percentage, seed));
+    return seed != NULL;
+}
+
 Range *resolve_table(Scope *scope, const Plan *parsed)
 {
     QualifiedName name = parsed->unresolved->table.name;
-    if (parsed->unresolved->table.sample)
-        return fail_null_at(scope->cx, SQLSTATE_FEATURE_NOT_SUPPORTED, name.position, "TABLESAMPLE is not supported");
     Cte *cte = name.schema ? NULL : find_cte(scope, name.name);
-    if (cte) {
-        const Plan *plan = read_cte(scope, cte, name.position);
-        return plan ? range_add_plan(scope, name.name, plan) : NULL;
-    }
-    CatalogName lookup = name_in_catalog(scope->an, name);
-    const CatalogEntry *entry = check_database(scope->an, name) ? catalog_require_relation(scope->cx, &lookup) : NULL;
-    return entry ? range_for_relation(scope, entry, PRIVILEGE_SELECT, name.position) : NULL;
+    const CatalogEntry *entry = cte ? NULL : resolve_relation_name(scope->an, name);
+    Range *range = cte     ? range_for_cte(scope, cte, name.position)
+                   : entry ? range_for_relation(scope, entry, PRIVILEGE_SELECT, name.position)
+                           : NULL;
+    if (!range)
+        return NULL;
+    range->name = name.name;
+    const TableSample *sample = parsed->unresolved->table.sample;
+    return !sample || resolve_sample(scope, sample, range) ? range : NULL;
 }
 
 static Range *range_for_file(Scope *scope, const char *name, const FileTable *table, int position)
 {
     /* Before any error or hint can tell of the file. A view's maker passed this check for all who may use the view. */
-    const Expansion *expansion = scope->an->expansion;
-    if (!(expansion && expansion->entry->kind == ENTRY_VIEW) && !privileges_require_files(scope->cx, false))
+    if (!enclosing_view(scope->an) && !privileges_require_files(scope->cx, false))
         return NULL;
     scope->an->analysis->names_files = true;
-    const Relation *relation = file_relation_create(scope->cx, table);
-    if (!relation && !scope->cx->error.position)
+    const Plan *scan = scan_of(scope->an, file_relation_create(scope->cx, table));
+    if (!scan && !scope->cx->error.position)
         scope->cx->error.position = position;
-    return relation ? range_for_scan(scope, name, relation) : NULL;
+    return scan ? range_add_plan(scope, name, scan) : NULL;
 }
 
+/* It goes by the file's name up to the first dot: people, for 'data/people.csv'. */
 Range *resolve_file(Scope *scope, const Plan *parsed)
 {
-    const char *path = parsed->unresolved->path, *slash = strrchr(path, '/');
-    char *name = arena_string(scope->cx->arena, slash ? slash + 1 : path);
-    name[strcspn(name, ".")] = '\0';
-    FileTable table = {0};
-    list_push(scope->cx->arena, &table.options, (SourceOption){"path", path, .position = parsed->unresolved->position});
-    return range_for_file(scope, name, &table, parsed->unresolved->position);
+    const char *path = parsed->unresolved->path, *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
+    int position = parsed->unresolved->position;
+    FileTable table = {.options = {&(SourceOption){"path", path, .position = position}, 1}};
+    return range_for_file(scope, text_string(scope->cx->arena, (Text){file, strcspn(file, ".")}), &table, position);
 }
 
-static bool add_file_option(Scope *scope, const Expr *parsed, SourceOptions *options)
+static const char *option_text(Scope *scope, const Expr *parsed)
 {
     Context *cx = scope->cx;
-    bool is_named = expr_is_unresolved(parsed, UNRESOLVED_NAMED_ARGUMENT);
-    if (!is_named && options->count)
-        return fail_at(cx, SQLSTATE_SYNTAX_ERROR, parsed->position,
-                       "an argument after the path must be named, as in header => true");
-    const Expr *value = resolve_in(scope, PLACE_FROM_FUNCTION, is_named ? parsed->args.items[0] : parsed);
-    Datum datum;
-    if (!(value = coerce(scope->an, value, &type_text, NO_TYPMOD, CAST_EXPLICIT)) || !expr_evaluate(cx, value, &datum))
-        return false;
-    list_push(cx->arena, options,
-              (SourceOption){is_named ? parsed->unresolved->name.name : "path",
-                             datum.is_null ? NULL : text_string(cx->arena, datum.value.text),
-                             .position = parsed->position});
-    return true;
+    const Expr *value =
+        coerce(scope->an, resolve_in(scope, PLACE_FROM_FUNCTION, parsed), &type_text, NO_TYPMOD, CAST_EXPLICIT);
+    if (!value)
+        return NULL;
+    Datum datum = DATUM_NULL;
+    if (!(value->traits & (EXPR_HAS_COLUMN | EXPR_HAS_PARAMETER | EXPR_HAS_SUBQUERY | EXPR_HAS_SET)) &&
+        !expr_evaluate(cx, value, &datum))
+        return NULL;
+    if (datum.is_null)
+        return fail_null_at(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, expr_start(parsed),
+                            "a file's path and options must be constants");
+    return text_string(cx->arena, datum.value.text);
 }
 
-Range *resolve_file_function(Scope *scope, const Plan *parsed)
+Range *resolve_file_function(Scope *scope, const Plan *parsed, const char *file_format)
 {
-    TableFunctionList calls = parsed->unresolved->function.calls;
-    const Expr *call = calls.items[0].call;
-    if (calls.count != 1 || !expr_is_unresolved(call, UNRESOLVED_CALL) || call->unresolved->name.schema)
-        return NULL;
-    FileTable table = {file_function_format(call->unresolved->name.name)};
-    if (!table.format)
-        return NULL;
-    if (parsed->unresolved->function.ordinality)
-        return fail_null_at(scope->cx, SQLSTATE_FEATURE_NOT_SUPPORTED, call->position,
-                            "WITH ORDINALITY is not supported for files");
-    FOR_EACH (arg, call->args)
-        if (!add_file_option(scope, arg, &table.options))
+    Context *cx = scope->cx;
+    const Expr *call = parsed->unresolved->function.calls.items[0].call;
+    const char *name = call->unresolved->name.name;
+    FileTable table = {file_format};
+    FOR_EACH (arg, call->args) {
+        bool named = expr_is_unresolved(arg, UNRESOLVED_NAMED_ARGUMENT);
+        if (!named && table.options.count)
+            return fail_null_at(cx, SQLSTATE_SYNTAX_ERROR, expr_start(arg),
+                                "%s takes a path, and then options written as name => value", name);
+        SourceOption option = {named ? arg->unresolved->name.name : "path",
+                               option_text(scope, named ? arg->args.items[0] : arg), .position = expr_start(arg)};
+        if (!option.value)
             return NULL;
-    TypedColumnList declared = parsed->unresolved->function.columns;
-    for (size_t i = 0; i < declared.count; i++) {
-        Field field = {declared.items[i].name.text};
-        if (!resolve_type_name(scope->an, declared.items[i].type, &field))
-            return NULL;
-        list_push(scope->cx->arena, &table.columns, field);
+        list_push(cx->arena, &table.options, option);
     }
-    return range_for_file(scope, call->unresolved->name.name, &table, call->position);
+    TypedColumnList declared = parsed->unresolved->function.columns;
+    if (!resolve_typed_columns(scope->an, declared, &table.columns))
+        return NULL;
+    return range_for_file(scope, name, &table, call->position);
 }

@@ -15,10 +15,9 @@ static bool add_range(Scope *scope, Range *range, const RowLock *lock, bool name
     if (range->nullable)
         return fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED,
                     "row locks cannot be applied to the nullable side of an outer join");
-    const CatalogEntry *view =
-        scope->an->expansion && scope->an->expansion->entry->kind == ENTRY_VIEW ? scope->an->expansion->entry : NULL;
+
     list_push(cx->arena, &scope->an->analysis->uses,
-              MAKE(cx->arena, RelationUse, range->entry, view, PRIVILEGE_UPDATE,
+              MAKE(cx->arena, RelationUse, range->entry, enclosing_view(scope->an), PRIVILEGE_UPDATE,
                    NEW_ARRAY(cx->arena, bool, range->entry->columns.count)));
     list_push(cx->arena, locked, (LockedRange){range->entry->oid, range_row_id(scope, range), lock});
     return true;

@@ -167,9 +167,8 @@ const Expr *range_row_id(Scope *scope, Range *range)
     Context *cx = scope->cx;
     range->row_id = add_hidden_column(scope, "row_id", &type_int8);
     Plan scan = *range->plan;
-    int *columns = NEW_ARRAY(cx->arena, int, scan.output.count + 1);
-    for (size_t i = 0; i <= scan.output.count; i++)
-        columns[i] = i < scan.output.count ? scan.scan.columns[i] : ROW_ID_COLUMN;
+    int *columns = first_numbers(cx, scan.output.count + 1);
+    columns[scan.output.count] = ROW_ID_COLUMN;
     scan.scan.columns = columns;
     scan.output = exprs_concatenate(cx, scan.output, EXPRS(range->row_id));
     range->plan = plan_make(cx, &scan);

@@ -1,209 +1,180 @@
-/* A SELECT block. Its clauses are resolved in PostgreSQL's order, which decides the types of parameters and which
- * error comes first; the plan is then built from the bottom up. */
+/* SELECT: its clauses in the order in which they are analyzed, and then in the order in which they run. */
 #include "engine/analyzer/queries.h"
 
-enum { MAX_TARGETS = 1664 };
+enum { MAX_SELECT_ITEMS = 1664 };
 
-typedef struct Select {
-    Scope *scope;
-    const UnresolvedPlan *parsed;
-    Ranges from;
-    NamedExprs items;
-    const Expr *where;
-    ExprList having; /* none or one */
-    Grouping grouping;
-    ExprList order, distinct_on;
-    LockedRanges locked;
-} Select;
-
-static bool resolve_targets(Select *select)
+static bool resolve_select_list(Scope *scope, ExprList parsed, SelectList *list)
 {
-    Scope *scope = select->scope;
+    Context *cx = scope->cx;
+    NamedExprs items = {0};
     scope->place = PLACE_SELECT;
-    FOR_EACH (target, select->parsed->select.targets)
-        if (!resolve_item(scope, target, &select->items))
+    FOR_EACH (item, parsed)
+        if (!resolve_item(scope, item, &items))
             return false;
-    return select->items.count <= MAX_TARGETS ||
-           fail(scope->cx, SQLSTATE_TOO_MANY_COLUMNS, "target lists can have at most %d entries", MAX_TARGETS);
-}
-
-static const Expr *sorted_value(const Expr *key)
-{
-    const Expr *value = key->args.items[0];
-    return value->kind == EXPR_CALL && value->collation && value->type == &type_bytea &&
-                   value->function->flags & INTERNAL
-               ? value->args.items[0]
-               : value;
-}
-
-static ExprList item_values(Context *cx, NamedExprs items)
-{
-    ExprList values = {0};
-    for (size_t i = 0; i < items.count; i++)
-        list_push(cx->arena, &values, items.items[i].value);
-    return values;
-}
-
-static bool check_distinct(Select *select)
-{
-    Context *cx = select->scope->cx;
-    for (size_t i = 0; i < select->items.count; i++)
-        if (!(select->items.items[i].value = require_equality(select->scope->an, select->items.items[i].value)))
-            return false;
-    ExprList values = item_values(cx, select->items);
-    FOR_EACH (key, select->order)
-        if (exprs_find_alike(values, sorted_value(key)) < 0)
-            return fail_at(cx, SQLSTATE_INVALID_COLUMN_REFERENCE, expr_start(key),
-                           "for SELECT DISTINCT, ORDER BY expressions must appear in select list");
+    /* A file may be wider than a table can be, and SELECT * still shows it. */
+    if (items.count > (scope->an->file_columns.count ? INT16_MAX : MAX_SELECT_ITEMS))
+        return fail(cx, SQLSTATE_TOO_MANY_COLUMNS, "target lists can have at most %d entries", MAX_SELECT_ITEMS);
+    for (size_t i = 0; i < items.count; i++) {
+        list_push(cx->arena, &list->names, items.items[i].name);
+        list_push(cx->arena, &list->values, items.items[i].value);
+    }
     return true;
 }
 
-/* The keys lead the order; those that ORDER BY leaves out follow it. */
-static bool resolve_distinct_on(Select *select)
+static bool select_list_project(Scope *scope, SelectList *list, ExprList *projected)
 {
-    Scope *scope = select->scope;
-    ExprList sorted = {0};
-    FOR_EACH (key, select->order)
-        list_push(scope->cx->arena, &sorted, sorted_value(key));
-    FOR_EACH (parsed, select->parsed->select.distinct_on) {
-        const Expr *key = require_equality(scope->an, resolve_key(scope, PLACE_DISTINCT_ON, parsed, select->items));
+    Context *cx = scope->cx;
+    ColumnSet passed = {0};
+    *projected = exprs_copy(cx, list->values);
+    for (size_t i = 0; i < projected->count; i++) {
+        const Expr *value = projected->items[i];
+        const char *name = i < list->names.count ? list->names.items[i] : NULL;
+        value = is_untyped(value) && list->loose ? expr_null(cx, &type_text) : coerce_to_known(scope->an, value);
+        if (!value)
+            return false;
+        bool passes = value->kind == EXPR_COLUMN && column_set_has(scope->defined, value->column.id) &&
+                      !column_set_has(passed, value->column.id) && (!name || same_name(name, value->column.name));
+        if (passes)
+            column_set_add(cx, &passed, value->column.id);
+        projected->items[i] = passes ? value : define_alias(scope->an, value, name ? name : "sort_key");
+    }
+    return true;
+}
+
+static const Expr *resolve_row_count(Scope *scope, Place place, const Expr *parsed)
+{
+    const char *construct = place == PLACE_LIMIT ? "LIMIT" : "OFFSET";
+    const Expr *count = coerce_argument(scope->an, resolve_in(scope, place, parsed), &type_int8, construct);
+    return count && check_no_variables(scope, count, construct) ? count : NULL;
+}
+
+static const Plan *plan_limits(Scope *scope, const QueryTail *tail, ExprList sort_keys, const Plan *input)
+{
+    Context *cx = scope->cx;
+    Plan limit = {PLAN_LIMIT, .children = PLANS(input)};
+    if (!tail->limit && !tail->offset)
+        return input;
+    limit.limit.offset = tail->offset ? resolve_row_count(scope, PLACE_OFFSET, tail->offset) : NULL;
+    if (tail->offset && !limit.limit.offset)
+        return NULL;
+    limit.limit.count = tail->limit ? resolve_row_count(scope, PLACE_LIMIT, tail->limit) : NULL;
+    if (tail->limit && !limit.limit.count)
+        return NULL;
+    if (tail->with_ties && !sort_keys.count)
+        return fail_null(cx, SQLSTATE_SYNTAX_ERROR, "WITH TIES cannot be specified without ORDER BY clause");
+    if (tail->with_ties && expr_is_null_literal(limit.limit.count))
+        return fail_null(cx, SQLSTATE_INVALID_ROW_COUNT_IN_LIMIT,
+                         "row count cannot be null in FETCH FIRST ... WITH TIES clause");
+    for (size_t i = 0; tail->with_ties && i < sort_keys.count; i++)
+        list_push(cx->arena, &limit.limit.ties, sort_keys.items[i]->args.items[0]);
+    return plan_make(cx, &limit);
+}
+
+/* Volatile values and sets are computed after the sort, unless it needs them: nextval() then counts in order. */
+static bool computes_after_sort(const SelectList *list)
+{
+    if (!list->order.count || list->distinct || list->distinct_on.count)
+        return false;
+    for (size_t i = 0; i < list->order.count; i++)
+        if (list->values.items[list->order.items[i].item]->traits & (EXPR_VOLATILE | EXPR_HAS_SET))
+            return false;
+    return exprs_any(list->values, EXPR_VOLATILE | EXPR_HAS_SET);
+}
+
+static const Plan *plan_order(Scope *scope, const SelectList *list, ExprList values, ExprList *keys, const Plan *input)
+{
+    *keys = (ExprList){0};
+    for (size_t i = 0; i < list->order.count; i++) {
+        const Ordering *ordering = &list->order.items[i];
+        const Expr *key = sort_key_for(scope->an, values.items[ordering->item], ordering->parsed);
         if (!key)
-            return false;
-        list_push(scope->cx->arena, &select->distinct_on, key);
+            return NULL;
+        list_push(scope->cx->arena, keys, key);
     }
-    size_t leading = 0;
-    while (leading < sorted.count && exprs_find_alike(select->distinct_on, sorted.items[leading]) >= 0)
-        leading++;
-    FOR_EACH (key, select->distinct_on) {
-        if (exprs_find_alike(exprs_slice(sorted, 0, leading), key) >= 0)
-            continue;
-        if (leading < sorted.count)
-            return fail_at(scope->cx, SQLSTATE_INVALID_COLUMN_REFERENCE, expr_start(key),
-                           "SELECT DISTINCT ON expressions must match initial ORDER BY expressions");
-        list_push(scope->cx->arena, &select->order, expr_sort_key(scope->cx, key, false, false));
+    return keys->count ? plan_sort(scope->cx, *keys, input) : input;
+}
+
+bool plan_output(Scope *scope, SelectList *list, const QueryTail *tail, const Plan *input, LooseQuery *query)
+{
+    Context *cx = scope->cx;
+    ExprList projected, sort_keys = {0};
+    bool sorts_first = !tail->with_ties && computes_after_sort(list);
+    if (sorts_first)
+        input = plan_order(scope, list, list->values, &sort_keys, input);
+    if (!input)
+        return false;
+    input = plan_set_calls(scope, &list->values, input);
+    if (!select_list_project(scope, list, &projected))
+        return false;
+    const Plan *plan = plan_project(cx, projected, input);
+    ExprList columns = plan->output;
+
+    if (list->distinct)
+        plan = plan_aggregate(cx, columns, (ExprList){0}, plan);
+    if (!sorts_first)
+        plan = plan_order(scope, list, columns, &sort_keys, plan);
+    if (plan && list->distinct_on.count) {
+        Plan distinct = {PLAN_DISTINCT_ON, .children = PLANS(plan)};
+        for (size_t i = 0; i < list->distinct_on.count; i++)
+            list_push(cx->arena, &distinct.distinct_on.keys, columns.items[list->distinct_on.items[i]]);
+        plan = plan_make(cx, &distinct);
+    }
+    plan = plan ? plan_limits(scope, tail, sort_keys, plan) : NULL;
+    if (!plan)
+        return false;
+
+    plan = plan_locking(cx, list->locked, plan);
+    ExprList shown = exprs_slice(columns, 0, list->names.count);
+    *query = (LooseQuery){shown.count < columns.count ? plan_project(cx, shown, plan) : plan, shown};
+    if (!list->loose)
+        return true;
+    query->values = exprs_copy(cx, shown);
+    for (size_t i = 0; i < shown.count; i++) {
+        const Expr *value = list->values.items[i];
+        query->values.items[i] = is_untyped(value) ? value : expr_at(cx, shown.items[i], expr_start(value));
     }
     return true;
 }
 
-static bool resolve_clauses(Select *select, PlanList from)
+static bool resolve_filter(Scope *scope, Place place, const Expr *parsed, const Expr **condition)
 {
-    Scope *scope = select->scope;
-    const SelectBlock *block = &select->parsed->select;
+    *condition = parsed ? resolve_condition(scope, place, parsed, place == PLACE_WHERE ? "WHERE" : "HAVING") : NULL;
+    return !parsed || *condition;
+}
+
+bool resolve_select(Scope *scope, const Plan *parsed, bool loose, LooseQuery *query)
+{
+    Context *cx = scope->cx;
+    const SelectBlock *block = &parsed->unresolved->select;
+    const QueryTail *tail = &parsed->unresolved->tail;
+    Ranges from = {0};
+    SelectList list = {.loose = loose};
+    GroupBy group_by = {0};
+    const Expr *where, *having;
     scope->window_specs = block->windows;
-    if (!resolve_from(scope, from, &select->from) || !resolve_targets(select))
+    if (!resolve_from(scope, parsed->children, &from) || !resolve_select_list(scope, block->targets, &list) ||
+        !resolve_filter(scope, PLACE_WHERE, block->where, &where) ||
+        !resolve_filter(scope, PLACE_HAVING, block->having, &having) || !resolve_order_by(scope, tail->order, &list) ||
+        !resolve_group_by(scope, block, &list, &group_by) || !resolve_distinct(scope, block, &list) ||
+        !check_window_clause(scope))
         return false;
-    if (block->where && !(select->where = resolve_condition(scope, PLACE_WHERE, block->where, "WHERE")))
+    if (tail->locks.count && (block->distinct || group_by.present || having || scope->aggregates.count ||
+                              scope->windows.count || exprs_any(list.values, EXPR_HAS_SET)))
+        return fail(
+            cx, SQLSTATE_FEATURE_NOT_SUPPORTED,
+            "row locks are not allowed with DISTINCT, grouping, or aggregate, window or set-returning functions");
+    if (!resolve_row_locks(scope, tail->locks, &list.locked))
         return false;
-    if (block->having) {
-        const Expr *having = resolve_condition(scope, PLACE_HAVING, block->having, "HAVING");
-        if (!having)
-            return false;
-        list_push(scope->cx->arena, &select->having, having);
-    }
-    if (!resolve_order(scope, select->parsed->tail.order, select->items, &select->order) ||
-        !resolve_group_by(scope, block, select->items, &select->grouping))
+    for (size_t i = 0; i < list.locked.count; i++)
+        list_push(cx->arena, &list.values, list.locked.items[i].row_id);
+
+    const Plan *plan = plan_from(scope, from);
+    if (where)
+        plan = plan_filter(cx, where, plan);
+    plan = plan_grouping(scope, &group_by, &list, &having, plan_skipping_locked(cx, list.locked, plan));
+    if (!plan)
         return false;
-    if (block->distinct && !(block->distinct_on.count ? resolve_distinct_on : check_distinct)(select))
-        return false;
-    RowLockList locks = select->parsed->tail.locks;
-    if (locks.count && (block->distinct || select->grouping.is_grouped || block->having || scope->aggregates.count ||
-                        scope->windows.count))
-        return fail(scope->cx, SQLSTATE_FEATURE_NOT_SUPPORTED,
-                    "row locks are not allowed with DISTINCT, grouping, aggregates or window functions");
-    return check_window_clause(scope) && resolve_row_locks(scope, locks, &select->locked);
-}
-
-static const Plan *plan_aggregation(Select *select, ExprList *values, const Plan *input)
-{
-    Scope *scope = select->scope;
-    Grouping *grouping = &select->grouping;
-    if (!regroup(scope, grouping, values) || !regroup(scope, grouping, &select->order) ||
-        !regroup(scope, grouping, &select->distinct_on) || !regroup(scope, grouping, &select->having))
-        return NULL;
-    for (size_t i = 0; i < scope->windows.count; i++) {
-        WindowGroup *group = &scope->windows.items[i];
-        if (!regroup(scope, grouping, &group->partition) || !regroup(scope, grouping, &group->order) ||
-            !regroup(scope, grouping, &group->calls))
-            return NULL;
-    }
-    const Plan *plan = plan_grouping(scope, grouping, input);
-    return plan && select->having.count ? plan_filter(scope->cx, select->having.items[0], plan) : plan;
-}
-
-/* The column of `list` that computes the value, which is added if there is none. */
-static const Expr *column_for(Scope *scope, ExprList *list, const Expr *value)
-{
-    for (size_t i = 0; i < list->count; i++)
-        if (expr_alike(expr_unaliased(list->items[i]), value))
-            return expr_reference(scope->cx, list->items[i]);
-    list_push(scope->cx->arena, list, define_alias(scope->an, value, "key"));
-    return expr_reference(scope->cx, list->items[list->count - 1]);
-}
-
-const Expr *output_item(Scope *scope, const Expr *value, const char *name)
-{
-    const Expr *alias = define_alias(scope->an, value, name);
-    if (value->kind != EXPR_COLUMN || !value->column.table)
-        return alias;
-    Expr traced = *alias;
-    traced.column.table = value->column.table;
-    traced.column.number = value->column.number;
-    return expr_make(scope->cx, &traced);
-}
-
-/* The output and its keys are computed together, so that a volatile one is sorted by the value that is shown. */
-static const Plan *plan_output(Select *select, ExprList values, const Plan *plan)
-{
-    Scope *scope = select->scope;
-    Context *cx = scope->cx;
-    const QueryTail *tail = &select->parsed->tail;
-    ExprList list = {0}, shown = {0};
-    bool is_plain = !select->parsed->select.distinct && !select->order.count && !tail->limit && !tail->offset &&
-                    !select->locked.count;
-    for (size_t i = 0; i < values.count; i++) {
-        const Expr *item = output_item(scope, values.items[i], select->items.items[i].name);
-        if (is_plain || !is_untyped(item))
-            list_push(cx->arena, &list, item);
-        list_push(cx->arena, &shown, is_untyped(item) ? item : expr_reference(cx, item));
-    }
-    for (size_t i = 0; i < select->distinct_on.count; i++)
-        select->distinct_on.items[i] = column_for(scope, &list, select->distinct_on.items[i]);
-    for (size_t i = 0; i < select->order.count; i++) {
-        const Expr *key = select->order.items[i], *value = key->args.items[0],
-                   *column = column_for(scope, &list, sorted_value(key));
-        select->order.items[i] = expr_with_args(
-            cx, key, EXPRS(value == sorted_value(key) ? column : expr_with_args(cx, value, EXPRS(column))));
-    }
-    for (size_t i = 0; i < select->locked.count; i++)
-        list_push(cx->arena, &list, select->locked.items[i].row_id);
-    plan = plan_set_calls(scope, &list, plan);
-    plan = plan_project(cx, list, plan);
-    if (is_plain)
-        return plan;
-    if (select->parsed->select.distinct && !select->distinct_on.count)
-        plan = plan_aggregate(cx, plan->output, (ExprList){0}, plan);
-    if (select->order.count)
-        plan = plan_sort(cx, select->order, plan);
-    if (select->distinct_on.count)
-        plan = plan_make(cx, &(Plan){PLAN_DISTINCT_ON, .children = PLANS(plan), .distinct_on = {select->distinct_on}});
-    plan = plan_tail_limit(scope, tail, exprs_slice(select->order, 0, tail->order.count), plan);
-    return plan ? plan_project(cx, shown, plan_locking(cx, select->locked, plan)) : NULL;
-}
-
-const Plan *resolve_select(Scope *scope, const Plan *parsed)
-{
-    Context *cx = scope->cx;
-    Select select = {scope, parsed->unresolved};
-    if (!resolve_clauses(&select, parsed->children))
-        return NULL;
-    const Plan *plan = plan_from(scope, select.from);
-    if (select.where)
-        plan = plan_filter(cx, select.where, plan);
-    plan = plan_skipping_locked(cx, select.locked, plan);
-    ExprList values = item_values(cx, select.items);
-    bool aggregates =
-        select.grouping.is_grouped || select.having.count || scope->aggregates.count || scope->groupings.count;
-    if (aggregates && !(plan = plan_aggregation(&select, &values, plan)))
-        return NULL;
-    return plan_output(&select, values, plan_windows(scope, plan));
+    if (having)
+        plan = plan_filter(cx, having, plan);
+    return plan_output(scope, &list, tail, plan_windows(scope, plan), query);
 }

@@ -1,58 +1,57 @@
-/* Set-returning calls outside FROM. Calls at one depth of nesting run in step, innermost first. */
+/* Calls of set-returning functions, which only a Generate node runs. */
 #include "engine/analyzer/queries.h"
 #include "engine/analyzer/records.h"
 
-typedef struct Level {
-    Analyzer *an;
-    ExprList calls, results, columns;
-} Level;
-
-ExprList set_call_columns(Analyzer *an, const Expr *call, const char *name)
+const Expr *generate_add_call(Analyzer *an, Plan *generate, const Expr *call)
 {
-    ExprList columns = {0};
+    Context *cx = an->cx;
     const Field *outputs = call->function->outputs;
-    if (outputs && outputs[0].name && outputs[1].name) {
-        for (size_t i = 0; i < call->type->fields.count; i++)
-            list_push(an->cx->arena, &columns, column_for_field(an, &call->type->fields.items[i]));
-    } else {
-        list_push(an->cx->arena, &columns,
-                  define_column(an, call, outputs && outputs[0].name ? outputs[0].name : name));
+    list_push(cx->arena, &generate->generate.calls, call);
+    if (!outputs || !outputs[1].name) {
+        const Expr *column = define_column(an, call, outputs ? outputs[0].name : call->function->name);
+        list_push(cx->arena, &generate->generate.columns, column);
+        return column;
     }
-    return columns;
+    NamedExprs fields = {0};
+    for (size_t i = 0; i < call->type->fields.count; i++) {
+        const Expr *column = column_for_field(an, &call->type->fields.items[i]);
+        list_push(cx->arena, &generate->generate.columns, column);
+        list_push(cx->arena, &fields, (NamedExpr){column->column.name, column});
+    }
+    return record_of(cx, fields, NULL);
 }
+
+/* The calls that hold no others run in step, in one node. Equal ones run once. */
+typedef struct Round {
+    Analyzer *an;
+    Plan generate;
+    ExprList values; /* of its calls */
+} Round;
 
 static const Expr *take_innermost(Context *cx, const Expr *expr, void *argument)
 {
-    Level *level = argument;
-    if (expr->kind != EXPR_CALL || !expr->function->set || exprs_any(expr->args, EXPR_HAS_SET))
+    Round *round = argument;
+    if (!(expr->traits & EXPR_HAS_SET))
         return expr;
-    ptrdiff_t known = exprs_find(level->calls, expr);
+    if (exprs_any(expr->args, EXPR_HAS_SET))
+        return expr_map_args(cx, expr, take_innermost, argument);
+    ptrdiff_t known = exprs_find(round->generate.generate.calls, expr);
     if (known >= 0)
-        return level->results.items[known];
-    ExprList columns = set_call_columns(level->an, expr, expr->function->name);
-    NamedExprs fields = {0};
-    FOR_EACH (column, columns)
-        list_push(cx->arena, &fields, (NamedExpr){column->column.name, column});
-    const Expr *result = columns.count == 1 ? columns.items[0] : record_as_value(cx, record_of(cx, fields, NULL));
-    list_push(cx->arena, &level->calls, expr);
-    list_push(cx->arena, &level->results, result);
-    exprs_append(cx, &level->columns, columns);
-    return result;
+        return round->values.items[known];
+    list_push(cx->arena, &round->values, generate_add_call(round->an, &round->generate, expr));
+    return round->values.items[round->values.count - 1];
 }
 
-static const Expr *take_calls(Context *cx, const Expr *expr, void *level)
+const Plan *plan_set_calls(Scope *scope, ExprList *list, const Plan *input)
 {
-    return expr_transform_down(cx, expr, take_innermost, level);
-}
-
-const Plan *plan_set_calls(Scope *scope, ExprList *exprs, const Plan *input)
-{
-    while (exprs_any(*exprs, EXPR_HAS_SET)) {
-        Level level = {scope->an};
-        if (!exprs_map(scope->cx, exprs, take_calls, &level))
-            break; /* no rewrite here can fail */
-        input = plan_make(scope->cx,
-                          &(Plan){PLAN_GENERATE, .children = PLANS(input), .generate = {level.calls, level.columns}});
+    Context *cx = scope->cx;
+    while (exprs_any(*list, EXPR_HAS_SET)) {
+        Round round = {scope->an, {PLAN_GENERATE, .children = PLANS(input)}};
+        *list = exprs_copy(cx, *list);
+        for (size_t i = 0; i < list->count; i++)
+            list->items[i] = take_innermost(cx, list->items[i], &round);
+        columns_add_defined(cx, &scope->defined, round.generate.generate.columns);
+        input = plan_make(cx, &round.generate);
     }
     return input;
 }

@@ -1,79 +1,108 @@
-/* UNION, INTERSECT and EXCEPT, and the UNION of a recursive query. */
+/* UNION, INTERSECT and EXCEPT. Types are settled a pair at a time, but a chain of UNIONs becomes one node. */
+#include "engine/analyzer/collations.h"
 #include "engine/analyzer/queries.h"
 
-static const char *const operator_names[] = {
-    [SET_UNION] = "UNION", [SET_INTERSECT] = "INTERSECT", [SET_EXCEPT] = "EXCEPT"};
+/* The operations so far. With no arms yet, it is just its first query. */
+typedef struct Chain {
+    LooseQuery first;
+    Plan node;
+} Chain;
 
-/* Gives both sides their common types, and makes the output's columns. */
-static bool unify_sides(Scope *scope, const UnresolvedPlan *query, const Plan **sides, ExprList *output)
+static const char *operator_word(SetOperator op)
 {
-    Context *cx = scope->cx;
-    const char *name = operator_names[query->set.op];
-    ExprList left = output_values(cx, sides[0]), right = output_values(cx, sides[1]);
+    return op == SET_UNION ? "UNION" : op == SET_INTERSECT ? "INTERSECT" : "EXCEPT";
+}
+
+static bool choose_output(Analyzer *an, const UnresolvedPlan *node, ExprList named, ExprList left, ExprList right,
+                          ExprList *output)
+{
+    Context *cx = an->cx;
+    const char *word = operator_word(node->set.op);
+    bool compares = node->set.op != SET_UNION || !node->set.all;
     if (left.count != right.count)
-        return fail_at(cx, SQLSTATE_SYNTAX_ERROR, query->position, "each %s query must have the same number of columns",
-                       name);
+        return fail_at(cx, SQLSTATE_SYNTAX_ERROR, right.count ? expr_start(right.items[0]) : 0,
+                       "each %s query must have the same number of columns", word);
     for (size_t i = 0; i < left.count; i++) {
         ExprList pair = EXPRS(left.items[i], right.items[i]);
-        Field common = {0};
-        if (!unify(scope->an, pair, name, &common))
+        Field field = {named.items[i]->column.name};
+        if (!choose_common_type(an, pair, word, &field) || !combine_collations(an, pair, compares, &field.collation))
             return false;
-        left.items[i] = pair.items[0];
-        right.items[i] = pair.items[1];
-        common.name = sides[0]->output.items[i]->column.name;
-        common.collation = pair.items[0]->collation ? pair.items[0]->collation : pair.items[1]->collation;
-        const Expr *column = column_for_field(scope->an, &common);
-        if (!(query->set.op == SET_UNION && query->set.all) && !require_equality(scope->an, column))
+        const Expr *column = column_for_field(an, &field);
+        if (compares && !require_equality(an, expr_at(cx, column, expr_start(left.items[i]))))
             return false;
+        if (column_set_has(an->file_columns, named.items[i]->column.id))
+            column_set_add(cx, &an->file_columns, column->column.id);
         list_push(cx->arena, output, column);
     }
-    sides[0] = replace_output(scope->an, sides[0], left);
-    sides[1] = replace_output(scope->an, sides[1], right);
     return true;
 }
 
-static const Plan *make_recursive(Context *cx, const Cte *cte, const Plan **sides, ExprList output, bool all)
+static bool add_arm(Analyzer *an, Plan *node, LooseQuery query)
 {
-    for (size_t i = 0; i < output.count; i++) {
-        const Expr *first = cte->columns.items[i], *overall = output.items[i];
-        if (!same_type(first->type, overall->type) || first->typmod != overall->typmod)
-            return fail_null_at(
-                cx, SQLSTATE_DATATYPE_MISMATCH, cte->table->name.position,
-                "recursive query \"%s\" column %zu has type %s in non-recursive term but type %s overall",
-                cte->table->name.text, i + 1, type_display_name(cx, first->type, first->typmod),
-                type_display_name(cx, overall->type, overall->typmod));
+    Context *cx = an->cx;
+    ExprList list = exprs_copy(cx, query.plan->output);
+    for (size_t i = 0; i < list.count; i++) {
+        Field common = field_of(node->output.items[i], NULL);
+        const Expr *value = coerce_to_common(an, query.values.items[i], &common, operator_word(node->set.op));
+        if (!value)
+            return false;
+        if (value->kind != EXPR_COLUMN)
+            list.items[i] = expr_alias(cx, value, list.items[i]->column.name);
     }
-    return plan_make(cx, &(Plan){PLAN_RECURSIVE, .children = PLANS(sides[0], sides[1]), .output = output,
-                                 .shared = {cte->step_id, cte->table->name.text, .distinct = !all}});
+    list_push(cx->arena, &node->children,
+              exprs_identical(list, query.plan->output) ? query.plan : plan_project(cx, list, query.plan));
+    return true;
+}
+
+static bool extends(const Plan *node, const UnresolvedPlan *next, ExprList output)
+{
+    bool same = node->children.count && node->set.op == SET_UNION && next->set.op == SET_UNION &&
+                (node->set.all || !next->set.all);
+    for (size_t i = 0; same && i < output.count; i++)
+        same = output.items[i]->type == node->output.items[i]->type;
+    return same;
+}
+
+static bool chain_add(Analyzer *an, Chain *chain, const UnresolvedPlan *next, LooseQuery right)
+{
+    bool started = chain->node.children.count > 0;
+    ExprList output = {0};
+    if (!choose_output(an, next, started ? chain->node.output : chain->first.plan->output,
+                       started ? chain->node.output : chain->first.values, right.values, &output))
+        return false;
+    Plan node = {PLAN_SET_OPERATION, .output = output, .set = {next->set.op, next->set.all}};
+    if (extends(&chain->node, next, output))
+        node.children = chain->node.children;
+    else if (!add_arm(an, &node,
+                      started ? (LooseQuery){plan_make(an->cx, &chain->node), chain->node.output} : chain->first))
+        return false;
+    chain->node = node;
+    return add_arm(an, &chain->node, right);
+}
+
+const Plan *combine_queries(Analyzer *an, const Plan *parsed, LooseQuery left, LooseQuery right)
+{
+    Chain chain = {left};
+    return chain_add(an, &chain, parsed->unresolved, right) ? plan_make(an->cx, &chain.node) : NULL;
 }
 
 const Plan *resolve_set_operation(Scope *scope, const Plan *parsed)
 {
-    Context *cx = scope->cx;
-    const UnresolvedPlan *query = parsed->unresolved;
-    Cte *cte = query->set.op == SET_UNION ? scope->recursion : NULL;
-    const Plan *sides[2] = {resolve_untyped_query(scope->an, scope, plan_child(parsed))};
-    if (!sides[0] || (cte && !cte_take_columns(cte, sides[0])))
+    PlanList spine = {0};
+    do {
+        list_push(scope->cx->arena, &spine, parsed);
+        parsed = plan_child(parsed);
+    } while (plan_is_unresolved(parsed, UNRESOLVED_SET_OPERATION) && !parsed->unresolved->with &&
+             !query_has_tail(parsed));
+
+    Chain chain = {0};
+    if (!resolve_loose_query(scope->an, scope, parsed, &chain.first))
         return NULL;
-    if (cte)
-        cte->state = CTE_STEPPING;
-    ExprList output = {0};
-    if (!(sides[1] = resolve_untyped_query(scope->an, scope, plan_right(parsed))) ||
-        !unify_sides(scope, query, sides, &output))
-        return NULL;
-    if (cte && cte->self_references) {
-        if (query->tail.order.count || query->tail.limit || query->tail.offset)
-            return fail_null(cx, SQLSTATE_FEATURE_NOT_SUPPORTED,
-                             "ORDER BY, LIMIT and OFFSET in a recursive query are not implemented");
-        return make_recursive(cx, cte, sides, output, query->set.all);
+    for (size_t i = spine.count; i-- > 0;) {
+        LooseQuery right;
+        if (!resolve_loose_query(scope->an, scope, plan_right(spine.items[i]), &right) ||
+            !chain_add(scope->an, &chain, spine.items[i]->unresolved, right))
+            return NULL;
     }
-    const Plan *left = sides[0];
-    bool extends = left->kind == PLAN_SET_OPERATION && query->set.op == SET_UNION && left->set.op == SET_UNION &&
-                   left->set.all == query->set.all;
-    PlanList children = {0};
-    for (size_t i = 0; i < (extends ? left->children.count : 1); i++)
-        list_push(cx->arena, &children, extends ? left->children.items[i] : left);
-    list_push(cx->arena, &children, sides[1]);
-    return plan_make(cx, &(Plan){PLAN_SET_OPERATION, .children = children, .output = output,
-                                 .set = {query->set.op, query->set.all}});
+    return plan_make(scope->cx, &chain.node);
 }

@@ -12,6 +12,11 @@ CatalogName name_in_catalog(const Analyzer *an, QualifiedName name)
                          within && within->kind != ENTRY_FUNCTION ? within : NULL};
 }
 
+const CatalogEntry *enclosing_view(const Analyzer *an)
+{
+    return an->expansion && an->expansion->entry->kind == ENTRY_VIEW ? an->expansion->entry : NULL;
+}
+
 bool check_database(const Analyzer *an, QualifiedName name)
 {
     const SessionServices *session = an->cx->services;
@@ -190,4 +195,12 @@ ptrdiff_t exprs_find_alike(ExprList list, const Expr *expr)
         if (expr_alike(list.items[i], expr))
             return (ptrdiff_t)i;
     return -1;
+}
+
+int *first_numbers(Context *cx, size_t count)
+{
+    int *numbers = NEW_ARRAY(cx->arena, int, count);
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = (int)i;
+    return numbers;
 }

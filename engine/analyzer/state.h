@@ -28,6 +28,8 @@ typedef struct Analyzer {
 
 /* The name as the catalog looks it up from here. */
 CatalogName name_in_catalog(const Analyzer *an, QualifiedName name);
+/* The view whose text is being analyzed, or NULL. */
+const CatalogEntry *enclosing_view(const Analyzer *an);
 /* Fails for a name in another database. */
 MUST_USE bool check_database(const Analyzer *an, QualifiedName name);
 /* Notes that the statement needs the user's type or function. */
@@ -56,6 +58,9 @@ Field field_of(const Expr *value, const char *name);
 bool expr_alike(const Expr *a, const Expr *b);
 bool exprs_alike(ExprList a, ExprList b);
 ptrdiff_t exprs_find_alike(ExprList list, const Expr *expr);
+
+/* 0, 1, 2 and so on: all the columns of a scan. */
+int *first_numbers(Context *cx, size_t count);
 
 static inline bool same_name(const char *a, const char *b)
 {

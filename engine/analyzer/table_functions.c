@@ -1,108 +1,153 @@
-/* Functions in FROM. */
+/* Functions in FROM. Several run side by side, and a record's fields become columns. */
 #include "engine/analyzer/queries.h"
 #include "engine/analyzer/records.h"
 #include "engine/functions/syntax.h"
+#include "engine/sources/source.h"
 #include "engine/types/record.h"
 
-typedef struct FunctionRange {
-    ExprList calls, columns;
-    NamedExprs shown;
-    bool is_scalar;
-} FunctionRange;
-
-/* AS (a int, b text) gives a record its shape. */
-static const Expr *declare_result(Scope *scope, const Expr *call, TypedColumnList declared)
+static bool is_call_of(const Expr *parsed, const char *name)
 {
-    Context *cx = scope->cx;
-    bool is_shapeless = call->type == &type_record;
-    if (is_shapeless != (declared.count > 0))
-        return fail_null_at(cx, SQLSTATE_SYNTAX_ERROR, call->position,
-                            "a column definition list is %s for functions returning \"record\"",
-                            is_shapeless ? "required" : "only allowed");
-    if (!is_shapeless)
-        return call;
-    FieldList fields = {0};
-    for (size_t i = 0; i < declared.count; i++) {
-        Field field = {declared.items[i].name.text};
-        if (!resolve_type_name(scope->an, declared.items[i].type, &field))
-            return NULL;
-        list_push(cx->arena, &fields, field);
-    }
-    Expr shaped = *call;
-    shaped.type = record_type_make(cx->arena, fields);
-    return expr_make(cx, &shaped);
-}
-
-static bool add_call(Scope *scope, const Expr *parsed, TypedColumnList declared, const char *alias,
-                     FunctionRange *range)
-{
-    Context *cx = scope->cx;
-    const Expr *call = coerce_to_known(scope->an, resolve_in(scope, PLACE_FROM_FUNCTION, parsed));
-    if (!call || !(call = declare_result(scope, call, declared)))
-        return false;
-    if (exprs_any(call->args, EXPR_HAS_SET))
-        return fail_at(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, call->position,
-                       "set-returning functions must appear at top level of FROM");
-    const char *name = alias ? alias : column_name_for(parsed, call);
-    if (call->kind != EXPR_CALL || !call->function->set)
-        call = expr_call(cx, &syntax_single_row, call->type, EXPRS(call));
-    ExprList columns = set_call_columns(scope->an, call, name);
-    list_push(cx->arena, &range->calls, call);
-    exprs_append(cx, &range->columns, columns);
-    range->is_scalar = !call->type->fields.count;
-    if (columns.count == 1 && !range->is_scalar)
-        return expand_record(scope->an, columns.items[0], &range->shown);
-    FOR_EACH (column, columns)
-        list_push(cx->arena, &range->shown, (NamedExpr){column->column.name, column});
-    return true;
+    return expr_is_unresolved(parsed, UNRESOLVED_CALL) && !parsed->unresolved->name.schema &&
+           same_name(parsed->unresolved->name.name, name);
 }
 
 /* unnest(a, b) is ROWS FROM (unnest(a), unnest(b)). */
-static bool add_calls(Scope *scope, const UnresolvedPlan *item, const TableFunction *function, FunctionRange *range)
+static TableFunctionList split_unnest(Context *cx, TableFunctionList written)
 {
-    const Expr *call = function->call;
-    if (!expr_is_unresolved(call, UNRESOLVED_CALL) || !same_name(call->unresolved->name.name, "unnest") ||
-        call->args.count < 2)
-        return add_call(scope, call, function->columns.count ? function->columns : item->function.columns,
-                        item->function.calls.count == 1 ? item->alias.name.text : NULL, range);
-    FOR_EACH (array, call->args) {
-        Expr single = *call;
-        single.args = EXPRS(array);
-        if (!add_call(scope, &single, (TypedColumnList){0}, NULL, range))
-            return false;
+    TableFunctionList functions = {0};
+    for (size_t i = 0; i < written.count; i++) {
+        TableFunction function = written.items[i];
+        if (!is_call_of(function.call, "unnest") || function.call->args.count < 2 || function.columns.count) {
+            list_push(cx->arena, &functions, function);
+            continue;
+        }
+        FOR_EACH (array, function.call->args)
+            list_push(cx->arena, &functions, (TableFunction){expr_with_args(cx, function.call, EXPRS(array))});
     }
-    return true;
+    return functions;
+}
+
+static bool returns_set(const Expr *call)
+{
+    return call->kind == EXPR_CALL && call->function->set;
+}
+
+/* A function that returns `record` learns the shape from its column definition list. */
+static const Expr *apply_definitions(Analyzer *an, const Expr *call, TypedColumnList definitions)
+{
+    Context *cx = an->cx;
+    if (!definitions.count)
+        return call->type != &type_record
+                   ? call
+                   : fail_null_at(cx, SQLSTATE_SYNTAX_ERROR, call->position,
+                                  "a column definition list is required for functions returning \"record\"");
+    bool has_outputs = call->function && call->function->outputs && type_is_record(call->type);
+    if (has_outputs || !same_type(call->type, &type_record))
+        return fail_null_at(cx, SQLSTATE_SYNTAX_ERROR, definitions.items[0].name.position,
+                            "a column definition list is %s",
+                            has_outputs               ? "redundant for a function with OUT parameters"
+                            : call->type->kind == 'c' ? "redundant for a function returning a named composite type"
+                                                      : "only allowed for functions returning \"record\"");
+    FieldList fields = {0}, known = call->type->fields;
+    if (!resolve_typed_columns(an, definitions, &fields))
+        return NULL;
+    bool agrees = !known.count || known.count == fields.count;
+    for (size_t i = 0; agrees && i < known.count; i++)
+        agrees = same_type(known.items[i].type, fields.items[i].type);
+    if (!agrees)
+        return fail_null(cx, SQLSTATE_DATATYPE_MISMATCH,
+                         "function return row and query-specified return row do not match");
+    Expr draft = *call;
+    draft.type = record_type_make(cx->arena, fields);
+    return call->kind == EXPR_CALL ? expr_make(cx, &draft) : relabel(cx, call, draft.type, NO_TYPMOD);
+}
+
+static const Expr *resolve_function(Scope *scope, const TableFunction *function, TypedColumnList definitions)
+{
+    const Expr *call = coerce_to_known(scope->an, resolve_in(scope, PLACE_FROM_FUNCTION, function->call));
+    if (!call)
+        return NULL;
+    FOR_EACH (arg, call->args)
+        if (arg->traits & EXPR_HAS_SET)
+            return fail_null_at(scope->cx, SQLSTATE_FEATURE_NOT_SUPPORTED, expr_start(arg),
+                                "set-returning functions must appear at top level of FROM");
+    return apply_definitions(scope->an, call, function->columns.count ? function->columns : definitions);
+}
+
+static bool check_definitions(Context *cx, const UnresolvedPlan *node, TableFunctionList functions)
+{
+    if (!node->function.columns.count)
+        return true;
+    const char *problem = functions.count > 1 ? "multiple functions cannot share a column definition list"
+                          : functions.items[0].columns.count
+                              ? "multiple column definition lists are not allowed for the same function"
+                          : node->function.ordinality ? "WITH ORDINALITY cannot be used with a column definition list"
+                                                      : NULL;
+    return !problem || fail_at(cx, SQLSTATE_SYNTAX_ERROR, node->function.columns.items[0].name.position, "%s", problem);
+}
+
+static const Plan *project_columns(Analyzer *an, NamedExprs columns, const Plan *input)
+{
+    ExprList list = {0};
+    for (size_t i = 0; i < columns.count; i++) {
+        NamedExpr column = columns.items[i];
+        bool passes = column.value->kind == EXPR_COLUMN && same_name(column.value->column.name, column.name);
+        list_push(an->cx->arena, &list, passes ? column.value : define_alias(an, column.value, column.name));
+    }
+    return exprs_identical(list, input->output) ? input : plan_project(an->cx, list, input);
 }
 
 Range *resolve_table_function(Scope *scope, const Plan *parsed)
 {
+    Analyzer *an = scope->an;
     Context *cx = scope->cx;
-    const UnresolvedPlan *item = parsed->unresolved;
-    Range *file = resolve_file_function(scope, parsed);
-    if (file || cx->error.sqlstate)
-        return file;
-    FunctionRange parts = {0};
-    for (size_t i = 0; i < item->function.calls.count; i++)
-        if (!add_calls(scope, item, &item->function.calls.items[i], &parts))
-            return NULL;
-    const Expr *ordinality =
-        item->function.ordinality ? expr_new_column(cx, "ordinality", &type_int8, NO_TYPMOD) : NULL;
-    if (ordinality)
-        list_push(cx->arena, &parts.shown, (NamedExpr){"ordinality", ordinality});
-    const Plan *plan = plan_make(cx, &(Plan){PLAN_GENERATE, .children = PLANS(plan_one_row(cx)),
-                                             .generate = {parts.calls, parts.columns, ordinality}});
-    ExprList list = {0};
-    for (size_t i = 0; i < parts.shown.count; i++)
-        list_push(cx->arena, &list, define_alias(scope->an, parts.shown.items[i].value, parts.shown.items[i].name));
-    Range *range = range_add_plan(scope, column_name_for(item->function.calls.items[0].call, parts.calls.items[0]),
-                                  plan_project(cx, list, plan));
-    range->is_scalar = parts.is_scalar && list.count == 1;
-    return range;
-}
+    const UnresolvedPlan *node = parsed->unresolved;
+    TableFunctionList functions = split_unnest(cx, node->function.calls);
+    const Expr *first = functions.items[0].call;
+    bool alone = functions.count == 1 && !node->function.ordinality;
+    const char *file_format = expr_is_unresolved(first, UNRESOLVED_CALL) && !first->unresolved->name.schema
+                                  ? file_function_format(first->unresolved->name.name)
+                                  : NULL;
+    if (file_format && alone)
+        return resolve_file_function(scope, parsed, file_format);
+    if (!check_definitions(cx, node, functions))
+        return NULL;
 
-const Expr *call_sql_function(Analyzer *an, const Candidate *chosen, ExprList args, const TypeBindings *bindings,
-                              int position)
-{
-    return fail_null_at(an->cx, SQLSTATE_FEATURE_NOT_SUPPORTED, position,
-                        "calling SQL function \"%s\" is not supported", chosen->entry->name);
+    const Plan *rows = plan_one_row(cx);
+    Plan generate = {PLAN_GENERATE, .children = PLANS(rows)};
+    NamedExprs columns = {0};
+    const char *range_name = NULL;
+    bool is_scalar = false;
+    for (size_t i = 0; i < functions.count; i++) {
+        const Expr *call = resolve_function(scope, &functions.items[i], node->function.columns), *value;
+        if (!call)
+            return NULL;
+        const char *name = column_name_for(functions.items[i].call, call);
+        range_name = range_name ? range_name : name;
+        if (alone && !returns_set(call)) {
+            rows = plan_project(cx, EXPRS(define_alias(an, call, name)), rows);
+            value = rows->output.items[0];
+        } else {
+            value = generate_add_call(
+                an, &generate, returns_set(call) ? call : expr_call(cx, &syntax_single_row, call->type, EXPRS(call)));
+        }
+        is_scalar = !type_is_record(value->type);
+        if (!is_scalar && !expand_record(an, value, &columns))
+            return NULL;
+        if (call->function && call->function->outputs)
+            name = call->function->outputs[0].name;
+        else if (functions.count == 1 && node->alias.name.text)
+            name = node->alias.name.text;
+        if (is_scalar)
+            list_push(cx->arena, &columns, (NamedExpr){name, value});
+    }
+    if (node->function.ordinality) {
+        generate.generate.ordinality = expr_new_column(cx, "ordinality", &type_int8, NO_TYPMOD);
+        list_push(cx->arena, &columns, (NamedExpr){"ordinality", generate.generate.ordinality});
+    }
+    if (generate.generate.calls.count)
+        rows = plan_make(cx, &generate);
+    Range *range = range_add_plan(scope, range_name, project_columns(an, columns, rows));
+    range->is_scalar = is_scalar && alone;
+    return range;
 }

@@ -50,3 +50,18 @@ const Expr *resolve_cast(Scope *scope, const Expr *parsed)
         value = expr_at(cx, value, parsed->position);
     return coerce(scope->an, value, target.type, target.typmod, CAST_EXPLICIT);
 }
+
+bool resolve_typed_columns(Analyzer *an, TypedColumnList columns, FieldList *fields)
+{
+    for (size_t i = 0; i < columns.count; i++) {
+        Field field = {columns.items[i].name.text};
+        for (size_t j = 0; j < i; j++)
+            if (same_name(fields->items[j].name, field.name))
+                return fail(an->cx, SQLSTATE_DUPLICATE_COLUMN, "column name \"%s\" specified more than once",
+                            field.name);
+        if (!resolve_type_name(an, columns.items[i].type, &field))
+            return false;
+        list_push(an->cx->arena, fields, field);
+    }
+    return true;
+}

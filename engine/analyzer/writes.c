@@ -77,16 +77,20 @@ static const Plan *resolve_inserted_values(Scope *scope, const WriteBlock *block
 static const Plan *resolve_inserted_query(Scope *scope, const WriteBlock *block, const WriteTarget *target,
                                           const Plan *source, Destinations *destinations)
 {
-    const Plan *plan = resolve_untyped_query(scope->an, scope, source);
-    if (!plan || !resolve_destinations(scope, target, block->columns, plan->output.count, source->unresolved->position,
-                                       destinations))
+    LooseQuery query;
+    if (!resolve_loose_query(scope->an, scope, source, &query) ||
+        !resolve_destinations(scope, target, block->columns, query.values.count, source->unresolved->position,
+                              destinations))
         return NULL;
-    ExprList values = output_values(scope->cx, plan);
-    for (size_t i = 0; i < values.count; i++)
-        if (!(values.items[i] =
-                  admit_value(scope, target, &destinations->items[i], values.items[i], block->overriding)))
+    ExprList list = {0};
+    for (size_t i = 0; i < query.values.count; i++) {
+        const Expr *value =
+            admit_value(scope, target, &destinations->items[i], query.values.items[i], block->overriding);
+        if (!value)
             return NULL;
-    return replace_output(scope->an, plan, values);
+        list_push(scope->cx->arena, &list, define_alias(scope->an, value, "value"));
+    }
+    return plan_project(scope->cx, list, query.plan);
 }
 
 static bool resolve_insert(Scope *scope, const Plan *parsed, const WriteTarget *target, Write *write,
@@ -97,8 +101,7 @@ static bool resolve_insert(Scope *scope, const Plan *parsed, const WriteTarget *
     const Plan *rows = plan_one_row(scope->cx);
     if (parsed->children.count) {
         const UnresolvedPlan *source = plan_child(parsed)->unresolved;
-        bool is_bare = source->kind == UNRESOLVED_VALUES && !source->with && !source->tail.order.count &&
-                       !source->tail.limit && !source->tail.offset;
+        bool is_bare = source->kind == UNRESOLVED_VALUES && !source->with && !query_has_tail(plan_child(parsed));
         rows = is_bare ? resolve_inserted_values(scope, block, target, source, &destinations)
                        : resolve_inserted_query(scope, block, target, plan_child(parsed), &destinations);
     }
@@ -161,7 +164,7 @@ Write *resolve_write(Analyzer *an, Scope *parent, const Plan *parsed)
     WriteKind kind = (WriteKind)(statement->kind - UNRESOLVED_INSERT);
     Scope *scope = scope_open(an, parent);
     CatalogName name = name_in_catalog(an, block->table);
-    if ((statement->with && !resolve_with(scope, statement->with)) || !check_database(an, block->table))
+    if (!resolve_with(scope, parsed) || !check_database(an, block->table))
         return NULL;
     const CatalogEntry *named = catalog_require_relation(cx, &name);
     const WriteTarget *target = named ? target_open(scope, named, needs_of(kind, block), name.position) : NULL;
@@ -176,6 +179,6 @@ Write *resolve_write(Analyzer *an, Scope *parent, const Plan *parsed)
                                 : resolve_modification)(scope, parsed, target, write, &returned))
         return NULL;
     plan_returning(scope, &returned, write);
-    write->changes = plan_with_ctes(scope, write->changes);
+    write->changes = plan_with_all_ctes(scope, write->changes);
     return write;
 }

@@ -1,6 +1,6 @@
 /* INSERT, UPDATE, DELETE and MERGE, as queries that yield changes. */
 #pragma once
-#include "engine/analyzer/queries.h"
+#include "engine/analyzer/with.h"
 
 MUST_USE Write *resolve_write(Analyzer *an, Scope *parent, const Plan *parsed);
 /* An INSERT of the plan's rows, whose columns go to these columns of the table. */

@@ -1,7 +1,9 @@
-/* GREATEST and LEAST, ROW and its fields, a value as a set, and VARIADIC. */
+/* GREATEST and LEAST, ROW and its fields, a value as a set, TABLESAMPLE and VARIADIC. */
 #include "engine/functions/syntax.h"
 #include "engine/base/cpu.h"
+#include "engine/base/hash.h"
 #include "engine/types/array.h"
+#include "engine/types/collation.h"
 #include "engine/types/record.h"
 
 static bool wants_greatest(const Call *call)
@@ -16,7 +18,7 @@ static bool extreme(Call *call, const Value *args, Value *result)
     for (size_t i = 0; i < call->count; i++) {
         if (call->nulls[i])
             continue;
-        int order = found ? type->compare(type, args[i], *result) : 0;
+        int order = found ? compare_collated(type, call->collation, args[i], *result) : 0;
         if (!found || (wants_greatest(call) ? order > 0 : order < 0))
             *result = args[i];
         found = true;
@@ -114,6 +116,20 @@ static bool single_row_next(Call *call, void *state, size_t limit, Vector *colum
     return true;
 }
 
+static bool sample(Call *call, const Value *args, Value *result)
+{
+    double percentage = args[1].real;
+    if (call->nulls[1] || !(percentage >= 0 && percentage <= 100))
+        return fail(call->cx, SQLSTATE_INVALID_TABLESAMPLE_ARGUMENT, "%s",
+                    call->nulls[1] ? "TABLESAMPLE parameter cannot be null"
+                                   : "sample percentage must be between 0 and 100");
+    if (call->nulls[2])
+        return fail(call->cx, SQLSTATE_INVALID_TABLESAMPLE_REPEAT, "TABLESAMPLE REPEATABLE parameter cannot be null");
+    uint64_t draw = hash_int(hash_combine(type_float8.hash(&type_float8, args[2]), (uint64_t)args[0].integer + 1));
+    *result = value_int((double)(draw >> 11) * 0x1p-53 < percentage / 100);
+    return true;
+}
+
 /* Calls the variadic function with the elements of the last argument in its place. */
 static bool spread(Call *call, const Value *args, Value *result)
 {
@@ -164,3 +180,4 @@ const Function syntax_field = {"field", {&type_record, &type_int4}, &type_any, I
 const Function syntax_row_is_null = {"row_is_null", {&type_record}, &type_bool, INTERNAL | INFALLIBLE, row_null_test};
 const Function syntax_row_is_not_null = {
     "row_is_not_null", {&type_record}, &type_bool, INTERNAL | INFALLIBLE, row_null_test};
+const Function syntax_sample = {"sample", {&type_int8, &type_float4, &type_float8}, &type_bool, INTERNAL, sample};

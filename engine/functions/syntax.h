@@ -31,3 +31,6 @@ const Function *syntax_spread(Arena *arena, const Function *variadic);
 
 /* The offset of a RANGE frame, checked; and a number plus it or ([true]) minus it, which cannot overflow. */
 extern const Function syntax_frame_offset, syntax_frame_bound[2];
+
+/* TABLESAMPLE: (row id, percentage, seed) to whether the row is in the sample. */
+extern const Function syntax_sample;
