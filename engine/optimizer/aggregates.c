@@ -24,6 +24,7 @@ static const struct {
     {"bit_or", IDEMPOTENT},
     {"bit_xor", IGNORES_ORDER | COMBINES_BY_ITSELF},
     {"any_value", IGNORES_REPEATS | COMBINES_BY_ITSELF},
+    {"dependent_value", IGNORES_ORDER | IGNORES_REPEATS},
     {"avg", IGNORES_ORDER},
     {"stddev", IGNORES_ORDER},
     {"stddev_samp", IGNORES_ORDER},

@@ -78,7 +78,7 @@ static void add_definition(Context *cx, Dependencies *dependencies, const Expr *
 static void add_equalities(Context *cx, Dependencies *dependencies, const Expr *condition, PlanList inputs)
 {
     FOR_EACH (term, expr_conjuncts(cx, condition)) {
-        if (!expr_is_comparison(term, COMPARE_EQ) && !expr_is_comparison(term, COMPARE_NOT_DISTINCT))
+        if (!expr_equates(term))
             continue;
         for (size_t side = 0; side < 2; side++)
             if (term->args.items[side]->kind == EXPR_COLUMN)
@@ -99,13 +99,38 @@ static void add_aliases(Context *cx, Dependencies *dependencies, ExprList named,
 
 static ColumnSet gather(Context *cx, Dependencies *dependencies, const Plan *plan);
 
-static void forget_since(Dependencies *dependencies, size_t first, bool keeps_survivors)
+/* The plan's columns that the conditions equate with values from outside it. With `strictly`, not with NULL. */
+static ColumnSet fixed_by(Context *cx, const Plan *plan, ExprList conditions, bool strictly)
 {
-    size_t kept = first;
-    for (size_t i = first; keeps_survivors && i < dependencies->list.count; i++)
-        if (dependencies->list.items[i].survives_padding)
-            dependencies->list.items[kept++] = dependencies->list.items[i];
-    dependencies->list.count = kept;
+    ColumnSet own = columns_defined(cx, plan->output), fixed = {0};
+    FOR_EACH (term, conditions) {
+        if (!(strictly ? expr_is_comparison(term, COMPARE_EQ) : expr_equates(term)) || (term->traits & EXPR_VOLATILE))
+            continue;
+        for (size_t side = 0; side < 2; side++)
+            if (term->args.items[side]->kind == EXPR_COLUMN && !expr_reads(term->args.items[!side], own))
+                column_set_add(cx, &fixed, term->args.items[side]->column.id);
+    }
+    return fixed;
+}
+
+static Dependencies *gather_all(Context *cx, Estimator *estimator, const Plan *plan, ColumnSet not_null)
+{
+    Dependencies *dependencies = MAKE(cx->arena, Dependencies, estimator, not_null);
+    dependencies->identity = gather(cx, dependencies, plan);
+    return dependencies;
+}
+
+static ColumnSet gather_outer_join(Context *cx, Dependencies *dependencies, const Plan *join, ColumnSet left)
+{
+    const Plan *padded = plan_right(join);
+    const Dependencies *right = gather_all(cx, dependencies->estimator, padded, dependencies->not_null);
+    FOR_EACH (dependency, right->list)
+        if (dependency.survives_padding)
+            list_push(cx->arena, &dependencies->list, dependency);
+    ColumnSet keys = fixed_by(cx, padded, expr_conjuncts(cx, join->join.condition), false);
+    if (join->join.kind == JOIN_SINGLE || dependencies_unique(cx, right, keys))
+        add(cx, dependencies, left, column_set_union(cx, right->identity, columns_defined(cx, padded->output)), true);
+    return column_set_union(cx, left, right->identity);
 }
 
 static ColumnSet gather_join(Context *cx, Dependencies *dependencies, const Plan *join)
@@ -114,19 +139,10 @@ static ColumnSet gather_join(Context *cx, Dependencies *dependencies, const Plan
     if (kind == JOIN_FULL || kind == JOIN_RIGHT || join->join.dependent)
         return new_source(cx, dependencies, join);
     ColumnSet left = gather(cx, dependencies, plan_child(join));
-    if (!join_outputs_right(kind))
-        return left;
-    size_t first = dependencies->list.count;
-    ColumnSet right = gather(cx, dependencies, plan_right(join));
-    if (kind == JOIN_INNER) {
-        add_equalities(cx, dependencies, join->join.condition, join->children);
-    } else {
-        forget_since(dependencies, first, true);
-        if (kind == JOIN_SINGLE || join_matches_once(cx, dependencies->estimator, join))
-            add(cx, dependencies, left, column_set_union(cx, right, columns_defined(cx, plan_right(join)->output)),
-                true);
-    }
-    return column_set_union(cx, left, right);
+    if (kind != JOIN_INNER)
+        return join_outputs_right(kind) ? gather_outer_join(cx, dependencies, join, left) : left;
+    add_equalities(cx, dependencies, join->join.condition, join->children);
+    return column_set_union(cx, left, gather(cx, dependencies, plan_right(join)));
 }
 
 /* Adds the plan's dependencies, and returns the ids that tell its rows apart. */
@@ -174,13 +190,6 @@ static ColumnSet gather(Context *cx, Dependencies *dependencies, const Plan *pla
     }
 }
 
-static Dependencies *gather_all(Context *cx, Estimator *estimator, const Plan *plan, ColumnSet not_null)
-{
-    Dependencies *dependencies = MAKE(cx->arena, Dependencies, estimator, not_null);
-    dependencies->identity = gather(cx, dependencies, plan);
-    return dependencies;
-}
-
 Dependencies *dependencies_of(Context *cx, Estimator *estimator, const Plan *plan)
 {
     return gather_all(cx, estimator, plan, (ColumnSet){0});
@@ -208,21 +217,8 @@ bool dependencies_unique(Context *cx, const Dependencies *dependencies, ColumnSe
 
 bool matches_once(Context *cx, Estimator *estimator, const Plan *plan, ExprList conditions)
 {
-    ColumnSet own = columns_defined(cx, plan->output), fixed = {0}, not_null = {0};
-    FOR_EACH (term, conditions) {
-        bool strict = expr_is_comparison(term, COMPARE_EQ);
-        if ((!strict && !expr_is_comparison(term, COMPARE_NOT_DISTINCT)) || (term->traits & EXPR_VOLATILE))
-            continue;
-        for (size_t side = 0; side < 2; side++) {
-            const Expr *column = term->args.items[side];
-            if (column->kind != EXPR_COLUMN || expr_reads(term->args.items[!side], own))
-                continue;
-            column_set_add(cx, &fixed, column->column.id);
-            if (strict)
-                column_set_add(cx, &not_null, column->column.id);
-        }
-    }
-    return dependencies_unique(cx, gather_all(cx, estimator, plan, not_null), fixed);
+    const Dependencies *dependencies = gather_all(cx, estimator, plan, fixed_by(cx, plan, conditions, true));
+    return dependencies_unique(cx, dependencies, fixed_by(cx, plan, conditions, false));
 }
 
 bool join_matches_once(Context *cx, Estimator *estimator, const Plan *join)

@@ -42,16 +42,32 @@ static bool is_correlated(Context *cx, const Domain *domain, const Plan *plan)
     return plan_reads(cx, plan, domain->outer_set) || reads_correlated_rows(cx, domain, plan);
 }
 
+/* A part of the left side that has the same values in these columns, and costs no more to repeat than to keep. */
+static const Plan *cheap_source(Context *cx, const Plan *plan, ColumnSet columns)
+{
+    while (!plan_is_cheap(plan)) {
+        JoinKind kind = plan->kind == PLAN_JOIN ? plan->join.kind : JOIN_INNER;
+        bool keeps_rows = plan->kind == PLAN_PROJECT || kind == JOIN_LEFT || kind == JOIN_SINGLE || kind == JOIN_MARK;
+        if (!keeps_rows || !column_set_within(columns, columns_defined(cx, plan_child(plan)->output)))
+            return NULL;
+        plan = plan_child(plan);
+    }
+    return plan;
+}
+
 static Bound read_domain(Context *cx, Domain *domain)
 {
-    if (!domain->rows.definition)
-        domain->rows = shared_rows(cx, "outer", plan_renumber(cx, domain->left));
-    const Plan *left = shared_rows_read(cx, &domain->rows);
-    ExprList columns = {0}, guard = {0};
+    ColumnSet read = column_set_union(cx, domain->outer_set, (ColumnSet){0});
+    columns_add_used_by_all(cx, &read, domain->guard);
+    const Plan *source = cheap_source(cx, domain->left, read);
+    if (!source && !domain->rows.definition)
+        domain->rows = shared_rows(cx, "outer", domain->left);
+    const Plan *left = source ? plan_renumber(cx, source) : shared_rows_read(cx, &domain->rows);
+    ExprList originals = (source ? source : domain->left)->output, columns = {0}, guard = {0};
     FOR_EACH (column, domain->outer)
-        list_push(cx->arena, &columns, expr_substitute(cx, column, domain->left->output, left->output));
+        list_push(cx->arena, &columns, expr_substitute(cx, column, originals, left->output));
     FOR_EACH (term, domain->guard)
-        list_push(cx->arena, &guard, expr_substitute(cx, term, domain->left->output, left->output));
+        list_push(cx->arena, &guard, expr_substitute(cx, term, originals, left->output));
     left = filter_by(cx, guard, left);
     return (Bound){domain->key_count < columns.count ? left : plan_aggregate(cx, columns, (ExprList){0}, left),
                    columns};

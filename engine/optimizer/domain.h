@@ -10,7 +10,7 @@ typedef struct Domain {
     ColumnSet outer_set;
     const Plan *left;
     ExprList guard;                 /* only left rows that pass these count */
-    SharedRows rows;                /* of the left side; it has a definition once the domain has been read */
+    SharedRows rows;                /* of the left side; it has a definition if the domain has been read from it */
     LIST(const Plan *) definitions; /* the correlated With nodes so far, with the domain's columns last */
 } Domain;
 

@@ -3,7 +3,7 @@
 #include "engine/optimizer/statistics.h"
 #include <math.h>
 
-enum { DEFAULT_DISTINCT = 200 };
+enum { DEFAULT_DISTINCT = 200, DEEPEST_COMPUTATION = 6 };
 
 static const ColumnEstimate constant = {.distinct = 1, .domain = 1};
 
@@ -116,8 +116,15 @@ static ColumnEstimate of_shared(Estimator *estimator, const Plan *shared, size_t
     const Plan *definition = estimator_definition(estimator, shared);
     if (!definition)
         return opaque(estimator, shared, DEFAULT_DISTINCT);
-    ColumnEstimate column =
-        estimate_column(estimator, PLANS(definition), definition->output.items[shared->shared.columns[position]]);
+    /* Remembered, since definitions that read each other twice make exponentially many paths. */
+    Arena *arena = estimator->cx.arena;
+    const Expr **defined = &definition->output.items[shared->shared.columns[position]];
+    if (!memo_find(&estimator->memo, defined)) {
+        ColumnEstimate traced = estimate_column(estimator, PLANS(definition), *defined);
+        memo_keep(arena, &estimator->memo, defined, (double)estimator->shared_columns.count);
+        list_push(arena, &estimator->shared_columns, arena_copy(arena, &traced, sizeof(traced)));
+    }
+    ColumnEstimate column = *estimator->shared_columns.items[(size_t)*memo_find(&estimator->memo, defined)];
     column.source = shared;
     column.source_rows = column.source_reached = estimate_rows(estimator, shared);
     return column;
@@ -188,6 +195,7 @@ static ColumnEstimate of_computation(Estimator *estimator, PlanList inputs, cons
 {
     ColumnEstimate result = constant;
     double branches = 0;
+    estimator->computation_depth++;
     for (size_t i = 0; i < expr->args.count; i++) {
         if (expr->kind == EXPR_CASE && i % 2 == 0 && i + 1 < expr->args.count)
             continue;
@@ -196,6 +204,7 @@ static ColumnEstimate of_computation(Estimator *estimator, PlanList inputs, cons
         if (operand.distinct > result.distinct)
             result = operand;
     }
+    estimator->computation_depth--;
     result.has_range &= expr->kind == EXPR_CAST && !expr->function;
     double most = expr->type == &type_bool ? 2 : INFINITY;
     result.distinct = fmin(most, fmax(branches, pow(result.distinct, coarseness(expr))));
@@ -211,6 +220,8 @@ ColumnEstimate estimate_column(Estimator *estimator, PlanList inputs, const Expr
         return opaque(estimator, inputs.items[0], INFINITY);
     if (!(expr->traits & EXPR_HAS_COLUMN))
         return constant;
+    if (expr->kind != EXPR_COLUMN && estimator->computation_depth >= DEEPEST_COMPUTATION)
+        return opaque(estimator, inputs.items[0], DEFAULT_DISTINCT);
     if (expr->kind != EXPR_COLUMN)
         return of_computation(estimator, inputs, expr);
     FOR_EACH (input, inputs) {

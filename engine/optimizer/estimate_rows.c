@@ -28,7 +28,7 @@ static Matching split_condition(Estimator *estimator, const Plan *join)
               right = columns_defined(cx, plan_right(join)->output);
     Matching matching = {0};
     FOR_EACH (term, expr_conjuncts(cx, join->join.condition)) {
-        bool equates = expr_is_comparison(term, COMPARE_EQ) || expr_is_comparison(term, COMPARE_NOT_DISTINCT);
+        bool equates = expr_equates(term);
         bool swapped = equates && expr_reads(term->args.items[0], right);
         if (!equates || expr_reads(term->args.items[swapped], right) || expr_reads(term->args.items[!swapped], left)) {
             list_push(cx->arena, &matching.rest, term);

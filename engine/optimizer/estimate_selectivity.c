@@ -1,6 +1,7 @@
 /* The fraction of rows that a condition keeps: from a table's sample where there is one, else from ranges and counts.
  */
 #include "engine/codegen/program.h"
+#include "engine/optimizer/facts.h"
 #include "engine/optimizer/statistics.h"
 #include "engine/types/numeric.h"
 #include <math.h>
@@ -163,16 +164,26 @@ static double of_sample(Estimator *estimator, const Plan *scan, const Expr *cond
     return hits < 0 ? guess : fmax(hits / 2 / sampled, fmin(guess, (hits * 1.5 + 1) / sampled));
 }
 
+/* Whether the counts alone show that about one row passes, as in a look-up by key. */
+static bool picks_one_row(Estimator *estimator, const Plan *scan, ExprList terms)
+{
+    FOR_EACH (term, terms)
+        if (expr_is_comparison(term, COMPARE_EQ) && restricted_column(term) &&
+            estimate_distinct(estimator, scan, restricted_column(term)) >= estimate_rows(estimator, scan))
+            return true;
+    return false;
+}
+
 static double of_filter(Estimator *estimator, const Plan *filter)
 {
     enum { FEWEST_SAMPLED = 16 }; /* a table this small costs less to join badly than to sample */
     const Plan *child = plan_child(filter);
     const Segment *sample = child->kind == PLAN_SCAN ? scan_statistics(estimator, child)->sample : NULL;
-    if (!sample || sample->rows < FEWEST_SAMPLED)
-        return estimate_selectivity(estimator, filter->children, filter->filter.condition);
     Context *cx = &estimator->cx;
-    ExprList sampled = {0}, guessed = {0};
-    FOR_EACH (term, expr_conjuncts(cx, filter->filter.condition)) {
+    ExprList terms = expr_conjuncts(cx, filter->filter.condition), sampled = {0}, guessed = {0};
+    if (!sample || sample->rows < FEWEST_SAMPLED || picks_one_row(estimator, child, terms))
+        return of_conjunction(estimator, filter->children, terms);
+    FOR_EACH (term, terms) {
         bool runs = !(term->traits & (EXPR_HAS_PARAMETER | EXPR_HAS_SUBQUERY | EXPR_VOLATILE));
         list_push(cx->arena, runs ? &sampled : &guessed, term);
     }

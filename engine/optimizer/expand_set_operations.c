@@ -3,20 +3,18 @@
 #include "engine/optimizer/build.h"
 #include "engine/optimizer/rules.h"
 
-/* Nested unions are one list of branches; below a distinct one, so are the inputs of other distinct ones. */
-static void add_branches(Context *cx, PlanList *branches, const Plan *plan, bool distinct)
+static const Plan *expand(Context *cx, const Plan *plan, void *argument);
+
+/* Nested unions are one list of branches, but for a distinct one below UNION ALL. */
+static void add_branches(Context *cx, PlanList *branches, const Plan *node, bool distinct)
 {
     stack_check();
-    bool removes_repeats = plan->kind == PLAN_AGGREGATE && !plan->aggregate.calls.count && plan->output.count &&
-                           exprs_identical(plan->aggregate.keys, plan_child(plan)->output);
-    if (distinct && removes_repeats)
-        plan = plan_child(plan);
-    if (plan->kind != PLAN_SET_OPERATION) {
-        list_push(cx->arena, branches, plan);
-        return;
+    FOR_EACH (child, node->children) {
+        if (child->kind == PLAN_SET_OPERATION && child->set.op == SET_UNION && (distinct || child->set.all))
+            add_branches(cx, branches, child, distinct);
+        else
+            list_push(cx->arena, branches, expand(cx, child, NULL));
     }
-    FOR_EACH (child, plan->children)
-        add_branches(cx, branches, child, distinct);
 }
 
 static const Plan *expand_union(Context *cx, const Plan *node)
@@ -61,11 +59,16 @@ static const Plan *expand_all(Context *cx, const Plan *node)
         plan_make(cx, &(Plan){PLAN_GENERATE, .children = PLANS(counted), .generate = {EXPRS(series), EXPRS(copy)}}));
 }
 
-static const Plan *rewrite(Context *cx, const Plan *node, void *argument)
+static const Plan *expand(Context *cx, const Plan *plan, void *argument)
 {
-    if (node->set.op == SET_UNION)
-        return expand_union(cx, node);
-    return node->set.all ? expand_all(cx, node) : expand_distinct(cx, node);
+    if (!(plan->kinds & KIND(PLAN_SET_OPERATION)))
+        return plan;
+    if (plan->kind == PLAN_SET_OPERATION && plan->set.op == SET_UNION)
+        return expand_union(cx, plan);
+    plan = plan_map_inputs(cx, plan, expand, argument);
+    if (plan->kind != PLAN_SET_OPERATION)
+        return plan;
+    return plan->set.all ? expand_all(cx, plan) : expand_distinct(cx, plan);
 }
 
-const Rule expand_set_operations = {"ExpandSetOperations", KIND(PLAN_SET_OPERATION), rewrite};
+const Rule expand_set_operations = {"ExpandSetOperations", KIND(PLAN_SET_OPERATION), expand, .whole = true};

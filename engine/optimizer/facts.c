@@ -102,8 +102,11 @@ static bool column_never_null(Context *cx, Estimator *estimator, const Plan *pla
     switch (plan->kind) {
     case PLAN_SCAN:
         return scan_column_never_null(estimator, plan, (size_t)position);
-    case PLAN_PROJECT:
-        return never_null(cx, estimator, plan_child(plan), expr_unaliased(plan->project.list.items[position]));
+    case PLAN_PROJECT: {
+        /* Following every operand of a condition through nested projections could take exponential time. */
+        const Expr *value = expr_unaliased(plan->project.list.items[position]);
+        return (value->type != &type_bool || !value->args.count) && never_null(cx, estimator, plan_child(plan), value);
+    }
     case PLAN_FILTER:
         return rejects_null_column(cx, plan->filter.condition, column) ||
                never_null(cx, estimator, plan_child(plan), column);
@@ -174,6 +177,12 @@ bool plan_has_one_row(const Plan *plan)
     return plan->kind == PLAN_VALUES && plan->values.rows == 1;
 }
 
+bool plan_is_cheap(const Plan *plan)
+{
+    return !(plan->kinds & ~(KIND(PLAN_SCAN) | KIND(PLAN_FILTER) | KIND(PLAN_PROJECT) | KIND(PLAN_SHARED))) &&
+           !(plan->traits & (EXPR_HAS_SUBQUERY | EXPR_VOLATILE));
+}
+
 bool plan_is_sorted(const Plan *plan)
 {
     PlanKinds keep_order = KIND(PLAN_PROJECT) | KIND(PLAN_FILTER) | KIND(PLAN_GENERATE) | KIND(PLAN_LIMIT) |
@@ -191,11 +200,14 @@ bool expr_is_zero(const Expr *expr)
     return type_is_integer(expr->type) ? !value.integer : expr->type == &type_numeric && !numeric_sign(value.numeric);
 }
 
-/* Adding or multiplying numerics overflows only past 131072 digits. */
+/* Numerics overflow only past 131072 digits, so their arithmetic is taken to fail only by dividing by zero. */
 static bool is_exact_arithmetic(const Expr *expr)
 {
     const char *symbol = expr->function->symbol;
-    return expr->type == &type_numeric && symbol && strchr("+-*", symbol[0]) && !symbol[1];
+    if (expr->type != &type_numeric || !symbol || symbol[1])
+        return false;
+    const Expr *last = expr->args.items[expr->args.count - 1];
+    return strchr("+-*", symbol[0]) || (symbol[0] == '/' && last->kind == EXPR_LITERAL && !expr_is_zero(last));
 }
 
 bool exprs_may_fail(ExprList exprs)

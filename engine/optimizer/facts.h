@@ -9,6 +9,11 @@ static inline bool expr_is_comparison(const Expr *expr, Comparison comparison)
     return expr->kind == EXPR_COMPARE && expr->comparison == comparison;
 }
 
+static inline bool expr_equates(const Expr *expr)
+{
+    return expr_is_comparison(expr, COMPARE_EQ) || expr_is_comparison(expr, COMPARE_NOT_DISTINCT);
+}
+
 bool expr_is_zero(const Expr *expr); /* an integer or numeric literal */
 bool exprs_may_fail(ExprList exprs);
 
@@ -23,6 +28,7 @@ bool never_null(Context *cx, Estimator *estimator, const Plan *plan, const Expr 
 bool never_null_in_pairs(Context *cx, Estimator *estimator, const Plan *join, const Expr *expr);
 
 bool plan_has_one_row(const Plan *plan); /* exactly one */
+bool plan_is_cheap(const Plan *plan);    /* it only filters a scan, and gives the same rows each time */
 bool plan_is_sorted(const Plan *plan);   /* its rows come from a Sort, in that order */
 /* Whether some row could make this node, or this tree, raise an error. An aggregate's own overflow is not counted. */
 bool node_may_fail(const Plan *node);

@@ -45,7 +45,7 @@ ExprList infer_through_equalities(Context *cx, ExprList conjuncts, ExprList know
 {
     ExprList inferred = {0};
     FOR_EACH (term, conjuncts) {
-        if (!expr_is_comparison(term, COMPARE_EQ) && !expr_is_comparison(term, COMPARE_NOT_DISTINCT))
+        if (!expr_equates(term))
             continue;
         const Expr *a = term->args.items[0], *b = term->args.items[1];
         if (a->kind != EXPR_COLUMN || b->kind != EXPR_COLUMN)

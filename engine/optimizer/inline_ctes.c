@@ -1,7 +1,7 @@
 /* Puts a WITH definition in the place of its readers, when there is only one or keeping its rows would cost more
  * than making them again. */
 #include "engine/optimizer/build.h"
-#include "engine/optimizer/estimate.h"
+#include "engine/optimizer/facts.h"
 #include "engine/optimizer/rules.h"
 
 enum { MOST_COPIES = 8 };
@@ -53,11 +53,9 @@ static double rows_scanned(Estimator *estimator, const Plan *plan)
 static bool is_cheap(Estimator *estimator, const Plan *plan)
 {
     PlanKinds others = plan->kinds & ~(KIND(PLAN_SCAN) | KIND(PLAN_FILTER) | KIND(PLAN_PROJECT));
-    if (plan->traits & EXPR_HAS_SUBQUERY)
-        return false;
-    if (others == KIND(PLAN_JOIN))
-        return estimator && estimate_rows(estimator, plan) > rows_scanned(estimator, plan);
-    return !(others & ~KIND(PLAN_SHARED));
+    if (others != KIND(PLAN_JOIN) || (plan->traits & EXPR_HAS_SUBQUERY))
+        return plan_is_cheap(plan);
+    return estimator && estimate_rows(estimator, plan) > rows_scanned(estimator, plan);
 }
 
 static const Plan *rewrite(Context *cx, const Plan *node, void *estimator)

@@ -4,6 +4,7 @@ libengine_a_SOURCES += \
 	engine/optimizer/aggregates.h \
 	engine/optimizer/build.c \
 	engine/optimizer/build.h \
+	engine/optimizer/compute_before_joins.c \
 	engine/optimizer/dependencies.c \
 	engine/optimizer/dependencies.h \
 	engine/optimizer/domain.c \
@@ -21,6 +22,7 @@ libengine_a_SOURCES += \
 	engine/optimizer/infer_filters.c \
 	engine/optimizer/infer_filters.h \
 	engine/optimizer/inline_ctes.c \
+	engine/optimizer/join_for_existence.c \
 	engine/optimizer/join_graph.c \
 	engine/optimizer/join_graph.h \
 	engine/optimizer/join_search.c \

@@ -16,6 +16,7 @@ static const RuleBatch batches[] = {
     {"Columns", ONCE, RULES(&prune_columns_and_joins, &remove_aliases, &remove_null_tests)},
     {"Aggregates", ONCE, RULES(&simplify_aggregates, &share_aggregates, &split_distinct_aggregates, &merge_projects)},
     {"Joins", ONCE, RULES(&reorder_joins, &aggregate_early, &reduce_group_keys)},
+    {"Pairs", ONCE, RULES(&join_for_existence, &compute_before_joins)},
     {"Limits", FIXED_POINT, RULES(&push_down_limits)},
     {"Finish", ONCE, RULES(&merge_projects)},
 };

@@ -5,7 +5,9 @@
 #include "engine/optimizer/rules.h"
 #include "engine/optimizer/simplify.h"
 
-enum { LARGEST_INLINED = 64 }; /* nodes in an alias that is copied into a condition */
+/* Nodes in a computed alias, and in a condition that it is copied into. Unbounded, inlining could grow exponentially.
+ */
+enum { LARGEST_INLINED = 64, LARGEST_GROWN = 256 };
 
 /* A With whose query is being visited: its definition needs only the rows that some reader keeps. */
 typedef struct SharedFilters {
@@ -36,16 +38,21 @@ static void add_rewritten(Context *cx, ExprList *terms, const Expr *term, ExprLi
 static const Plan *pass_through(Context *cx, PushDown *walk, const Plan *node, ExprList terms, ExprList later,
                                 ColumnSet blocked, ExprList aliases)
 {
-    FOR_EACH (item, terms.count ? aliases : none)
+    ColumnSet computed = {0};
+    FOR_EACH (item, terms.count ? aliases : none) {
         if ((item->traits & (EXPR_VOLATILE | EXPR_HAS_SUBQUERY)) || !expr_is_small(item, LARGEST_INLINED))
             column_set_add(cx, &blocked, item->column.id);
+        if (expr_unaliased(item)->args.count)
+            column_set_add(cx, &computed, item->column.id);
+    }
     ExprList below = {0}, above = {0};
     FOR_EACH (term, terms) {
-        bool stays = expr_reads(term, blocked);
+        bool too_large = expr_reads(term, computed) && !expr_is_small(term, LARGEST_GROWN);
+        bool stays = too_large || expr_reads(term, blocked);
         if (stays)
             list_push(cx->arena, &above, term);
         const Expr *passing = stays ? infer_from_disjunction(cx, term, blocked) : term;
-        if (passing)
+        if (passing && !too_large)
             add_rewritten(cx, &below, passing, aliases, aliases);
     }
     return stop_at(cx, plan_with_child(cx, node, push_down(cx, walk, plan_child(node), below, later)), above);

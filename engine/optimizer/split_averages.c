@@ -1,4 +1,5 @@
 /* avg(x)  =>  sum(x) / count(x), for exact numbers. The parts can be shared with other calls, and combined. */
+#include "engine/functions/registry.h"
 #include "engine/optimizer/aggregates.h"
 #include "engine/optimizer/build.h"
 #include "engine/optimizer/rules.h"
@@ -30,7 +31,9 @@ static const Plan *rewrite(Context *cx, const Plan *node, void *argument)
         const Expr *result = expr_reference(cx, item);
         if (splits(item)) {
             const Expr *sum = part(cx, expr_unaliased(item), "sum", &calls);
-            result = expr_operator(cx, "/", sum, part(cx, expr_unaliased(item), "count", &calls));
+            const Expr *count = part(cx, expr_unaliased(item), "count", &calls);
+            result =
+                expr_call(cx, FUNCTION_FOR("mean", &type_numeric, &type_numeric), &type_numeric, EXPRS(sum, count));
         }
         list_push(cx->arena, &results, result);
     }

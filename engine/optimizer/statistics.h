@@ -11,6 +11,8 @@ struct Estimator {
     Context cx; /* a copy, so that a failed guess leaves no error behind */
     Memo memo;
     LIST(struct LoadedStatistics *) loaded;
+    LIST(struct ColumnEstimate *) shared_columns; /* the memo holds places in this */
+    int computation_depth;
     PlanList definitions; /* the With and Recursive nodes seen so far */
     Error failure;        /* of the first relation that could not give its statistics */
 };

@@ -1,5 +1,6 @@
 /* Logical plans: one immutable tree from the parser to the planner.
- * Each attribute is defined by one node. A column that no child supplies is an outer reference, to the left side of
+ * Each attribute is defined by one node; a rule may define it anew where the first is out of sight.
+ * A column that no child supplies is an outer reference, to the left side of
  * a dependent join or to the query around a subquery. Row order passes up through Project, Filter, Generate, Limit,
  * DistinctOn and With, and into order-sensitive aggregates, so a Sort below those must stay. */
 #pragma once

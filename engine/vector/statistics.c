@@ -184,13 +184,39 @@ static size_t count_distinct_in_range(Context *cx, ChunkList chunks, const Colum
     return distinct;
 }
 
+/* Values with different hashes differ, so this is exact when it says yes. */
+static bool hashes_differ(Context *cx, ChunkList chunks, size_t rows)
+{
+    size_t mask = ((size_t)2 << bit_length(rows)) - 1;
+    uint64_t *seen = NEW_ARRAY(cx->arena, uint64_t, mask + 1);
+    bool differ = true;
+    for (size_t c = 0; differ && c < chunks.count; c++) {
+        const Vector *vector = &chunks.items[c]->vector;
+        for (size_t i = 0; differ && i < chunk_summary(chunks.items[c])->rows; i++) {
+            uint64_t hash = vector->type->hash(vector->type, vector_value(vector, i)) | 1;
+            size_t slot = hash / 2 & mask;
+            while (seen[slot] && seen[slot] != hash)
+                slot = (slot + 1) & mask;
+            differ = !seen[slot];
+            seen[slot] = hash;
+        }
+    }
+    arena_release(cx->arena, seen);
+    return differ;
+}
+
 ColumnStatistics column_measure(Context *cx, ChunkList chunks)
 {
-    enum { SMALL_RANGE = 16384, MOST_PLACES_PER_ROW = 64 };
+    enum { SMALL_RANGE = 16384, MOST_PLACES_PER_ROW = 64, MOST_ROWS_HASHED = 1 << 19 };
     ColumnStatistics facts = column_facts(chunks);
     size_t rows = total_rows(chunks);
-    if (facts.distinct == 0 || facts.unique || common_dictionary(chunks))
+    if (facts.distinct == 0 || facts.unique)
         return facts;
+    bool may_hash = facts.no_nulls && rows <= MOST_ROWS_HASHED;
+    if (common_dictionary(chunks)) {
+        facts.unique = may_hash && facts.distinct == (double)rows && hashes_differ(cx, chunks, rows);
+        return facts;
+    }
     if (facts.has_range && span_of(&facts) < SMALL_RANGE) {
         facts.distinct = (double)count_distinct_in_range(cx, chunks, &facts, false);
         facts.unique = facts.no_nulls && facts.distinct == (double)rows;
@@ -203,6 +229,8 @@ ColumnStatistics column_measure(Context *cx, ChunkList chunks)
     if (facts.has_range && facts.no_nulls && estimate > 0.8 * (double)rows &&
         span_of(&facts) / MOST_PLACES_PER_ROW < rows)
         facts.unique = count_distinct_in_range(cx, chunks, &facts, true) == rows;
+    else if (may_hash && estimate > 0.9 * (double)rows)
+        facts.unique = hashes_differ(cx, chunks, rows);
     if (facts.unique)
         facts.distinct = (double)rows;
     return facts;

@@ -203,6 +203,9 @@ static const Function functions[] = {
     {"numeric_mul", OPERATOR(numeric_multiply, lanes_multiply), .symbol = "*"},
     {"numeric_div", TWO, STRICT, operator_row, .kernel = divide_kernel, .symbol = "/",
      .data = &(const Operator){numeric_divide}},
+    /* A sum over its count, which is 0 only when the sum is NULL. */
+    {"mean", TWO, STRICT | INFALLIBLE | INTERNAL, operator_row, .kernel = divide_kernel,
+     .data = &(const Operator){numeric_divide}},
     {"numeric_mod", OPERATOR(numeric_modulo, lanes_modulo), .symbol = "%"},
     {"mod", OPERATOR(numeric_modulo, lanes_modulo)},
     {"div", OPERATOR(divide_whole, lanes_divide)},
