@@ -27,6 +27,13 @@ libengine_a_SOURCES += \
 	engine/functions/comparisons.h \
 	engine/functions/families.h \
 	engine/functions/function.h \
+	engine/functions/json/access.c \
+	engine/functions/json/building.c \
+	engine/functions/json/document.c \
+	engine/functions/json/document.h \
+	engine/functions/json/editing.c \
+	engine/functions/json/populate.c \
+	engine/functions/json/populate.h \
 	engine/functions/nulls.c \
 	engine/functions/numbers/buckets.c \
 	engine/functions/numbers/casts.c \
@@ -54,6 +61,7 @@ libengine_a_SOURCES += \
 	engine/functions/strings/binary.c \
 	engine/functions/strings/building.c \
 	engine/functions/strings/format.c \
+	engine/functions/strings/joined.h \
 	engine/functions/strings/letter_case.c \
 	engine/functions/strings/letter_case.h \
 	engine/functions/strings/like.c \

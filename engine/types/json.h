@@ -18,3 +18,6 @@ static inline bool json_is_space(char c)
 {
     return c == ' ' || c == '\n' || c == '\t' || c == '\r';
 }
+
+/* A value of any type, as to_json() gives it. With `lines`, the items at its top go on lines of their own. */
+MUST_USE bool json_print_value(Context *cx, const Type *type, Datum datum, bool lines, Buffer *out);

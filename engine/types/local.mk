@@ -30,6 +30,7 @@ libengine_a_SOURCES += \
 	engine/types/json.c \
 	engine/types/json.h \
 	engine/types/json_types.c \
+	engine/types/json_values.c \
 	engine/types/jsonb.c \
 	engine/types/jsonb.h \
 	engine/types/methods.c \

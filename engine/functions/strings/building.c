@@ -1,6 +1,6 @@
 /* Making strings from other strings. */
 #include "engine/functions/call_memo.h"
-#include "engine/functions/strings/strings.h"
+#include "engine/functions/strings/joined.h"
 
 static bool join_two(Call *call, Text left, Text right, Value *result)
 {
@@ -223,44 +223,17 @@ static bool chr(Call *call, const Value *args, Value *result)
     return return_text((Text){out, utf8_encode(out, (uint32_t)code)}, result);
 }
 
-/* Each value follows its own delimiter, so that states can be merged; the first delimiter is dropped at the end. */
-typedef struct Joined {
-    Buffer text;
-    size_t first_delimiter;
-} Joined;
-
-static bool joined_append(Call *call, Joined *joined, Text delimiter, Text text)
-{
-    if (!joined->text.arena)
-        joined->first_delimiter = delimiter.length;
-    joined->text.arena = call->memo_arena;
-    buffer_add_text(&joined->text, delimiter);
-    buffer_add_text(&joined->text, text);
-    return joined->text.length <= TEXT_MAX_LENGTH || check_text_length(call->cx, joined->text.length);
-}
-
 static bool string_agg_add(Call *call, void *state, const Value *args)
 {
     return call->nulls[0] || joined_append(call, state, args[1].text, args[0].text);
 }
 
-static bool string_agg_merge(Call *call, void *state, const void *other)
-{
-    const Joined *later = other;
-    Text text = buffer_text(&later->text);
-    return !later->text.arena || joined_append(call, state, text_before(text, later->first_delimiter),
-                                               text_after(text, later->first_delimiter));
-}
-
 static bool string_agg_finish(Call *call, void *state, const Datum *direct, Value *result)
 {
-    const Joined *joined = state;
-    if (!joined->text.arena)
-        return call_return_null(call);
-    return return_text(text_after(buffer_text(&joined->text), joined->first_delimiter), result);
+    return joined_is_empty(state) ? call_return_null(call) : return_text(joined_text(state), result);
 }
 
-static const Aggregate string_agg = {sizeof(Joined), string_agg_add, string_agg_merge, string_agg_finish};
+static const Aggregate string_agg = {sizeof(Joined), string_agg_add, joined_merge, string_agg_finish};
 
 static const Function functions[] = {
     {"textcat",
