@@ -17,6 +17,8 @@ enum {
     /* Waking a sleeping thread costs more than a small statement, so a loop whose last wait was shorter than this
      * polls for that long before it sleeps. */
     POLL_NS = 100 * 1000,
+    CROWDED_NS = 500 * 1000,
+    POLL_PAUSE_FACTOR = 20, /* so at most a twentieth of the time is lost to finding the cores crowded */
     CHECKUP_MICROSECONDS = 25 * 1000,
 };
 
@@ -31,6 +33,7 @@ typedef struct Loop {
     TAILQ_HEAD(, Task) ready;
     Task *current; /* whose turn it is, or was when the loop changed hands */
     bool busy;     /* its last wait was short */
+    int64_t no_polling_until;
 
     /* Counts turns twice: it is odd while the leader runs a task. Whoever makes it even again has the loop. */
     _Atomic uint64_t turn;
@@ -286,23 +289,36 @@ static void on_doorbell(evutil_socket_t doorbell, short what, void *loop)
     }
 }
 
+/* Polling is for spare cores. A statement that runs elsewhere may want them all; and if the core went to another
+ * thread for long, sleeping is better, because the system favours a thread that wakes over one that yields. */
+static bool poll_for_events(Loop *loop, int64_t started)
+{
+    if (!loop->busy || started < loop->no_polling_until)
+        return false;
+    for (int64_t now = started; now < started + POLL_NS && loop->group->tasks_away == 0;) {
+        event_base_loop(loop->base, EVLOOP_ONCE | EVLOOP_NONBLOCK);
+        if (!TAILQ_EMPTY(&loop->ready))
+            return true;
+        sched_yield();
+        int64_t before = now;
+        now = clock_nanoseconds();
+        if (now - before > CROWDED_NS)
+            loop->no_polling_until = now + POLL_PAUSE_FACTOR * (now - before);
+    }
+    return false;
+}
+
 static void collect_events(Loop *loop)
 {
     if (!TAILQ_EMPTY(&loop->ready)) {
         event_base_loop(loop->base, EVLOOP_ONCE | EVLOOP_NONBLOCK);
         return;
     }
-    int64_t poll_until = clock_nanoseconds() + POLL_NS;
-    /* Polling is for spare cores, and a statement that runs elsewhere may want them all. */
-    while (loop->busy && loop->group->tasks_away == 0 && clock_nanoseconds() < poll_until) {
-        event_base_loop(loop->base, EVLOOP_ONCE | EVLOOP_NONBLOCK);
-        if (!TAILQ_EMPTY(&loop->ready))
-            return;
-        sched_yield();
-    }
-    if (!loop->group->stopping) /* the polls may have answered the doorbell that said so */
-        event_base_loop(loop->base, EVLOOP_ONCE);
-    loop->busy = clock_nanoseconds() < poll_until;
+    int64_t started = clock_nanoseconds();
+    if (poll_for_events(loop, started) || loop->group->stopping) /* a poll may have answered the doorbell */
+        return;
+    event_base_loop(loop->base, EVLOOP_ONCE);
+    loop->busy = clock_nanoseconds() < started + POLL_NS;
 }
 
 /* False if the loop went to another thread meanwhile. */

@@ -111,11 +111,10 @@ static void stop_loops(void *argument)
     loops_stop(server->loops);
 }
 
-/* A loop answers tens of thousands of small statements a second, and anything larger leaves it. */
 static bool start_loops(Context *cx, Server *server)
 {
     size_t threads = server->config->threads ? (size_t)server->config->threads : usable_cores();
-    server->loops = loops_start(divide_up(threads, 2));
+    server->loops = loops_start(threads);
     if (!server->loops)
         return fail(cx, SQLSTATE_INSUFFICIENT_RESOURCES, "cannot start the event loops: %s", strerror(errno));
     arena_defer(cx->arena, stop_loops, server);

@@ -20,6 +20,8 @@ libengine_a_SOURCES += \
 	engine/base/pages.h \
 	engine/base/parallel.c \
 	engine/base/parallel.h \
+	engine/base/small_blocks.c \
+	engine/base/small_blocks.h \
 	engine/base/sqlstate.h \
 	engine/base/text.c \
 	engine/base/text.h

@@ -1,7 +1,7 @@
 #include "engine/base/memory.h"
 #include "engine/base/pages.h"
+#include "engine/base/small_blocks.h"
 #include <stdatomic.h>
-#include <stdlib.h>
 
 /* AddressSanitizer can watch only what comes from malloc. */
 #ifdef __SANITIZE_ADDRESS__
@@ -19,9 +19,12 @@ static size_t rounded(size_t size)
     return round_up(MAX(size, 1), size >= paged_from ? PAGE_BYTES : 64);
 }
 
+/* Small blocks may go a little over, so that a query that fills the budget does not fail everyone else's messages. */
 static bool charge(size_t size)
 {
-    if (atomic_fetch_add_explicit(&used, size, memory_order_relaxed) + size <= limit)
+    enum { SMALL = 16 << 10, ALLOWANCE_SHARE = 16 };
+    size_t allowed = limit + (size < SMALL ? limit / ALLOWANCE_SHARE : 0);
+    if (atomic_fetch_add_explicit(&used, size, memory_order_relaxed) + size <= allowed)
         return true;
     atomic_fetch_sub_explicit(&used, size, memory_order_relaxed);
     return false;
@@ -43,7 +46,7 @@ void *memory_allocate(size_t size)
     size_t charged = rounded(size);
     if (!charge(charged) && !(memory_make_room(charged) && charge(charged)))
         return NULL;
-    void *block = size >= paged_from ? pages_take(charged) : aligned_alloc(64, charged);
+    void *block = size >= paged_from ? pages_take(charged) : small_block_take(charged);
     if (!block)
         atomic_fetch_sub_explicit(&used, charged, memory_order_relaxed);
     return block;
@@ -56,7 +59,7 @@ void memory_free(void *block, size_t size)
     if (size >= paged_from)
         pages_give(block, rounded(size));
     else
-        free(block);
+        small_block_give(block, rounded(size));
     atomic_fetch_sub_explicit(&used, rounded(size), memory_order_relaxed);
 }
 

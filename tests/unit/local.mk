@@ -14,6 +14,7 @@ tests_unit_run_SOURCES = \
 	tests/unit/harness.h \
 	tests/unit/isolation_test.c \
 	tests/unit/parser_test.c \
+	tests/unit/protocol_test.c \
 	tests/unit/random_vector.c \
 	tests/unit/random_vector.h \
 	tests/unit/session_test.c \
