@@ -138,14 +138,14 @@ static RowIds span_ids(Arena *arena, Span span, size_t most, RowIds *places)
 }
 
 /* False if the rows are too many or too long. */
-static bool make_inline(Context *cx, Span span, bool always, Pieces *pieces)
+static bool make_inline(Context *cx, Span span, Pieces *pieces)
 {
     RowIds places = {0}, ids = span_ids(cx->arena, span, INLINE_ROWS, &places);
     FieldList columns = span.table->shape->columns;
     Buffer rows = {cx->arena};
     for (size_t i = 0; i < ids.count; i++) {
         for (size_t column = 0; column < columns.count; column++) {
-            if (!always && (ids.count > INLINE_ROWS || rows.length > INLINE_BYTES))
+            if (ids.count > INLINE_ROWS || rows.length > INLINE_BYTES)
                 return false;
             encode_value(&rows, columns.items[column].type, table_datum(span.table, places.items[i], column));
         }
@@ -214,10 +214,8 @@ bool pieces_of_rows(Context *cx, DataFiles *files, const Table *table, int64_t f
     Span span = {table, MAX(table_first_slot_from(table, from + 1), 1) - 1, table_first_slot_from(table, to), from, to};
     const Slot *first = span.first_slot < span.end_slot ? &table->slots.items[span.first_slot] : NULL;
     span.first_slot += first && slot_id(first, first->segment->rows - 1) < from;
-    if (make_inline(cx, span, false, pieces))
+    if (make_inline(cx, span, pieces))
         return true;
-    for (; span.first_slot < span.end_slot; span.first_slot++) /* until there is a Parquet writer */
-        make_inline(cx, (Span){table, span.first_slot, span.first_slot + 1, from, to}, true, pieces);
     context_will_wait(cx);
     size_t count = divide_up(span.end_slot - span.first_slot, FILE_SEGMENTS);
     FileJob job = {files, span, keep, NEW_ARRAY(cx->arena, Piece, count)};
