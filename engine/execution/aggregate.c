@@ -36,6 +36,7 @@ typedef struct Aggregation {
     Groupings groupings;    /* those of the lanes that saw any rows */
     PartitionOrder *orders; /* of their groups, if there are partitions */
     double partition_rows;
+    _Atomic size_t partition_groups; /* in the last one read, and so about as many in the next */
 } Aggregation;
 
 /* Growing a table takes up to twice what it holds. */
@@ -47,7 +48,7 @@ static bool has_outgrown(const Aggregation *aggregation, const Grouping *groupin
     size_t held = grouping->arena->held;
     if (held >= LEAST_TABLE_BYTES && memory_is_short(3 * held * aggregation->width))
         return true;
-    if (table->layout == LAYOUT_ARRAY || table->count < CACHED_GROUPS)
+    if (table->layout <= LAYOUT_ARRAY || table->count < CACHED_GROUPS)
         return false;
     bool reduces_little = aggregation->node->base.rows * POOR_REDUCTION >= aggregation->input_rows;
     return table->count >= MOST_LANE_GROUPS || (reduces_little && grouping->rows_seen < 2 * table->count);
@@ -203,8 +204,9 @@ static bool group_partition(const Aggregation *aggregation, Grouping *grouping, 
 
 static void *begin_partition(Source *source, Context *cx, size_t morsel)
 {
-    const Aggregation *aggregation = CONTAINER_OF(source, Aggregation, source);
+    Aggregation *aggregation = CONTAINER_OF(source, Aggregation, source);
     Grouping *grouping = grouping_create(cx->arena, aggregation->node, aggregation->partition_rows);
+    grouping->table->expected_groups = aggregation->partition_groups;
     Context working = context_fork(cx, cx->arena);
     working.arena = arena_child(cx->arena);
     if (!group_partition(aggregation, grouping, &working, morsel)) {
@@ -212,6 +214,7 @@ static void *begin_partition(Source *source, Context *cx, size_t morsel)
         return NULL;
     }
     arena_free(working.arena);
+    aggregation->partition_groups = grouping_count(grouping);
     return MAKE(cx->arena, Cursor, grouping, {0, grouping_count(grouping)});
 }
 

@@ -1,6 +1,7 @@
 #include "engine/execution/group_table.h"
 #include "engine/base/hash.h"
 #include "engine/base/memory.h"
+#include "engine/execution/sorted_keys.h"
 #include "engine/vector/keys.h"
 #include "engine/vector/simd.h"
 
@@ -8,6 +9,7 @@ enum {
     SMALL_ARRAY = 1024,     /* entries that are always worth it */
     CACHED_ARRAY = 1 << 18, /* entries that are worth it for a few rows each */
     LARGEST_ARRAY = 1 << 25,
+    SMALL_MAP = 1 << 15,
     MASKED_CODES = 16,
     MASKED_GROUPS = 8,
 };
@@ -54,16 +56,16 @@ static bool widen(KeyRange *range, const Vector *key, bool is_first)
     return true;
 }
 
-static GroupLayout choose_layout(GroupTable *table, const Vector *keys)
+static GroupLayout choose_layout(GroupTable *table, const Vector *keys, bool is_first)
 {
     for (size_t i = 0; i < table->key_count; i++)
-        if (!widen(&table->packing.ranges[i], &keys[i], table->layout == LAYOUT_NONE))
+        if (!widen(&table->packing.ranges[i], &keys[i], is_first))
             return LAYOUT_HASHED;
     if (!key_packing_finish(&table->packing))
         return LAYOUT_HASHED;
     double span = (double)table->packing.span, rows = MAX(table->expected_rows, (double)table->count);
-    if (span <= SMALL_ARRAY || (span <= CACHED_ARRAY && span <= 64 * rows) ||
-        (span <= LARGEST_ARRAY && span <= 4 * rows && table->packing.span <= memory_limit() / 128))
+    bool is_affordable = span <= LARGEST_ARRAY && table->packing.span <= memory_limit() / 128;
+    if (span <= SMALL_ARRAY || (span <= CACHED_ARRAY && span <= 64 * rows) || (is_affordable && span <= 4 * rows))
         return LAYOUT_ARRAY;
     return LAYOUT_PACKED;
 }
@@ -101,68 +103,83 @@ static Vector *kept_keys(const GroupTable *table, Arena *scratch)
     return keys;
 }
 
+/* Two kept keys with one hash are so rare that they are met by starting again, a code at a time. */
+static void rebuild_map(GroupTable *table, Arena *scratch, const Vector *keys)
+{
+    size_t n = table->count;
+    table->map = code_map_make(table->arena, MAX(2 * n, table->expected_groups + table->expected_groups / 8));
+    if (n == 0)
+        return;
+    uint64_t *codes = map_codes(table, scratch, keys, n);
+    uint32_t *ids = arena_lanes(scratch, 2 * n * sizeof(uint32_t));
+    if (code_map_add(table->map, codes, NULL, n, 0, ids, ids + n) < n) {
+        table->map = code_map_make(table->arena, 2 * n);
+        for (uint32_t i = 0; i < n; i++)
+            while (!code_map_add(table->map, &codes[i], NULL, 1, i, ids, ids + n))
+                codes[i] = next_code(codes[i]);
+    }
+    arena_release(scratch, ids);
+    arena_release(scratch, codes);
+}
+
 static void rebuild(GroupTable *table, Arena *scratch)
 {
     arena_release(table->arena, table->array);
-    arena_release(table->arena, table->map.slots);
+    arena_release(table->arena, table->map.buckets);
     table->array = NULL;
     table->map = (CodeMap){0};
     size_t n = table->count;
     const Vector *keys = kept_keys(table, scratch);
-    if (table->layout == LAYOUT_ARRAY) {
-        size_t size = (table->packing.span + 1) * sizeof(uint32_t);
-        table->array = memset(arena_lanes(table->arena, size), 0xff, size);
-        const uint32_t *codes = n ? array_codes(table, scratch, keys, n) : NULL;
-        for (size_t i = 0; i < n; i++)
-            table->array[codes[i]] = (uint32_t)i;
-        arena_release(scratch, codes);
+    if (table->layout != LAYOUT_ARRAY) {
+        rebuild_map(table, scratch, keys);
         return;
     }
-    table->map = code_map_make(table->arena, n);
-    const uint64_t *codes = n ? map_codes(table, scratch, keys, n) : NULL;
-    for (size_t i = 0; i < n; i++) {
-        code_map_prefetch(table->map, codes, i, n);
-        uint64_t code = codes[i];
-        while (code_map_slot(table->map, code)->row != NO_ROW)
-            code = next_code(code);
-        *code_map_slot(table->map, code) = (CodeSlot){code, (uint32_t)i};
-    }
+    size_t size = (table->packing.span + 1) * sizeof(uint32_t);
+    table->array = memset(arena_lanes(table->arena, size), 0xff, size);
+    const uint32_t *codes = n ? array_codes(table, scratch, keys, n) : NULL;
+    for (size_t i = 0; i < n; i++)
+        table->array[codes[i]] = (uint32_t)i;
     arena_release(scratch, codes);
 }
 
 static void admit(GroupTable *table, Arena *scratch, const Vector *keys)
 {
-    bool fits = table->layout != LAYOUT_NONE;
+    bool fits = table->layout >= LAYOUT_ARRAY;
     for (size_t i = 0; fits && table->layout != LAYOUT_HASHED && i < table->key_count; i++)
         fits = key_range_covers(&table->packing.ranges[i], &keys[i]);
-    if (!fits) {
-        table->layout = choose_layout(table, keys);
-        rebuild(table, scratch);
-    }
+    if (fits)
+        return;
+    if (table->layout == LAYOUT_SORTED)
+        widen(table->packing.ranges, &table->columns[0].vector, true);
+    table->layout = choose_layout(table, keys, table->layout == LAYOUT_NONE);
+    rebuild(table, scratch);
+}
+
+/* A key with a small range is better served by an array, which lets few groups be summed under masks. */
+static bool stays_sorted(const GroupTable *table, const Vector *key, size_t n)
+{
+    if (table->key_count != 1 || table->layout > LAYOUT_SORTED)
+        return false;
+    if (table->layout == LAYOUT_NONE && (uint64_t)key->max - (uint64_t)key->min < MASKED_CODES)
+        return false;
+    return sorted_keys_continue(&table->columns[0].vector, table->count, key, n);
 }
 
 /* Integers outside the ranges are simply not found, so only a different coding calls for a change. */
 void group_table_admit(GroupTable *table, Arena *scratch, const GroupTable *other)
 {
+    const Vector *key = &table->columns[0].vector;
+    if (table->layout == LAYOUT_SORTED && other->layout == LAYOUT_SORTED &&
+        vectors_share_coding(key, &other->columns[0].vector))
+        return;
+    if (table->layout == LAYOUT_SORTED)
+        admit(table, scratch, key);
     for (size_t i = 0; table->layout != LAYOUT_HASHED && i < table->key_count; i++) {
         if (!vectors_share_coding(&table->packing.ranges[i].coding, &other->columns[i].vector)) {
             table->layout = LAYOUT_HASHED;
             rebuild(table, scratch);
         }
     }
-}
-
-static void reserve(GroupTable *table, size_t more)
-{
-    CodeMap old = table->map;
-    if ((table->count + more) * 2 <= old.capacity)
-        return;
-    table->map =
-        code_map_make(table->arena, MAX(table->count + more, old.capacity < CACHED_ARRAY ? old.capacity * 2 : 0));
-    for (size_t i = 0; i < old.capacity; i++)
-        if (old.slots[i].row != NO_ROW)
-            *code_map_slot(table->map, old.slots[i].code) = old.slots[i];
-    arena_release(table->arena, old.slots);
 }
 
 static void keep_rows(GroupTable *table, Arena *scratch, Batch *batch, Selection *rows)
@@ -192,21 +209,18 @@ static size_t add_to_array(GroupTable *table, const uint32_t *codes, size_t n, u
     return added;
 }
 
-static size_t add_to_map(GroupTable *table, const uint64_t *codes, size_t n, uint32_t *ids, uint32_t *fresh)
+/* Finding comes first, since it has no branches; only the rows that it misses are inserted. */
+static size_t add_to_map(GroupTable *table, Arena *scratch, const uint64_t *codes, size_t n, uint32_t *ids,
+                         uint32_t *fresh)
 {
-    reserve(table, n);
-    CodeMap map = table->map;
-    uint32_t first = (uint32_t)table->count, added = 0;
-    for (size_t i = 0; i < n; i++) {
-        code_map_prefetch(map, codes, i, n);
-        CodeSlot *slot = code_map_slot(map, codes[i]);
-        if (slot->row == NO_ROW) {
-            *slot = (CodeSlot){codes[i], first + added};
-            fresh[added++] = (uint32_t)i;
-        }
-        ids[i] = slot->row;
-    }
-    return added;
+    code_map_find(table->map, codes, n, ids);
+    uint64_t *missing = mask_of_all(scratch, n);
+    Vector found = ROW_NUMBERS(ids);
+    mask_keep_between(missing, &found, n, -1, -1);
+    size_t count = mask_to_rows(missing, n, 0, fresh), room = code_map_room(table->map);
+    if (table->count + count > room)
+        table->map = code_map_grow(table->arena, table->map, MAX(table->count + n, room * (room < SMALL_MAP ? 4 : 2)));
+    return code_map_add(table->map, codes, fresh, count, (uint32_t)table->count, ids, fresh);
 }
 
 /* Most batches bring no new group, and then reading is all that is needed. */
@@ -235,50 +249,63 @@ static uint64_t *verify(const GroupTable *table, Arena *scratch, const Vector *k
     return same;
 }
 
-/* Follows one row's sequence of codes to its group, or to the free code where it belongs. */
-static CodeSlot *settle(const GroupTable *table, Arena *scratch, const Vector *keys, size_t row, uint64_t *code)
+/* Follows one row's sequence of codes to its group; or to the free code where it belongs, giving NO_ROW. */
+static uint32_t settle(const GroupTable *table, Arena *scratch, const Vector *keys, size_t row, uint64_t *code)
 {
     Vector *key = NEW_ARRAY(scratch, Vector, table->key_count);
     for (size_t i = 0; i < table->key_count; i++)
         key[i] = vector_slice(&keys[i], row);
-    for (;; *code = next_code(*code)) {
-        CodeSlot *slot = code_map_slot(table->map, *code);
-        uint32_t id = slot->row;
+    for (uint32_t id;; *code = next_code(*code)) {
+        code_map_find(table->map, code, 1, &id);
         if (id == NO_ROW || *verify(table, scratch, key, &id, 1))
-            return slot;
+            return id;
     }
+}
+
+/* Gives rows that met another key's hash their own groups. Returns how many groups are new in all. */
+static size_t settle_collisions(GroupTable *table, Arena *scratch, Batch *batch, uint64_t *codes, uint32_t *ids,
+                                uint32_t *fresh, size_t added)
+{
+    size_t n = batch->count;
+    const Vector *keys = batch_vectors(batch, table->key_count);
+    const uint64_t *same = verify(table, scratch, keys, ids, n);
+    for (uint32_t row = 0, unsettled = (uint32_t)(n - mask_count(same, n)); unsettled; row++) {
+        if (mask_test(same, row))
+            continue;
+        unsettled--;
+        if ((ids[row] = settle(table, scratch, keys, row, &codes[row])) != NO_ROW)
+            continue;
+        if (table->count >= code_map_room(table->map))
+            table->map = code_map_grow(table->arena, table->map, 2 * table->count);
+        code_map_add(table->map, codes, &row, 1, (uint32_t)table->count, ids, &fresh[added]);
+        keep_rows(table, scratch, batch, selection_of_rows(scratch, &fresh[added++], 1));
+    }
+    return added;
 }
 
 uint32_t *group_table_add(GroupTable *table, Arena *scratch, Batch *batch, Selection **fresh)
 {
     size_t n = batch->count, added = 0;
     const Vector *keys = batch_vectors(batch, table->key_count);
-    admit(table, scratch, keys);
+    if (stays_sorted(table, keys, n))
+        table->layout = LAYOUT_SORTED;
+    else
+        admit(table, scratch, keys);
     uint32_t *ids = arena_lanes(scratch, n * sizeof(uint32_t)), *rows = arena_lanes(scratch, n * sizeof(uint32_t));
     uint64_t *codes = NULL;
-    if (table->layout == LAYOUT_ARRAY) {
+    if (table->layout == LAYOUT_SORTED) {
+        added = sorted_keys_add(scratch, &table->columns[0].vector, table->count, keys, n, ids, rows);
+    } else if (table->layout == LAYOUT_ARRAY) {
         const uint32_t *places = array_codes(table, scratch, keys, n);
         if (!find_in_array(table, places, n, ids))
             added = add_to_array(table, places, n, ids, rows);
     } else {
         codes = map_codes(table, scratch, keys, n);
-        added = add_to_map(table, codes, n, ids, rows);
+        added = add_to_map(table, scratch, codes, n, ids, rows);
     }
     keep_rows(table, scratch, batch, selection_of_rows(scratch, rows, added));
-
-    const uint64_t *same = table->layout == LAYOUT_HASHED && added < n ? verify(table, scratch, keys, ids, n) : NULL;
-    for (size_t row = 0, unsettled = same ? n - mask_count(same, n) : 0; unsettled; row++) {
-        if (mask_test(same, row))
-            continue;
-        CodeSlot *slot = settle(table, scratch, keys, row, &codes[row]);
-        if (slot->row == NO_ROW) {
-            *slot = (CodeSlot){codes[row], (uint32_t)table->count};
-            rows[added] = (uint32_t)row;
-            keep_rows(table, scratch, batch, selection_of_rows(scratch, &rows[added++], 1));
-        }
-        ids[row] = slot->row;
-        unsettled--;
-    }
+    if (table->layout == LAYOUT_HASHED && added < n)
+        added = settle_collisions(table, scratch, batch, codes, ids, rows, added);
     if (fresh)
         *fresh = selection_of_rows(scratch, rows, added);
     return ids;
@@ -316,6 +343,10 @@ bool group_table_add_masked(GroupTable *table, Arena *scratch, Batch *batch, Gro
 uint32_t *group_table_find(const GroupTable *table, Arena *scratch, const Vector *keys, size_t n)
 {
     uint32_t *ids = arena_lanes(scratch, n * sizeof(uint32_t));
+    if (table->layout == LAYOUT_SORTED) {
+        sorted_keys_find(&table->columns[0].vector, table->count, keys, n, ids);
+        return ids;
+    }
     if (table->layout == LAYOUT_ARRAY) {
         const uint32_t *codes = array_codes(table, scratch, keys, n);
         for (size_t i = 0; i < n; i++)
@@ -323,7 +354,7 @@ uint32_t *group_table_find(const GroupTable *table, Arena *scratch, const Vector
         return ids;
     }
     uint64_t *codes = map_codes(table, scratch, keys, n);
-    code_map_find_all(table->map, codes, n, ids);
+    code_map_find(table->map, codes, n, ids);
     if (table->layout == LAYOUT_PACKED)
         return ids;
     uint32_t *candidates = arena_lanes(scratch, n * sizeof(uint32_t));
@@ -332,6 +363,6 @@ uint32_t *group_table_find(const GroupTable *table, Arena *scratch, const Vector
     const uint64_t *same = verify(table, scratch, keys, candidates, n);
     for (size_t i = 0; i < n; i++)
         if (!mask_test(same, i) && ids[i] != NO_ROW)
-            ids[i] = settle(table, scratch, keys, i, &codes[i])->row;
+            ids[i] = settle(table, scratch, keys, i, &codes[i]);
     return ids;
 }

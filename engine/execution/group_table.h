@@ -1,13 +1,13 @@
 /* Numbers the distinct keys that it is shown, from 0, and keeps the first row of each. NULL equals NULL.
- * It picks its layout from the data, and changes it as ranges grow: an array indexed by the packed key, a hash table
- * of packed keys, or a hash table of the keys' hashes. */
+ * It picks its layout from the data, and changes it as that demands: none while the keys come in order, an array
+ * indexed by the packed key, a hash table of packed keys, or a hash table of the keys' hashes. */
 #pragma once
 #include "engine/execution/code_map.h"
 #include "engine/execution/key_packing.h"
 #include "engine/execution/rows.h"
 #include "engine/vector/column_buffer.h"
 
-typedef enum { LAYOUT_NONE, LAYOUT_ARRAY, LAYOUT_PACKED, LAYOUT_HASHED } GroupLayout;
+typedef enum { LAYOUT_NONE, LAYOUT_SORTED, LAYOUT_ARRAY, LAYOUT_PACKED, LAYOUT_HASHED } GroupLayout;
 
 typedef struct GroupTable {
     Arena *arena;
@@ -15,6 +15,7 @@ typedef struct GroupTable {
     ColumnBuffer *columns;   /* by group number */
     size_t count;
     double expected_rows;
+    size_t expected_groups; /* optional: saves growing */
 
     GroupLayout layout;
     KeyPacking packing;

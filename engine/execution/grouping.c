@@ -2,6 +2,8 @@
 #include "engine/execution/sort.h"
 #include "engine/functions/aggregates/groups.h"
 
+enum { LOOK_AHEAD = 16 };
+
 /* A call with DISTINCT or ORDER BY sees its rows as: the group's number, the arguments, then the sort keys. */
 typedef struct GroupedCall {
     Aggregator aggregator;
@@ -187,10 +189,14 @@ bool grouping_merge(Grouping *into, const uint32_t *targets, const Grouping *fro
     for (size_t i = 0; i < into->node->calls.count; i++) {
         const Aggregator *target = &into->calls[i].aggregator, *source = &from->calls[i].aggregator;
         calls[i].cx = cx;
-        for (size_t row = 0; row < n; row++)
-            if (targets[row] != NO_ROW && !target->aggregate->merge(&calls[i], aggregator_state(target, targets[row]),
-                                                                    aggregator_state(source, sources[row])))
+        for (size_t row = 0; row < n; row++) {
+            size_t ahead = MIN(row + LOOK_AHEAD, n - 1);
+            __builtin_prefetch(aggregator_state(target, targets[ahead]));
+            __builtin_prefetch(aggregator_state(source, sources[ahead]));
+            if (!target->aggregate->merge(&calls[i], aggregator_state(target, targets[row]),
+                                          aggregator_state(source, sources[row])))
                 return false;
+        }
     }
     return true;
 }

@@ -29,7 +29,7 @@ MUST_USE bool grouping_complete(Grouping *grouping, Context *cx);
 
 /* The calling lane's own Calls, for merging and reading states. */
 Call *grouping_calls(Arena *arena, const AggregateNode *node);
-/* Merges n groups of `from` into groups that `into` already has. Pairs whose target is NO_ROW are skipped. */
+/* Merges n groups of `from` into groups that `into` already has. */
 MUST_USE bool grouping_merge(Grouping *into, const uint32_t *targets, const Grouping *from, const uint32_t *sources,
                              size_t n, Context *cx, Call *calls);
 /* Makes room for states after groups were added to the table directly. */

@@ -3,6 +3,7 @@ libengine_a_SOURCES += \
 	engine/execution/aggregator.c \
 	engine/execution/aggregator.h \
 	engine/execution/apply.c \
+	engine/execution/code_map.c \
 	engine/execution/code_map.h \
 	engine/execution/execution.c \
 	engine/execution/execution.h \
@@ -20,6 +21,8 @@ libengine_a_SOURCES += \
 	engine/execution/join/join.h \
 	engine/execution/join/partitioned.c \
 	engine/execution/join/probe.c \
+	engine/execution/join/ranges.c \
+	engine/execution/join/ranges.h \
 	engine/execution/key_filter.c \
 	engine/execution/key_filter.h \
 	engine/execution/key_packing.c \
@@ -44,6 +47,8 @@ libengine_a_SOURCES += \
 	engine/execution/sort.h \
 	engine/execution/sort_key.c \
 	engine/execution/sort_key.h \
+	engine/execution/sorted_keys.c \
+	engine/execution/sorted_keys.h \
 	engine/execution/spill.c \
 	engine/execution/spill.h \
 	engine/execution/stream.c \

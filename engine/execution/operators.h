@@ -61,9 +61,11 @@ typedef struct JoinNode {
     JoinKind kind;     /* as if the probe side were the left one */
     bool yields_build; /* SEMI, ANTI and MARK: the other way round, so the rows come from the build side */
     size_t key_count;
-    const bool *null_safe;  /* for each key: NULL matches NULL */
-    bool key_is_test;       /* MARK: the one key is the test, so a NULL on either side may make the mark NULL */
-    const Code *probe_keys; /* over the probe side */
+    const bool *null_safe; /* for each key: NULL matches NULL */
+    bool key_is_test;      /* MARK: the one key is the test, so a NULL on either side may make the mark NULL */
+    /* With no keys, inequalities may narrow the search (join/ranges.h). Their operands then stand in for keys. */
+    bool has_low, has_high;
+    const Code *probe_keys; /* optional, over the probe side */
     const Code *build_rows; /* over the build side: the keys, then the other columns that are kept */
     /* A pair is the probe side's columns, then those of build_rows. The output picks from a pair, or from the side
      * that is yielded followed by the mark. */
@@ -155,7 +157,7 @@ typedef struct SharedNode {
 } SharedNode;
 
 extern const Operator scan_operator, values_operator, project_operator, filter_operator;
-extern const Operator hash_join_operator, nested_loop_operator, dependent_join_operator;
+extern const Operator hash_join_operator, range_join_operator, nested_loop_operator, dependent_join_operator;
 extern const Operator aggregate_operator, window_operator, generate_operator;
 extern const Operator sort_operator, top_n_operator, limit_operator;
 extern const Operator distinct_on_operator; /* a MapNode whose code is the keys */

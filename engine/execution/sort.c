@@ -143,28 +143,65 @@ static bool sort_level(Context *cx, const Sorter *sorter, Range range)
     return true;
 }
 
-/* Goes on with the largest run of ties and recurses into the others, so that long equal texts need no deep stack. */
+static bool sort_range(Context *cx, const Sorter *sorter, Range range);
+
+/* Whether most rows of a sorted range tie with a neighbour. */
+static bool mostly_tied(const SortItem *items, size_t n)
+{
+    size_t ties = 0;
+    for (size_t i = 1; i < n; i++)
+        ties += items[i].code == items[i - 1].code;
+    return ties * 3 > n;
+}
+
+/* Encoding the next level for many small runs at once lets its cache misses overlap. The codes go to `spare`, each of
+ * which is read before its run uses that place. */
+static bool encode_ahead(const Sorter *sorter, Range range)
+{
+    const SortField *fields = sorter->fields.items;
+    SortLevel next = sort_next_level(sorter->fields, range.level, 0);
+    SortItem *items = sorter->items + range.first, *spare = sorter->spare + range.first;
+    if (fields[range.level.field].kind == FIELD_TEXT || fields[next.field].kind == FIELD_COMPARE ||
+        !mostly_tied(items, range.count))
+        return false;
+    memcpy(spare, items, range.count * sizeof(*items));
+    sort_encode(sorter->fields, next, spare, range.count);
+    return true;
+}
+
+/* Sorts each run of ties but the largest, which takes the range's place: long equal texts then need no deep stack. */
+static bool sort_ties(Context *cx, const Sorter *sorter, Range *range)
+{
+    SortItem *items = sorter->items;
+    bool encoded = encode_ahead(sorter, *range);
+    Range largest = {0};
+    for (size_t first = range->first, end = first + range->count, next; first < end; first = next) {
+        for (next = first + 1; next < end && items[next].code == items[first].code;)
+            next++;
+        if (next - first == 1)
+            continue;
+        Range ties = {first, next - first, sort_next_level(sorter->fields, range->level, items[first].code), encoded};
+        for (size_t i = first; encoded && i < next; i++)
+            items[i].code = sorter->spare[i].code;
+        if (!sort_range(cx, sorter, ties.count > largest.count ? largest : ties))
+            return false;
+        largest = ties.count > largest.count ? ties : largest;
+    }
+    *range = largest;
+    return true;
+}
+
 static bool sort_range(Context *cx, const Sorter *sorter, Range range)
 {
-    const SortItem *items = sorter->items;
-    while (range.count > 1 && range.level.field < sorter->fields.count) {
+    SortFields fields = sorter->fields;
+    while (range.count > 1 && range.level.field < fields.count) {
         if (!sort_level(cx, sorter, range))
             return false;
-        if (sorter->fields.items[range.level.field].kind != FIELD_TEXT &&
-            sort_next_level(sorter->fields, range.level, 0).field == sorter->fields.count)
+        if (fields.items[range.level.field].kind != FIELD_TEXT &&
+            sort_next_level(fields, range.level, 0).field == fields.count)
             break;
-        Range largest = {0};
-        for (size_t first = range.first, end = first + range.count, next; first < end; first = next) {
-            for (next = first + 1; next < end && items[next].code == items[first].code;)
-                next++;
-            if (next - first == 1)
-                continue;
-            Range ties = {first, next - first, sort_next_level(sorter->fields, range.level, items[first].code)};
-            if (!sort_range(cx, sorter, ties.count > largest.count ? largest : ties))
-                return false;
-            largest = ties.count > largest.count ? ties : largest;
-        }
-        range = largest;
+        if (!sort_ties(cx, sorter, &range))
+            return false;
     }
     return true;
 }

@@ -1,5 +1,5 @@
 #include "engine/execution/sort_key.h"
-#include "engine/types/numeric.h"
+
 #include "engine/vector/keys.h"
 
 enum { TEXT_STEP = 7, FEW_ROWS = 256 };
@@ -86,7 +86,7 @@ static void encode_field(const SortField *field, size_t offset, bool is_first, S
         for (size_t i = 0; i < n; i++) {
             Value value = vector_datum(key, items[i].row).value;
             items[i].code =
-                float_rank(key->form == VECTOR_FLOAT ? value.real : numeric_to_double(value.numeric)) ^ flip;
+                (key->form == VECTOR_FLOAT ? float_rank(value.real) : key_order_code(key->type, value)) ^ flip;
         }
     } else {
         encode_text(key, offset, flip, items, n);

@@ -1,5 +1,7 @@
 /* Joins: the keys to hash on, and by cost, which side to build. */
+#include "engine/execution/join/ranges.h"
 #include "engine/planner/strategy.h"
+#include <math.h>
 
 enum { LEFT, RIGHT };
 
@@ -13,6 +15,7 @@ typedef struct JoinParts {
     ExprList keys[2];
     LIST(bool) null_safe;
     ExprList residual;
+    const Expr *smaller[2][2]; /* for each side: a value from it, and one from the other that it must not exceed */
     const Expr *test;
     ColumnSet kept; /* read by the operators above, the residual or the test */
 } JoinParts;
@@ -40,6 +43,21 @@ static bool take_as_key(Context *cx, JoinParts *parts, const Expr *term)
     return false;
 }
 
+static void note_inequality(Context *cx, JoinParts *parts, const Expr *term)
+{
+    if (term->kind != EXPR_COMPARE || term->comparison < COMPARE_LT || term->comparison > COMPARE_GE ||
+        term->traits & EXPR_VOLATILE || !range_index_takes(term->args.items[0]->type))
+        return;
+    bool first_is_larger = term->comparison >= COMPARE_GT;
+    const Expr *low = term->args.items[first_is_larger], *high = term->args.items[!first_is_larger];
+    for (size_t side = 0; side < 2; side++) {
+        if (!parts->smaller[side][0] && reads_only(cx, parts, low, side) && reads_only(cx, parts, high, 1 - side)) {
+            parts->smaller[side][0] = low;
+            parts->smaller[side][1] = high;
+        }
+    }
+}
+
 static void split_condition(Context *cx, JoinParts *parts, ColumnSet needed)
 {
     const Plan *plan = parts->plan;
@@ -50,6 +68,9 @@ static void split_condition(Context *cx, JoinParts *parts, ColumnSet needed)
     bool is_plain_in = test && !parts->keys[LEFT].count && !parts->residual.count && test->kind == EXPR_COMPARE &&
                        test->comparison == COMPARE_EQ;
     parts->test = is_plain_in && take_as_key(cx, parts, test) ? NULL : test;
+    for (size_t i = 0; !parts->keys[LEFT].count && i < parts->residual.count; i++)
+
+        note_inequality(cx, parts, parts->residual.items[i]);
     parts->kept = column_set_union(cx, needed, parts->test ? columns_used(cx, test) : (ColumnSet){0});
     columns_add_used_by_all(cx, &parts->kept, parts->residual);
 }
@@ -59,6 +80,8 @@ static double join_cost(Context *cx, const JoinParts *parts, size_t build)
     double build_rows = parts->sides[build]->rows, probe_rows = parts->sides[1 - build]->rows;
     double width = (double)needed_columns(cx, parts->sides[build]->output, parts->kept).count;
     double probing = parts->keys[LEFT].count ? COST_OF_PROBE : build_rows * COST_OF_EXPRESSION;
+    if (parts->smaller[LEFT][0] || parts->smaller[RIGHT][0])
+        probing = log2(build_rows + 2);
     return build_rows * (COST_OF_INSERT + MIN(width, 4) * COST_OF_COPY) + probe_rows * probing;
 }
 
@@ -97,9 +120,18 @@ static Physical *make_join(Planner *planner, const JoinParts *parts, size_t buil
     const Plan *plan = parts->plan;
     Physical *probe = parts->sides[1 - build_side], *build = parts->sides[build_side];
     size_t key_count = parts->keys[LEFT].count;
-    JoinNode *node = NEW_OPERATOR(planner, JoinNode, key_count ? &hash_join_operator : &nested_loop_operator,
-                                  needed_columns(cx, plan->output, needed), estimate_rows(planner->estimator, plan),
-                                  join_cost(cx, parts, build_side), probe, build);
+    ExprList stored = exprs_copy(cx, parts->keys[build_side]), sought = exprs_copy(cx, parts->keys[1 - build_side]);
+    const Expr *const *low = parts->smaller[build_side], *const *high = parts->smaller[1 - build_side];
+    for (size_t i = 0; i < 2; i++) {
+        if ((i ? high : low)[0]) {
+            list_push(cx->arena, &stored, (i ? high : low)[i]);
+            list_push(cx->arena, &sought, (i ? high : low)[1 - i]);
+        }
+    }
+    const Operator *op = key_count ? &hash_join_operator : sought.count ? &range_join_operator : &nested_loop_operator;
+    JoinNode *node =
+        NEW_OPERATOR(planner, JoinNode, op, needed_columns(cx, plan->output, needed),
+                     estimate_rows(planner->estimator, plan), join_cost(cx, parts, build_side), probe, build);
     node->kind = plan->join.kind;
     if (build_side == LEFT && (node->kind == JOIN_LEFT || node->kind == JOIN_RIGHT))
         node->kind = node->kind == JOIN_LEFT ? JOIN_RIGHT : JOIN_LEFT;
@@ -108,12 +140,13 @@ static Physical *make_join(Planner *planner, const JoinParts *parts, size_t buil
     node->null_safe = parts->null_safe.items;
     node->key_is_test = plan->join.test && !parts->test;
 
-    ExprList stored = exprs_copy(cx, parts->keys[build_side]);
+    node->has_low = low[0] != NULL;
+    node->has_high = high[0] != NULL;
     FOR_EACH (column, needed_columns(cx, build->output, parts->kept))
         position_in(cx, &stored, column);
     node->build_rows = operator_add_code(planner, &node->base, stored, build->output);
-    if (key_count)
-        node->probe_keys = operator_add_code(planner, &node->base, parts->keys[1 - build_side], probe->output);
+    if (sought.count)
+        node->probe_keys = operator_add_code(planner, &node->base, sought, probe->output);
     stored = as_columns(cx, stored);
     ExprList pair = exprs_concatenate(cx, probe->output, stored), source = pair;
     node->residual = operator_add_filter(planner, &node->base, parts->residual, pair);

@@ -63,7 +63,7 @@ static void trace_column(Offer *offer, Physical *node, size_t position)
                op == &dependent_join_operator ||
                (op == &window_operator && is_partition_key((const WindowNode *)node, position))) {
         trace(offer, child, column);
-    } else if (op == &hash_join_operator || op == &nested_loop_operator) {
+    } else if (op == &hash_join_operator || op == &range_join_operator || op == &nested_loop_operator) {
         trace_join(offer, (const JoinNode *)node, column);
     } else if (op == &aggregate_operator && position < ((const AggregateNode *)node)->shown_count) {
         trace(offer, child, ((const AggregateNode *)node)->input->exprs.items[position]);

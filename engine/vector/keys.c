@@ -7,6 +7,7 @@ static const uint64_t null_hash = 0x6a09e667f3bcc909;
 
 /* A numeric hashes as the low bits of its value at this scale, which for narrow integers is one multiplication. */
 enum { HASHED_SCALE = INT64_DIGITS };
+enum { TEXT_LOOK_AHEAD = 24 };
 
 KERNEL(void, hash_ints, (uint64_t *restrict out, const Vector *vector, uint64_t factor, size_t n),
        (out, vector, factor, n))
@@ -30,6 +31,16 @@ static uint64_t hash_numeric(Numeric n)
     return numeric_to_int128(n, HASHED_SCALE, &scaled) && scaled != 0 ? hash_int((uint64_t)scaled) : numeric_hash(n);
 }
 
+/* Texts that have been gathered lie all over memory. */
+INLINE void prefetch_text(const Vector *vector, size_t row, size_t n)
+{
+    if (row < n && vector->type->storage == STORAGE_BYTES) {
+        Text text = vector_value(vector, row).text;
+        __builtin_prefetch(text.data);
+        __builtin_prefetch((const void *)((uintptr_t)text.data + text.length - 1));
+    }
+}
+
 static void hash_column(uint64_t *out, const Vector *vector, size_t n)
 {
     const Type *type = vector->type;
@@ -46,6 +57,7 @@ static void hash_column(uint64_t *out, const Vector *vector, size_t n)
         });
     } else {
         for (size_t i = 0; i < n; i++) {
+            prefetch_text(vector, i + TEXT_LOOK_AHEAD, n);
             if (vector_is_null(vector, i))
                 continue;
             Value value = vector_value(vector, i);
@@ -97,19 +109,36 @@ KERNEL(void, match_ints, (uint8_t *restrict same, const Vector *a, const Vector 
     });
 }
 
-static void match_values(uint8_t *same, const uint64_t *mask, const Vector *a, const Vector *b, size_t n)
+static void match_texts(uint8_t *same, Arena *scratch, const Vector *a, const Vector *b, size_t n)
+{
+    const Value *x = vector_values(scratch, a, n), *y = vector_values(scratch, b, n);
+    uint32_t *unsure = arena_allocate(scratch, n * sizeof(uint32_t));
+    size_t count = 0;
+    for (size_t i = 0; i < n; i++) {
+        same[i] = x[i].text.length == y[i].text.length;
+        unsure[count] = (uint32_t)i;
+        count += same[i] & (x[i].text.data != y[i].text.data);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (i + TEXT_LOOK_AHEAD < count) {
+            __builtin_prefetch(x[unsure[i + TEXT_LOOK_AHEAD]].text.data);
+            __builtin_prefetch(y[unsure[i + TEXT_LOOK_AHEAD]].text.data);
+        }
+        same[unsure[i]] = text_equal(x[unsure[i]].text, y[unsure[i]].text);
+    }
+}
+
+static void match_values(uint8_t *same, const Vector *a, const Vector *b, size_t n)
 {
     const Type *type = a->type;
-    memset(same, 0, n);
-    for (size_t word = 0; word < mask_words(n); word++) {
-        FOR_EACH_BIT (bit, mask[word]) {
-            size_t i = word * 64 + bit;
-            if (vector_is_null(a, i) || vector_is_null(b, i))
-                continue;
-            Value x = vector_value(a, i), y = vector_value(b, i);
-            same[i] = type->bytewise ? text_equal(x.text, y.text) : type->compare(type, x, y) == 0;
-        }
+    if (a->form == VECTOR_FLOAT) {
+        for (size_t i = 0; i < n; i++)
+            same[i] = float_rank(((const double *)a->data)[i]) == float_rank(((const double *)b->data)[i]);
+        return;
     }
+    for (size_t i = 0; i < n; i++)
+        same[i] = !vector_is_null(a, i) && !vector_is_null(b, i) &&
+                  type->compare(type, vector_value(a, i), vector_value(b, i)) == 0;
 }
 
 void mask_keep_equal(Arena *scratch, uint64_t *mask, const Vector *a, const Vector *b, size_t n)
@@ -119,8 +148,10 @@ void mask_keep_equal(Arena *scratch, uint64_t *mask, const Vector *a, const Vect
         uint8_t width = MAX(a->width, b->width);
         Vector x = vector_resize(scratch, a, n, width), y = vector_resize(scratch, b, n, width);
         match_ints(same, &x, &y, n);
+    } else if (a->type->bytewise) {
+        match_texts(same, scratch, a, b, n);
     } else {
-        match_values(same, mask, a, b, n);
+        match_values(same, a, b, n);
     }
     size_t words = mask_words(n);
     uint64_t *equal = NEW_ARRAY(scratch, uint64_t, 3 * words), *a_null = equal + words, *b_null = a_null + words;
@@ -131,4 +162,35 @@ void mask_keep_equal(Arena *scratch, uint64_t *mask, const Vector *a, const Vect
         mask_from_bytes(b_null, b->nulls, n);
     for (size_t i = 0; i < words; i++)
         mask[i] &= (equal[i] & ~(a_null[i] | b_null[i])) | (a_null[i] & b_null[i]);
+}
+
+/* Where both operands are exact, one division gives the nearest double. */
+static double nearest_double(Numeric n)
+{
+    Int128 coefficient = numeric_coefficient(n);
+    const int64_t exact_limit = (int64_t)1 << 53;
+    if (numeric_form(n) != NUMERIC_INLINE || numeric_scale(n) > INT64_DIGITS || coefficient > exact_limit ||
+        coefficient < -exact_limit)
+        return numeric_to_double(n);
+    return (double)(int64_t)coefficient / (double)powers_of_ten[numeric_scale(n)];
+}
+
+uint64_t key_order_code(const Type *type, Value value)
+{
+    if (type->storage == STORAGE_INT)
+        return (uint64_t)value.integer ^ (uint64_t)1 << 63;
+    if (type->storage != STORAGE_BYTES)
+        return float_rank(type->storage == STORAGE_FLOAT ? value.real : nearest_double(value.numeric));
+    uint64_t prefix = 0;
+    if (value.text.length)
+        memcpy(&prefix, value.text.data, MIN(value.text.length, sizeof(prefix)));
+    return __builtin_bswap64(prefix);
+}
+
+uint64_t *keys_order_codes(Arena *arena, const Vector *vector, size_t n, uint64_t for_null)
+{
+    uint64_t *codes = arena_lanes(arena, n * sizeof(uint64_t));
+    for (size_t i = 0; i < n; i++)
+        codes[i] = vector_is_null(vector, i) ? for_null : key_order_code(vector->type, vector_value(vector, i));
+    return codes;
 }

@@ -8,6 +8,11 @@ uint64_t *keys_hash(Arena *arena, const Vector *columns, size_t width, size_t n)
 /* Clears the bit of each row in which the two vectors differ. NULL equals NULL. */
 void mask_keep_equal(Arena *scratch, uint64_t *mask, const Vector *a, const Vector *b, size_t n);
 
+/* For integers, floats, numerics and bytewise types: a code that never falls as the value rises, whatever its form.
+ * Different numerics or texts may share one. */
+uint64_t key_order_code(const Type *type, Value value);
+uint64_t *keys_order_codes(Arena *arena, const Vector *vector, size_t n, uint64_t for_null);
+
 /* Whether equal integers in these vectors, and only those, mean equal values. */
 static inline bool vectors_share_coding(const Vector *a, const Vector *b)
 {

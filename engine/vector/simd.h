@@ -142,6 +142,18 @@ TARGET_AVX512 static inline int64_t avx512_sum(const void *data, size_t width, c
     return (int64_t)_mm512_reduce_add_epi32(sums[1]) * 65536 + _mm512_reduce_add_epi32(lower_halves);
 }
 
+TARGET_AVX512 static inline unsigned avx512_match_five(const uint64_t *words, uint64_t wanted)
+{
+    return _mm512_mask_cmpeq_epi64_mask(0x1f, _mm512_loadu_si512(words), _mm512_set1_epi64((long long)wanted));
+}
+
+TARGET_AVX2 static inline unsigned avx2_match_five(const uint64_t *words, uint64_t wanted)
+{
+    __m256i equal =
+        _mm256_cmpeq_epi64(_mm256_loadu_si256((const __m256i *)words), _mm256_set1_epi64x((long long)wanted));
+    return (unsigned)_mm256_movemask_pd(_mm256_castsi256_pd(equal)) | (unsigned)(words[4] == wanted) << 4;
+}
+
 TARGET_AVX2 static inline uint64_t bmi2_deposit(uint64_t bits, uint64_t places)
 {
     return _pdep_u64(bits, places);
@@ -226,6 +238,17 @@ INLINE void simd_positions(Isa isa, uint32_t *out, uint64_t bits, uint32_t first
     ON_ISA(ISA_AVX512, avx512_positions(out, bits, first));
     FOR_EACH_BIT (bit, bits)
         *out++ = first + (uint32_t)bit;
+}
+
+/* A bit for each of the first five words that is the wanted one. May read eight. */
+INLINE unsigned simd_match_five(Isa isa, const uint64_t *words, uint64_t wanted)
+{
+    ON_ISA(ISA_AVX512, avx512_match_five(words, wanted));
+    ON_ISA(ISA_AVX2, avx2_match_five(words, wanted));
+    unsigned bits = 0;
+    for (unsigned i = 0; i < 5; i++)
+        bits |= (unsigned)(words[i] == wanted) << i;
+    return bits;
 }
 
 /* The low bits of `bits`, moved to the set bits of `places`. */

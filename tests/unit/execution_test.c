@@ -99,19 +99,21 @@ LOOP_TEST(an_index_finds_exactly_the_matching_rows, 4 * COUNT_OF(join_sides))
     Rows probe = two_columns(join_sides[_i / 4][1], SAMPLE_TINY_INTS, 300, true);
     JoinIndex index;
     assert_ok(join_index_build(cx, build.columns, key_count, null_safe, build.count, 1e6, &index));
-    const uint32_t *found = join_index_find(&index, cx->arena, probe.columns, probe.count);
+    Matches found = join_index_matches(&index, cx->arena,
+                                       join_index_entries(&index, cx->arena, probe.columns, probe.count), probe.count);
     uint64_t *passed = mask_of_all(cx->arena, probe.count);
     key_filter_apply(key_filter_create(cx->arena, build.columns, build.count, NULL, 1e6), cx->arena, probe.columns,
                      probe.count, passed);
 
     for (size_t p = 0; p < probe.count; p++) {
-        uint32_t next = found[p];
+        uint32_t next = found.first[p];
         bool is_null = vector_is_null(probe.columns, p);
         for (size_t b = 0; b < build.count; b++) {
             if ((is_null && !null_safe[0]) || !same_keys(probe.columns, p, build.columns, b, key_count))
                 continue;
-            ck_assert(next == b && (is_null || mask_test(passed, p)));
-            next = index.next ? index.next[b] : NO_ROW;
+            ck_assert(next != NO_ROW && (found.rows ? found.rows[next] : next) == b &&
+                      (is_null || mask_test(passed, p)));
+            next = found.end && next + 1 < found.end[p] ? next + 1 : NO_ROW;
         }
         ck_assert_uint_eq(next, NO_ROW);
     }

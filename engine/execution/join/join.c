@@ -1,4 +1,4 @@
-/* The HashJoin and NestedLoopJoin operators. */
+/* The HashJoin, RangeJoin and NestedLoopJoin operators. */
 #include "engine/execution/join/join.h"
 #include "engine/execution/key_filter.h"
 
@@ -98,4 +98,5 @@ static void describe_join(Context *cx, const Physical *base, Buffer *out)
 }
 
 const Operator hash_join_operator = {"HashJoin", open_join, describe_join};
+const Operator range_join_operator = {"RangeJoin", open_join, describe_join};
 const Operator nested_loop_operator = {"NestedLoopJoin", open_join, describe_join};

@@ -1,7 +1,7 @@
 /* A join in progress, for the files of this folder. The build side is held in memory and indexed, and probe rows
  * stream through. A build side too large for that is partitioned, as the probe side then is. */
 #pragma once
-#include "engine/execution/join/index.h"
+#include "engine/execution/join/ranges.h"
 #include "engine/execution/partitions.h"
 
 enum { JOIN_BYTES_PER_ROW = 48 }; /* that an index may need */
@@ -9,11 +9,14 @@ enum { JOIN_BYTES_PER_ROW = 48 }; /* that an index may need */
 typedef struct Join {
     const JoinNode *node;
     Machine *probe_keys, *residual, *test;
+    bool is_partitioned;
     bool is_empty, has_null_key; /* of the whole build side; the second only if the key is the test */
 
     Rows build; /* all of the build side, or one piece */
     JoinIndex index;
-    uint8_t *build_matched; /* when the kind needs it; lanes only ever store 1 */
+    RangeIndex ranges;
+    struct Translation *translations; /* for each lane, when the one key may be a dictionary's codes */
+    uint8_t *build_matched;           /* when the kind needs it; lanes only ever store 1 */
 
     /* When a probe batch meets several pieces in turn: two flags for each of its rows, zero before the first. */
     uint8_t *carried;

@@ -115,11 +115,13 @@ bool join_open_partitioned(Context *cx, const Scope *scope, const Join *join, Pa
     const Physical *node = &join->node->base, *probe = node->children.items[0];
     PartitionedJoin *self =
         MAKE(cx->arena, PartitionedJoin, {node, PARTITION_COUNT, .begin = begin_partition, .next = next_joined},
-             {{partition_probe_rows}, node}, *join, machine_open(cx, scope, join->node->probe_keys), build,
+             {{partition_probe_rows}, node}, *join,
+             join->node->key_count ? machine_open(cx, scope, join->node->probe_keys) : NULL, build,
              partitions_create(cx, probe->output, (Positions){0}, false));
     if (!partitions_close(build, cx, JOIN_BYTES_PER_ROW) || (join->node->key_is_test && !find_null_key(cx, self)) ||
         !pipeline_drain(cx, scope, probe, &self->sink) || !partitions_close(self->probe, cx, 0))
         return false;
+    self->model.is_partitioned = true;
     self->allowance = spill_allowance(cx);
     pipeline_add_source(cx, pipeline, &self->source);
     return true;

@@ -1,5 +1,6 @@
 /* Matching a batch of probe rows with the build rows, for every kind of join. The columns of both sides are passed
  * on as selections. */
+#include "engine/base/parallel.h"
 #include "engine/execution/join/join.h"
 #include "engine/vector/keys.h"
 #include "engine/vector/simd.h"
@@ -8,11 +9,18 @@
 typedef struct Probe {
     Batch *input;
     Vector *keys;
-    uint32_t *candidates; /* for each row, the next build row to try */
-    size_t row;           /* the first that has any left */
+    Matches matches; /* those not yet tried */
+    size_t row;      /* the first that has any left */
     uint8_t *matched, *unknown;
     bool pairs_done;
 } Probe;
+
+/* The index entry for each code of a dictionary, made once as many rows have been looked up one by one. */
+typedef struct Translation {
+    uint64_t dictionary;
+    size_t rows_seen;
+    Vector entries;
+} Translation;
 
 typedef struct Pairs {
     Selection *probe; /* NULL when every probe row appears once */
@@ -28,7 +36,7 @@ static bool yields_pairs(const JoinNode *node)
 /* Whether a row that the index finds is a match with nothing more to check. */
 static bool index_decides(const Join *join)
 {
-    return join->index.layout != INDEX_HASHED && !join->residual && !join->test;
+    return !join->index.collides && !join->residual && !join->test;
 }
 
 static Batch *pick(const Join *join, Arena *arena, const Batch *from)
@@ -48,22 +56,17 @@ static Pairs make_pairs(const Join *join, Arena *arena, const Batch *input, Sele
     return (Pairs){probe, build, batch};
 }
 
-static Vector row_numbers(const uint32_t *rows)
-{
-    return vector_of_ints(&type_int4, rows, sizeof(uint32_t), -1, INT32_MAX);
-}
-
 static uint64_t *mask_of_found(Arena *arena, const uint32_t *rows, size_t n)
 {
     uint64_t *found = mask_of_all(arena, n);
-    Vector numbers = row_numbers(rows);
+    Vector numbers = ROW_NUMBERS(rows);
     mask_keep_between(found, &numbers, n, 0, INT32_MAX);
     return found;
 }
 
 static Selection *select_rows(Arena *arena, const uint32_t *rows, Selection *which)
 {
-    Vector numbers = row_numbers(rows);
+    Vector numbers = ROW_NUMBERS(rows);
     return selection_of_rows(arena, vector_select(arena, &numbers, which).data, which->count);
 }
 
@@ -71,27 +74,36 @@ static Selection *select_rows(Arena *arena, const uint32_t *rows, Selection *whi
 static Pairs unique_pairs(const Join *join, Arena *arena, Probe *probe)
 {
     size_t n = probe->row = probe->input->count;
-    Selection *found = selection_of_mask(arena, mask_of_found(arena, probe->candidates, n), n);
+    Selection *found = selection_of_mask(arena, mask_of_found(arena, probe->matches.first, n), n);
     if (found->count == n)
-        return make_pairs(join, arena, probe->input, NULL, selection_of_rows(arena, probe->candidates, n));
-    return make_pairs(join, arena, probe->input, found, select_rows(arena, probe->candidates, found));
+        return make_pairs(join, arena, probe->input, NULL, selection_of_rows(arena, probe->matches.first, n));
+    return make_pairs(join, arena, probe->input, found, select_rows(arena, probe->matches.first, found));
 }
 
-static size_t follow_chains(const Join *join, Probe *probe, uint32_t *restrict probe_rows,
-                            uint32_t *restrict build_rows)
+/* Most rows have few matches, so eight are always written and the count decides how many stay. */
+static size_t list_pairs(const Join *join, Probe *probe, uint32_t *restrict probe_rows, uint32_t *restrict places)
 {
-    const uint32_t *next = join->index.next, build_count = (uint32_t)join->build.count;
-    bool one_is_enough = !yields_pairs(join->node) && !join->node->yields_build, keyless = join->node->key_count == 0;
+    enum { AT_ONCE = 8 };
+    bool one_is_enough = !yields_pairs(join->node) && !join->node->yields_build;
+    uint32_t *firsts = probe->matches.first;
+    const uint32_t *ends = probe->matches.end;
     size_t count = 0, row = probe->row;
-    for (; row < probe->input->count; row++) {
-        uint32_t candidate = one_is_enough && probe->matched[row] ? NO_ROW : probe->candidates[row];
-        for (; candidate < build_count; candidate = keyless ? candidate + 1 : next[candidate]) {
-            if (count == BATCH_ROWS) {
-                probe->candidates[probe->row = row] = candidate;
-                return count;
+    if (one_is_enough && probe->matched[row])
+        firsts[row] = NO_ROW;
+    for (size_t n = probe->input->count; row < n; row++) {
+        uint32_t first = firsts[row], wanted = first == NO_ROW ? 0 : ends[row] - first;
+        uint32_t taken = MIN(wanted, (uint32_t)(BATCH_ROWS - count)), done = 0;
+        do {
+            for (uint32_t i = 0; i < AT_ONCE; i++) {
+                probe_rows[count + done + i] = (uint32_t)row;
+                places[count + done + i] = first + done + i;
             }
-            probe_rows[count] = (uint32_t)row;
-            build_rows[count++] = candidate;
+            done += AT_ONCE;
+        } while (done < taken);
+        count += taken;
+        if (taken < wanted) {
+            firsts[row] += taken;
+            break;
         }
     }
     probe->row = row;
@@ -100,11 +112,13 @@ static size_t follow_chains(const Join *join, Probe *probe, uint32_t *restrict p
 
 static Pairs next_candidates(const Join *join, Arena *arena, Probe *probe)
 {
-    if (join->node->key_count ? !join->index.next : join->build.count == 1)
+    if (!probe->matches.end)
         return unique_pairs(join, arena, probe);
     uint32_t *probe_rows = arena_lanes(arena, BATCH_ROWS * sizeof(uint32_t));
     uint32_t *build_rows = arena_lanes(arena, BATCH_ROWS * sizeof(uint32_t));
-    size_t count = follow_chains(join, probe, probe_rows, build_rows);
+    size_t count = list_pairs(join, probe, probe_rows, build_rows);
+    for (size_t i = 0; probe->matches.rows && i < count; i++)
+        build_rows[i] = probe->matches.rows[build_rows[i]];
     return make_pairs(join, arena, probe->input, selection_of_rows(arena, probe_rows, count),
                       selection_of_rows(arena, build_rows, count));
 }
@@ -122,7 +136,7 @@ static void keep_pairs(Arena *arena, Pairs *pairs, const uint64_t *mask)
 static bool check_pairs(Join *join, Context *cx, const Probe *probe, Pairs *pairs)
 {
     size_t n = pairs->batch->count;
-    bool compare_keys = join->index.layout == INDEX_HASHED;
+    bool compare_keys = join->index.collides;
     if (n == 0 || (!compare_keys && !join->residual))
         return true;
     uint64_t *mask = mask_of_all(cx->arena, n);
@@ -231,6 +245,62 @@ static void note_unknown_keys(const Join *join, Probe *probe)
         memcpy(probe->unknown, probe->keys[0].nulls, n);
 }
 
+static Matches all_rows(Arena *arena, size_t n, size_t build_rows)
+{
+    Matches matches = {(uint32_t *)clear_flags(arena, n * sizeof(uint32_t))};
+    if (build_rows != 1)
+        matches.end = arena_lanes(arena, n * sizeof(uint32_t));
+    for (size_t i = 0; matches.end && i < n; i++)
+        matches.end[i] = (uint32_t)build_rows;
+    return matches;
+}
+
+static void translate(const Join *join, Context *cx, const Vector *key, Translation *translation)
+{
+    size_t count = key->dictionary->count;
+    uint32_t *entries = arena_lanes(cx->home, count * sizeof(uint32_t));
+    Arena *scratch = arena_child(cx->arena);
+    Span span = {0, count};
+    for (size_t first, n; (n = span_take(&span, &first)); arena_reset(scratch)) {
+        int32_t *codes = arena_lanes(scratch, n * sizeof(int32_t));
+        for (size_t i = 0; i < n; i++)
+            codes[i] = (int32_t)(first + i);
+        Vector part = {key->type,     VECTOR_DICTIONARY,         sizeof(int32_t),
+                       .data = codes, .max = (int64_t)count - 1, .dictionary = key->dictionary};
+        memcpy(entries + first, join_index_entries(&join->index, scratch, &part, n), n * sizeof(uint32_t));
+    }
+    *translation = (Translation){key->dictionary->id, .entries = ROW_NUMBERS(entries)};
+}
+
+/* NULL unless the keys are codes whose entries are known. */
+static uint32_t *translated_entries(const Join *join, Context *cx, Arena *arena, const Vector *key, size_t n)
+{
+    if (!join->translations || key->form != VECTOR_DICTIONARY || !key->lasting)
+        return NULL;
+    Translation *translation = &join->translations[cx->lane];
+    if (translation->dictionary != key->dictionary->id) {
+        if ((translation->rows_seen += 2 * n) < key->dictionary->count || translation->dictionary)
+            return NULL;
+        translate(join, cx, key, translation);
+    }
+    Vector codes = vector_resize(arena, key, n, sizeof(uint32_t));
+    uint32_t *entries = (uint32_t *)vector_gather(arena, &translation->entries, codes.data, n).data;
+    for (size_t i = 0; key->nulls && i < n; i++)
+        entries[i] |= -(uint32_t)key->nulls[i];
+    return entries;
+}
+
+static Matches find_matches(const Join *join, Context *cx, Arena *arena, const Vector *keys, size_t n)
+{
+    const JoinNode *node = join->node;
+    if (node->key_count == 0)
+        return range_index_matches(&join->ranges, arena, node->has_low ? keys : NULL,
+                                   node->has_high ? keys + node->has_low : NULL, n);
+    uint32_t *entries = translated_entries(join, cx, arena, keys, n);
+    return join_index_matches(&join->index, arena, entries ? entries : join_index_entries(&join->index, arena, keys, n),
+                              n);
+}
+
 static Probe *start_probe(Join *join, Context *cx, Batch *input)
 {
     const JoinNode *node = join->node;
@@ -241,18 +311,18 @@ static Probe *start_probe(Join *join, Context *cx, Batch *input)
         probe->matched = join->carried ? join->carried : clear_flags(arena, n);
     if (node->test || node->key_is_test)
         probe->unknown = join->carried ? join->carried + n : clear_flags(arena, n);
-    if (node->key_count == 0)
-        probe->candidates = (uint32_t *)clear_flags(arena, n * sizeof(uint32_t));
-    if (node->key_count == 0 || join->is_empty)
+    if (!node->probe_keys)
+        probe->matches = all_rows(arena, n, join->build.count);
+    if (!node->probe_keys || join->is_empty)
         return probe;
     cx->arena = arena;
     Batch *keys = machine_project(join->probe_keys, cx, input);
     cx->arena = scratch;
     if (!keys)
         return NULL;
-    probe->keys = batch_vectors(keys, node->key_count);
+    probe->keys = batch_vectors(keys, keys->width);
     if (!probe->pairs_done)
-        probe->candidates = join_index_find(&join->index, arena, probe->keys, n);
+        probe->matches = find_matches(join, cx, arena, probe->keys, n);
     if (node->key_is_test)
         note_unknown_keys(join, probe);
     return probe;
@@ -264,16 +334,19 @@ static void note_found(Join *join, Arena *arena, Probe *probe)
     size_t n = probe->input->count;
     probe->pairs_done = true;
     if (!join->node->yields_build) {
-        mask_to_bytes(mask_of_found(arena, probe->candidates, n), n, probe->matched);
+        mask_to_bytes(mask_of_found(arena, probe->matches.first, n), n, probe->matched);
         return;
     }
-    const uint32_t *next = join->index.next;
-    for (size_t i = 0; i < n; i++) {
-        uint32_t row = probe->candidates[i];
-        if (row == NO_ROW || is_matched(join, row))
-            continue;
-        for (; row != NO_ROW; row = next ? next[row] : NO_ROW)
-            set_matched(join, row);
+    Matches matches = probe->matches;
+    Selection *found = selection_of_mask(arena, mask_of_found(arena, matches.first, n), n);
+    const uint32_t *rows = selection_rows(found);
+    for (size_t i = 0; i < found->count; i++) {
+        uint32_t at = matches.first[rows[i]];
+        if (!matches.end)
+            set_matched(join, at);
+        else if (!is_matched(join, matches.rows[at]))
+            for (; at < matches.end[rows[i]]; at++)
+                set_matched(join, matches.rows[at]);
     }
 }
 
@@ -287,8 +360,8 @@ KERNEL(void, replace_missing, (uint32_t * rows, size_t n, uint32_t null_row), (r
 static Batch *extend_rows(const Join *join, Arena *arena, Probe *probe)
 {
     size_t n = probe->input->count;
-    replace_missing(probe->candidates, n, (uint32_t)join->build.count);
-    return make_pairs(join, arena, probe->input, NULL, selection_of_rows(arena, probe->candidates, n)).batch;
+    replace_missing(probe->matches.first, n, (uint32_t)join->build.count);
+    return make_pairs(join, arena, probe->input, NULL, selection_of_rows(arena, probe->matches.first, n)).batch;
 }
 
 bool join_probe(Join *join, Context *cx, Batch *input, void **resume, Batch **output)
@@ -302,7 +375,7 @@ bool join_probe(Join *join, Context *cx, Batch *input, void **resume, Batch **ou
     if (!probe->pairs_done && node->key_count && index_decides(join) && !join->carried) {
         if (!yields_pairs(node)) {
             note_found(join, cx->arena, probe);
-        } else if (!join->index.next && pads_probe_rows(node) && !join->build_matched) {
+        } else if (!probe->matches.end && pads_probe_rows(node) && !join->build_matched) {
             *output = pick(join, cx->arena, extend_rows(join, cx->arena, probe));
             return true;
         }
@@ -338,8 +411,14 @@ bool join_index_rows(Join *join, Context *cx, double probe_rows)
 {
     const JoinNode *node = join->node;
     join->build_matched = tracks_build_rows(node) ? clear_flags(cx->arena, join->build.count) : NULL;
-    if (node->key_count == 0 || join->build.count == 0)
+    const Vector *columns = join->build.columns;
+    if (!node->probe_keys || join->build.count == 0)
         return true;
+    if (node->key_count == 0)
+        return range_index_build(cx, node->has_low ? columns : NULL, node->has_high ? columns + node->has_low : NULL,
+                                 join->build.count, &join->ranges);
+    if (node->key_count == 1 && !node->null_safe[0] && !join->is_partitioned)
+        join->translations = NEW_ARRAY(cx->arena, Translation, parallel_width(cx));
     return join_index_build(cx, join->build.columns, node->key_count, node->null_safe, join->build.count, probe_rows,
                             &join->index);
 }

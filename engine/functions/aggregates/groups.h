@@ -26,6 +26,20 @@ static inline size_t group_rows(Arena *arena, const Groups *groups, size_t group
     return count;
 }
 
+/* A state that is usually one integer at some scale has a tag: 0 while it is empty, a scale's tag, or TAG_LARGE.
+ * No tag's bits are among another's, so one test tells that a state is either empty or at a given scale. */
+#define TAG_LARGE UINT32_MAX
+
+static inline uint32_t scale_tag(int scale)
+{
+    return (uint32_t)scale | (~(uint32_t)scale << 16);
+}
+
+static inline int tag_scale(uint32_t tag)
+{
+    return (int)(tag & 0xffff);
+}
+
 /* The group of each row, whichever way they are given. */
 const uint32_t *group_ids(Arena *arena, const Groups *groups);
 

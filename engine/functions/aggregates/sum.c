@@ -4,27 +4,15 @@
 #include "engine/functions/registry.h"
 #include "engine/types/numeric.h"
 #include "engine/vector/simd.h"
+#include <stdlib.h>
 
-/* A sum that has outgrown 64 bits or one scale: `run` is the values at `scale` since `rest` was last updated. */
+/* A sum that has outgrown 64 bits: `run` is the values, at `scale`, since `rest` was last updated. */
 typedef struct LargeSum {
     Int128 run;
     int scale;
     Numeric rest;
     Buffer bytes; /* of `rest`, when it is not inline */
 } LargeSum;
-
-#define LARGE UINT32_MAX
-
-/* No tag's bits are among another's, so one test tells that a state is either empty or at this scale. */
-static uint32_t scale_tag(int scale)
-{
-    return (uint32_t)scale | (~(uint32_t)scale << 16);
-}
-
-static int tag_scale(uint32_t tag)
-{
-    return (int)(tag & 0xffff);
-}
 
 static bool add_to_rest(Call *call, LargeSum *sum, Numeric addend)
 {
@@ -40,27 +28,45 @@ static bool add_to_rest(Call *call, LargeSum *sum, Numeric addend)
 
 static LargeSum *enlarge(Call *call, Sum *sum)
 {
-    if (sum->tag != LARGE) {
+    if (sum->tag != TAG_LARGE) {
         sum->large = MAKE(call->memo_arena, LargeSum, sum->small, tag_scale(sum->tag), .bytes = {call->memo_arena});
-        sum->tag = LARGE;
+        sum->tag = TAG_LARGE;
     }
     return sum->large;
 }
 
+/* Adds at the larger of the two scales, which is the one that a sum shows. False if that overflows. */
+static bool add_aligned(Int128 *total, int *total_scale, Int128 addend, int scale)
+{
+    Int128 sum = *total;
+    int gap = scale - *total_scale;
+    if (gap < -INT64_DIGITS || gap > INT64_DIGITS)
+        return false;
+    Int128 *coarser = gap > 0 ? &sum : &addend;
+    if (gap && *coarser == (int64_t)*coarser)
+        *coarser = (Int128)(int64_t)*coarser * powers_of_ten[abs(gap)];
+    else if (gap && __builtin_mul_overflow(*coarser, powers_of_ten[abs(gap)], coarser))
+        return false;
+    if (__builtin_add_overflow(sum, addend, &sum))
+        return false;
+    *total = sum;
+    *total_scale = MAX(*total_scale, scale);
+    return true;
+}
+
 bool sum_add_scaled(Call *call, Sum *sum, Int128 addend, int scale)
 {
-    uint32_t tag = scale_tag(scale);
-    int64_t small;
-    if ((sum->tag | tag) == tag && !__builtin_add_overflow(sum->small, addend, &small)) {
-        *sum = (Sum){{small}, tag};
-        return true;
+    if (sum->tag != TAG_LARGE) {
+        Int128 total = sum->small;
+        int total_scale = sum->tag ? tag_scale(sum->tag) : scale;
+        if (add_aligned(&total, &total_scale, addend, scale) && total == (int64_t)total) {
+            *sum = (Sum){{(int64_t)total}, scale_tag(total_scale)};
+            return true;
+        }
     }
     LargeSum *large = enlarge(call, sum);
-    Int128 run;
-    if (scale == large->scale && !__builtin_add_overflow(large->run, addend, &run)) {
-        large->run = run;
+    if (add_aligned(&large->run, &large->scale, addend, scale))
         return true;
-    }
     Numeric earlier = numeric_from_int128(call->cx, large->run, large->scale);
     large->run = addend;
     large->scale = scale;
@@ -84,7 +90,7 @@ static bool sum_add(Call *call, void *state, const Value *args)
 bool sum_merge(Call *call, void *state, const void *other)
 {
     const Sum *later = other;
-    if (later->tag != LARGE)
+    if (later->tag != TAG_LARGE)
         return !later->tag || sum_add_scaled(call, state, later->small, tag_scale(later->tag));
     return sum_add_scaled(call, state, later->large->run, later->large->scale) &&
            add_to_rest(call, enlarge(call, state), later->large->rest);
@@ -92,7 +98,7 @@ bool sum_merge(Call *call, void *state, const void *other)
 
 bool sum_total(Context *cx, const Sum *sum, Numeric *total)
 {
-    if (sum->tag == LARGE)
+    if (sum->tag == TAG_LARGE)
         return numeric_add(cx, sum->large->rest, numeric_from_int128(cx, sum->large->run, sum->large->scale), total);
     *total = numeric_inline(sum->small, tag_scale(sum->tag));
     return true;
@@ -184,10 +190,41 @@ INLINE void add_by_ids(Call *call, Sum *sums, const Groups *groups, const Vector
     });
 }
 
+/* Quotients, whose scales differ. One group's are first added up by scale, with no branch on it. */
+static bool add_inline_numerics(Call *call, Sum *sums, const Groups *groups, const Vector *vector)
+{
+    enum { SCALES = 64 };
+    const Value *values = vector->data;
+    uint64_t tags = 0;
+    for (size_t i = 0; i < groups->rows; i++)
+        tags |= values[i].numeric.low;
+    Numeric all = {tags};
+    if (numeric_form(all) != NUMERIC_INLINE || numeric_scale(all) >= SCALES)
+        return false;
+    if (!groups->ids && groups->count == 1) {
+        Int128 totals[SCALES] = {0};
+        uint64_t seen = 0;
+        for (size_t i = 0; i < groups->rows; i++) {
+            totals[numeric_scale(values[i].numeric)] += numeric_coefficient(values[i].numeric);
+            seen |= (uint64_t)!vector_is_null(vector, i) << numeric_scale(values[i].numeric);
+        }
+        FOR_EACH_BIT (scale, seen)
+            add_integer(call, sums, totals[scale], (int)scale);
+        return true;
+    }
+    const uint32_t *ids = group_ids(call->cx->arena, groups);
+    for (size_t i = 0; i < groups->rows; i++) {
+        __builtin_prefetch(&sums[ids[MIN(i + 16, groups->rows - 1)]]);
+        if (!vector_is_null(vector, i))
+            add_integer(call, &sums[ids[i]], numeric_coefficient(values[i].numeric), numeric_scale(values[i].numeric));
+    }
+    return true;
+}
+
 static bool sum_add_kernel(Call *call, void *states, const Groups *groups, const Vector *const *args)
 {
     if (args[0]->form != VECTOR_INT)
-        return false;
+        return add_inline_numerics(call, states, groups, args[0]);
     if (!groups->ids)
         add_by_masks(call, states, groups, args[0]);
     else if (args[0]->nulls)
