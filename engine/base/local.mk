@@ -2,6 +2,7 @@ libengine_a_SOURCES += \
 	engine/base/arena.c \
 	engine/base/arena.h \
 	engine/base/base.h \
+	engine/base/byte_scan.h \
 	engine/base/context.c \
 	engine/base/context.h \
 	engine/base/cpu.c \

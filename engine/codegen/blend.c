@@ -57,6 +57,8 @@ static const uint8_t *blend_nulls(Arena *arena, const Piece *pieces, size_t coun
     return nulls && memchr(nulls, 1, rows) ? nulls : NULL;
 }
 
+enum { MIXED_SCALES = -1 };
+
 /* The form, width and range of lanes that hold every piece. False if only Values do. */
 static bool common_lanes(const Piece *pieces, size_t count, Vector *shape)
 {
@@ -68,9 +70,10 @@ static bool common_lanes(const Piece *pieces, size_t count, Vector *shape)
         if (first)
             *shape = *vector;
         first = false;
-        if (vector->form == VECTOR_VALUE || vector->form != shape->form || vector->scale != shape->scale ||
+        if (vector->form == VECTOR_VALUE || vector->form != shape->form ||
             (vector->form == VECTOR_DICTIONARY && vector->dictionary->id != shape->dictionary->id))
             return false;
+        shape->scale = vector->scale == shape->scale ? shape->scale : MIXED_SCALES;
         shape->min = MIN(shape->min, vector->min);
         shape->max = MAX(shape->max, vector->max);
     }
@@ -100,6 +103,35 @@ static void blend_data(Arena *arena, Vector *result, const Piece *pieces, size_t
     }
     result->data = data;
     result->constant = false;
+}
+
+/* numeric_inline() for each row, in halves that vectorise. NULL rows get zeros. */
+KERNEL(void, make_numerics, (uint64_t *restrict halves, const Vector *coefficients, const int16_t *scales, size_t n),
+       (halves, coefficients, scales, n))
+{
+    static const uint8_t no_nulls[BATCH_ROWS];
+    const uint8_t *nulls = coefficients->nulls ? coefficients->nulls : no_nulls;
+    WITH_WIDTH(coefficients->width, Lane, {
+        const Lane *lanes = coefficients->data;
+        for (size_t i = 0; i < n; i++) {
+            uint64_t kept = (uint64_t)nulls[i] - 1;
+            halves[2 * i] = ((uint64_t)lanes[i] << 16 | (uint64_t)scales[i] << 2) & kept;
+            halves[2 * i + 1] = (uint64_t)((int64_t)lanes[i] >> 48) & kept;
+        }
+    });
+}
+
+/* Numerics that show different numbers of decimals can only be Values. */
+static Vector attach_scales(Arena *arena, const Vector *coefficients, const Piece *pieces, size_t count, size_t rows)
+{
+    int16_t *scales = memset(arena_lanes(arena, rows * sizeof(*scales)), 0, rows * sizeof(*scales));
+    for (const Piece *piece = pieces; piece < pieces + count; piece++)
+        place_lanes(scales, &piece->vector->scale, true, sizeof(*scales), piece, rows);
+    void *values = arena_lanes(arena, rows * sizeof(Value));
+    make_numerics(values, coefficients, scales, rows);
+    Vector result = vector_of_values(coefficients->type, values);
+    result.nulls = coefficients->nulls;
+    return result;
 }
 
 static Vector blend_values(Arena *arena, const Type *type, const Piece *pieces, size_t count, size_t rows)
@@ -138,5 +170,5 @@ Vector pieces_blend(Arena *arena, const Type *type, const Piece *pieces, size_t 
         result = blend_values(arena, type, pieces, count, rows);
     result.type = type;
     result.nulls = blend_nulls(arena, pieces, count, rows);
-    return result;
+    return result.scale == MIXED_SCALES ? attach_scales(arena, &result, pieces, count, rows) : result;
 }

@@ -1,4 +1,5 @@
 #include "engine/codegen/members.h"
+#include "engine/base/byte_scan.h"
 #include "engine/codegen/compare.h"
 #include "engine/codegen/value_set.h"
 
@@ -22,6 +23,7 @@ struct Members {
     ValueSet values;
     bool has_null;
     uint64_t lengths; /* of bytewise items: a bit for each length, modulo 64 */
+    bool all_short;   /* the items are bytewise, and each has a short_text_key() */
     IntMembers *by_scale;
 };
 
@@ -48,16 +50,26 @@ void keep_lanes_in(uint64_t *mask, const Vector *vector, size_t rows, const Lane
         mask_keep_members(mask, vector, rows, bits);
 }
 
+/* A text of up to seven bytes as an integer of its own; -1 for any longer one. */
+static inline int64_t short_text_key(Text text)
+{
+    if (text.length == 0 || text.length >= sizeof(int64_t))
+        return text.length ? -1 : 0;
+    return (int64_t)(load_bytes(text.data, text.length) | (uint64_t)1 << (8 * text.length));
+}
+
 Members *members_create(Arena *arena, const Type *type, const Datum *items, size_t count)
 {
-    Members *members = MAKE(arena, Members, arena, value_set_make(arena, type, count));
+    Members *members = MAKE(arena, Members, arena, value_set_make(arena, type, count), .all_short = type->bytewise);
     for (size_t i = 0; i < count; i++) {
         members->has_null |= items[i].is_null;
         if (items[i].is_null)
             continue;
         value_set_add(&members->values, items[i].value);
-        if (type->bytewise)
+        if (type->bytewise) {
             members->lengths |= (uint64_t)1 << (items[i].value.text.length % 64);
+            members->all_short &= short_text_key(items[i].value.text) >= 0;
+        }
     }
     return members;
 }
@@ -86,8 +98,11 @@ static const IntMembers *members_at_scale(Members *members, int scale)
                             value_set_make(members->arena, &type_int8, items->count), .next = members->by_scale);
     for (size_t i = 0; i < items->count; i++) {
         Scaled item;
-        if (!value_scaled(items->type, items->values[i], scale, &item) || !item.exact ||
-            item.floor != (int64_t)item.floor)
+        if (members->all_short)
+            item = (Scaled){short_text_key(items->values[i].text), true};
+        else if (!value_scaled(items->type, items->values[i], scale, &item))
+            continue;
+        if (!item.exact || item.floor != (int64_t)item.floor)
             continue;
         value_set_add(&ints->values, value_int((int64_t)item.floor));
         ints->min = MIN(ints->min, (int64_t)item.floor);
@@ -113,6 +128,15 @@ static void keep_found_ints(uint64_t *mask, const Vector *vector, size_t rows, c
     mask_subtract(mask, absent, rows);
 }
 
+static void keep_found_short_texts(uint64_t *mask, Vector vector, size_t rows, Members *members)
+{
+    int64_t keys[BATCH_ROWS + LANE_SLACK / sizeof(int64_t)];
+    memset(keys, 0, rows * sizeof(*keys));
+    FOR_EACH_ROW(row, mask, rows, keys[row] = short_text_key(vector_value(&vector, row).text))
+    Vector keyed = vector_of_ints(&type_int8, keys, sizeof(*keys), INT64_MIN, INT64_MAX);
+    keep_found_ints(mask, &keyed, rows, members_at_scale(members, 0));
+}
+
 static inline bool is_member(const Members *members, Value value)
 {
     if (members->values.type->bytewise && !(members->lengths >> (value.text.length % 64) & 1))
@@ -133,6 +157,8 @@ void keep_members(uint64_t *mask, const Vector *vector, size_t rows, Members *me
         mask_clear(found, rows);
     else if (vector->form == VECTOR_INT && !vector->constant)
         keep_found_ints(found, vector, rows, members_at_scale(members, vector->scale));
+    else if (members->all_short)
+        keep_found_short_texts(found, *vector, rows, members);
     else
         KEEP_ROWS_WHERE(row, found, rows, is_member(members, vector_value(vector, row)))
     mask_keep_where(mask, found, wanted, rows);

@@ -1,4 +1,5 @@
 #include "engine/types/utf8.h"
+#include "engine/base/byte_scan.h"
 
 static const uint64_t high_bits = 0x8080808080808080U, low_bits = 0x0101010101010101U;
 
@@ -9,18 +10,17 @@ static inline uint64_t word_at(const char *bytes)
     return word;
 }
 
+KERNEL(bool, is_ascii, (Text text), (text))
+{
+    for (size_t at = 0; at < text.length; at += 64)
+        if (scan_bytes(isa, text.data + at, text.length - at, 0x80, 0xff))
+            return false;
+    return true;
+}
+
 bool text_is_ascii(Text text)
 {
-    uint64_t seen = 0;
-    if (text.length < 8) {
-        for (size_t i = 0; i < text.length; i++)
-            seen |= (uint8_t)text.data[i];
-    } else {
-        for (size_t i = 0; i < text.length / 8; i++)
-            seen |= word_at(text.data + 8 * i);
-        seen |= word_at(text.data + text.length - 8);
-    }
-    return !(seen & high_bits);
+    return is_ascii(text);
 }
 
 /* The size of the well-formed character here, or 0. Overlong forms, surrogates and NUL are not well formed. */
@@ -81,31 +81,39 @@ bool utf8_check(Context *cx, Text text)
                 buffer_string(&bytes));
 }
 
-static inline size_t characters_in_word(uint64_t word)
+INLINE uint64_t continuations(Isa isa, Text text, size_t at)
 {
-    uint64_t continuations = (word & ~(word << 1) & high_bits) >> 7;
-    return 8 - (continuations * low_bits >> 56);
+    return scan_bytes(isa, text.data + at, text.length - at, 0x80, 0xbf);
+}
+
+KERNEL(size_t, count_characters, (Text text), (text))
+{
+    size_t count = text.length;
+    for (size_t at = 0; at < text.length; at += 64)
+        count -= (size_t)__builtin_popcountll(continuations(isa, text, at));
+    return count;
 }
 
 size_t utf8_length(Text text)
 {
-    size_t count = 0, at = 0;
-    for (; at + 8 <= text.length; at += 8)
-        count += characters_in_word(word_at(text.data + at));
-    for (; at < text.length; at++)
-        count += !utf8_is_continuation(text.data[at]);
-    return count;
+    return count_characters(text);
+}
+
+KERNEL(size_t, find_character, (Text text, size_t characters), (text, characters))
+{
+    for (size_t at = 0; at < text.length; at += 64) {
+        uint64_t starts = ~continuations(isa, text, at);
+        size_t count = (size_t)__builtin_popcountll(starts);
+        if (characters < count)
+            return MIN(at + nth_set_bit(isa, starts, characters), text.length);
+        characters -= count;
+    }
+    return text.length;
 }
 
 size_t utf8_offset(Text text, size_t characters)
 {
-    size_t at = 0;
-    for (; characters >= 8 && at + 8 <= text.length; at += 8)
-        characters -= characters_in_word(word_at(text.data + at));
-    for (; at < text.length; at++)
-        if (!utf8_is_continuation(text.data[at]) && characters-- == 0)
-            break;
-    return at;
+    return find_character(text, characters);
 }
 
 Text utf8_clip(Text text, size_t bytes)

@@ -1,15 +1,16 @@
 #include "engine/functions/strings/letter_case.h"
-#include "engine/base/cpu.h"
+#include "engine/base/byte_scan.h"
 #include "engine/functions/strings/strings.h"
+#include "engine/vector/simd.h"
+#include <pthread.h>
 #include <unicode/ucasemap.h>
 #include <unicode/uchar.h>
 
-/* Changes ASCII letters alone, and returns whether every byte was ASCII. `out` may be the text's own bytes. */
-KERNEL(bool, change_ascii, (char *out, Text text, LetterCase wanted), (out, text, wanted))
+/* Changes ASCII letters alone, and returns whether every byte was ASCII. */
+KERNEL(bool, change_ascii, (char *restrict out, Text text, LetterCase wanted), (out, text, wanted))
 {
     const uint8_t first = wanted == CASE_UPPER ? 'a' : 'A';
     uint8_t seen = 0;
-#pragma GCC ivdep
     for (size_t i = 0; i < text.length; i++) {
         uint8_t byte = (uint8_t)text.data[i];
         out[i] = (char)(byte ^ ((uint8_t)(byte - first) < 26 ? 0x20 : 0));
@@ -23,6 +24,58 @@ static UChar32 change_code_point(UChar32 letter, LetterCase wanted)
     if (wanted == CASE_FOLD)
         return u_foldCase(letter, U_FOLD_CASE_DEFAULT);
     return wanted == CASE_UPPER ? u_toupper(letter) : u_tolower(letter);
+}
+
+enum { TWO_BYTE_END = 0x800 };
+
+/* The two bytes that each two-byte character becomes in each case; zeros if the result has another size. */
+static char two_byte_cases[CASE_FOLD + 1][TWO_BYTE_END][2];
+
+static void fill_two_byte_cases(void)
+{
+    for (LetterCase wanted = 0; wanted <= CASE_FOLD; wanted++) {
+        for (UChar32 letter = 0x80; letter < TWO_BYTE_END; letter++) {
+            char bytes[UTF8_MAX_BYTES];
+            if (utf8_encode(bytes, (uint32_t)change_code_point(letter, wanted)) == 2)
+                memcpy(two_byte_cases[wanted][letter], bytes, 2);
+        }
+    }
+}
+
+static inline bool change_in_place(char *out, const char *character, LetterCase wanted)
+{
+    uint8_t first = (uint8_t)character[0];
+    if (first < 0xe0) {
+        const char *changed = two_byte_cases[wanted][(first & 0x1f) << 6 | (character[1] & 0x3f)];
+        memcpy(out, changed, 2);
+        return changed[0] != 0;
+    }
+    char bytes[UTF8_MAX_BYTES];
+    size_t size = 0;
+    UChar32 letter = (UChar32)utf8_decode((Text){character, UTF8_MAX_BYTES}, &size);
+    UChar32 changed = change_code_point(letter, wanted);
+    return changed == letter || (utf8_encode(bytes, (uint32_t)changed) == size && memcpy(out, bytes, size));
+}
+
+/* Changes the letters beyond ASCII where they stand. False if one of them would change in size. */
+KERNEL(bool, change_others, (char *restrict out, Text text, LetterCase wanted), (out, text, wanted))
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_two_byte_cases);
+    bool fits = true;
+    for (size_t at = 0; at < text.length; at += 64) {
+        const char *block = text.data + at;
+        uint64_t caseless = scan_bytes(isa, block, text.length - at, 0xe3, 0xe9); /* U+3000 to U+9FFF */
+        FOR_EACH_BIT (bit, scan_bytes(isa, block, text.length - at, 0xc0, 0xff) & ~caseless)
+            fits &= change_in_place(out + at + bit, block + bit, wanted);
+    }
+    return fits;
+}
+
+/* Writes as many bytes as the text has. False if the result needs another number. */
+static bool change_bytes(char *out, Text text, LetterRules rules, LetterCase wanted)
+{
+    return change_ascii(out, text, wanted) || rules == LETTERS_ASCII || change_others(out, text, wanted);
 }
 
 static Text change_each_code_point(Arena *arena, LetterRules rules, LetterCase wanted, Text text)
@@ -72,7 +125,7 @@ Text text_to_case(Arena *arena, const Collation *collation, LetterCase wanted, T
         return change_in_context(arena, collation->locale, wanted, text);
     if (wanted != CASE_TITLE) {
         char *out = arena_allocate(arena, text.length);
-        if (change_ascii(out, text, wanted) || rules == LETTERS_ASCII)
+        if (change_bytes(out, text, rules, wanted))
             return (Text){out, text.length};
     }
     return change_each_code_point(arena, rules, wanted, text);
@@ -81,25 +134,16 @@ Text text_to_case(Arena *arena, const Collation *collation, LetterCase wanted, T
 const Value *texts_to_case(Arena *arena, const Collation *collation, LetterCase wanted, const Value *texts, size_t n)
 {
     Value *results = arena_lanes(arena, n * sizeof(*results));
-    size_t total = 0;
-    for (size_t i = 0; i < n; i++)
-        total += texts[i].text.length;
-    char *bytes = arena_allocate(arena, total), *next = bytes;
-    Text run;
-    if (!texts_in_one_run(texts, n, &run)) {
+    LetterRules rules = collation_letters(collation);
+    Text run = texts_as_run(arena, texts, n);
+    char *bytes = arena_allocate(arena, run.length);
+    if (rules != LETTERS_FULL && change_bytes(bytes, run, rules, wanted)) {
+        for (size_t i = 0; i < n; bytes += texts[i++].text.length)
+            results[i].text = (Text){bytes, texts[i].text.length};
+    } else {
         for (size_t i = 0; i < n; i++)
-            next = text_put(next, texts[i].text);
-        run = (Text){bytes, total};
-    }
-
-    bool all_ascii = change_ascii(bytes, run, wanted), in_context = collation_letters(collation) == LETTERS_FULL;
-    for (size_t i = 0; i < n; i++) {
-        results[i].text = (Text){bytes, texts[i].text.length};
-        bytes += texts[i].text.length;
-    }
-    for (size_t i = 0; (!all_ascii || in_context) && i < n; i++)
-        if (in_context || !text_is_ascii(texts[i].text))
             results[i].text = text_to_case(arena, collation, wanted, texts[i].text);
+    }
     return results;
 }
 

@@ -12,15 +12,7 @@ INLINE size_t count_characters(Text text, bool narrow)
 INLINE size_t bytes_in(Text text, int64_t characters, bool narrow)
 {
     size_t bytes = MIN(text.length, (size_t)MAX(characters, 0));
-    if (narrow || bytes == 0)
-        return bytes;
-    uint64_t head;
-    if (bytes <= sizeof(head) && text.length >= sizeof(head)) {
-        memcpy(&head, text.data, sizeof(head));
-        if (!(head & 0x8080808080808080))
-            return bytes;
-    }
-    return utf8_offset(text, bytes);
+    return narrow || bytes == 0 ? bytes : utf8_offset(text, bytes);
 }
 
 /* The characters from `first`, counted from 1, up to but not including `end`. */

@@ -1,38 +1,21 @@
 #include "engine/functions/strings/strings.h"
+#include "engine/base/byte_scan.h"
 #include "engine/vector/simd.h"
 
-#if HAVE_X86
-TARGET_AVX512 static inline uint64_t avx512_equal_bytes(const char *bytes, char wanted, uint64_t readable)
-{
-    return _mm512_mask_cmpeq_epi8_mask(readable, _mm512_maskz_loadu_epi8(readable, bytes), _mm512_set1_epi8(wanted));
-}
-#endif
-
-/* A bit for each of `count` places, up to 64, at which the needle's first and last bytes are both found. */
-INLINE uint64_t likely_places(Isa isa, const char *at, size_t count, Text needle)
-{
-    const char first = needle.data[0], last = needle.data[needle.length - 1], *ends = at + needle.length - 1;
-#if HAVE_X86
-    if (isa == ISA_AVX512) {
-        uint64_t readable = UINT64_MAX >> (64 - count);
-        return avx512_equal_bytes(at, first, readable) & avx512_equal_bytes(ends, last, readable);
-    }
-#endif
-    uint8_t likely[64] = {0};
-    for (size_t i = 0; i < count; i++)
-        likely[i] = (at[i] == first) & (ends[i] == last);
-    return simd_bits_of_bytes(isa, likely);
-}
-
+/* A place is compared in full only if it has the needle's first, middle and last bytes. */
 KERNEL(const char *, find_bytes, (Text haystack, Text needle), (haystack, needle))
 {
-    size_t places = haystack.length - needle.length + 1, wasted = 0;
+    const size_t places = haystack.length - needle.length + 1, middle = needle.length / 2, last = needle.length - 1;
+    const uint8_t *wanted = (const uint8_t *)needle.data;
+    size_t wasted = 0;
     for (size_t done = 0; done < places; done += 64) {
         const char *at = haystack.data + done;
-        uint64_t likely =
-            places - done >= 64 ? likely_places(isa, at, 64, needle) : likely_places(isa, at, places - done, needle);
+        uint64_t likely = scan_bytes(isa, at, places - done, wanted[0], wanted[0]);
+        if (last > 0)
+            likely &= scan_bytes(isa, at + middle, places - done, wanted[middle], wanted[middle]) &
+                      scan_bytes(isa, at + last, places - done, wanted[last], wanted[last]);
         FOR_EACH_BIT (bit, likely) {
-            if (needle.length <= 2 || memcmp(at + bit + 1, needle.data + 1, needle.length - 2) == 0)
+            if (needle.length <= 3 || same_bytes(at + bit, needle.data, needle.length))
                 return at + bit;
             wasted += needle.length;
         }
@@ -85,16 +68,24 @@ bool texts_in_one_run(const Value *texts, size_t n, Text *run)
     size_t row = 0;
     while (row < n && texts[row].text.length == 0)
         row++;
-    if (row == n)
-        return false;
-    const char *start = texts[row].text.data;
-    size_t length = 0;
-    for (; row < n; row++) {
+    const char *start = row < n ? texts[row].text.data : "";
+    size_t length = 0, strays = 0;
+    for (; row < n; row++) { /* without branches, which NULLs would defeat */
         Text text = texts[row].text;
-        if (text.length && (uintptr_t)text.data != (uintptr_t)start + length)
-            return false;
+        strays |= ((uintptr_t)text.data - (uintptr_t)start - length) & -(size_t)(text.length != 0);
         length += text.length;
     }
     *run = (Text){start, length};
-    return true;
+    return !strays;
+}
+
+Text texts_as_run(Arena *arena, const Value *texts, size_t n)
+{
+    Text run = {0};
+    if (texts_in_one_run(texts, n, &run))
+        return run;
+    char *copy = arena_allocate(arena, run.length), *next = copy;
+    for (size_t i = 0; i < n; i++)
+        next = text_put(next, texts[i].text);
+    return (Text){copy, run.length};
 }

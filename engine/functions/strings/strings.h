@@ -78,5 +78,8 @@ static inline Value arg_at(ArgValues arg, size_t row)
     return arg.values[row * arg.stride];
 }
 
-/* Whether the texts lie end to end in memory, as those of a stored column do; `run` is then all of them. */
+/* Whether the texts lie end to end in memory, as those of a stored column do; `run` is then all of them.
+ * Its length is their total in any case. */
 bool texts_in_one_run(const Value *texts, size_t n, Text *run);
+/* The same run, or else a copy of the texts that is one. */
+Text texts_as_run(Arena *arena, const Value *texts, size_t n);
