@@ -264,6 +264,12 @@ const Plan *shared_rows_read(Context *cx, const SharedRows *rows)
     return plan_make(cx, &(Plan){PLAN_SHARED, .output = output, .shared = {rows->id, rows->name, .columns = columns}});
 }
 
+const Plan *shared_rows_read_as(Context *cx, const SharedRows *rows, ExprList columns)
+{
+    const Plan *reader = shared_rows_read(cx, rows);
+    return plan_project(cx, exprs_renamed(cx, reader->output, columns), reader);
+}
+
 const Plan *shared_rows_around(Context *cx, const SharedRows *rows, const Plan *query)
 {
     return plan_make(cx,

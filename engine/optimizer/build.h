@@ -74,4 +74,5 @@ typedef struct SharedRows {
 
 SharedRows shared_rows(Context *cx, const char *name, const Plan *definition);
 const Plan *shared_rows_read(Context *cx, const SharedRows *rows); /* every column, with new ids */
+const Plan *shared_rows_read_as(Context *cx, const SharedRows *rows, ExprList columns);
 const Plan *shared_rows_around(Context *cx, const SharedRows *rows, const Plan *query);

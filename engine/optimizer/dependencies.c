@@ -197,7 +197,7 @@ Dependencies *dependencies_of(Context *cx, Estimator *estimator, const Plan *pla
 
 ColumnSet dependencies_close(Context *cx, const Dependencies *dependencies, ColumnSet columns)
 {
-    ColumnSet fixed = column_set_union(cx, columns, (ColumnSet){0});
+    ColumnSet fixed = column_set_copy(cx, columns);
     for (bool grew = true; grew;) {
         grew = false;
         FOR_EACH (dependency, dependencies->list) {

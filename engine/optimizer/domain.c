@@ -55,18 +55,30 @@ static const Plan *cheap_source(Context *cx, const Plan *plan, ColumnSet columns
     return plan;
 }
 
+/* A part of the left side that has at least its values in these columns, and no outer references of its own. A domain
+ * that had some would be multiplied by the next domain out, at each level of nesting. */
+static const Plan *uncorrelated_source(Context *cx, const Plan *plan, ColumnSet columns)
+{
+    while (plan && !column_set_is_empty(plan_outer_references(cx, plan)))
+        plan = plan->kind == PLAN_WITH ? NULL : plan_supplier(cx, plan, columns);
+    return plan && !(plan->traits & EXPR_VOLATILE) ? plan : NULL;
+}
+
 static Bound read_domain(Context *cx, Domain *domain)
 {
-    ColumnSet read = column_set_union(cx, domain->outer_set, (ColumnSet){0});
+    ColumnSet read = column_set_copy(cx, domain->outer_set);
     columns_add_used_by_all(cx, &read, domain->guard);
-    const Plan *source = cheap_source(cx, domain->left, read);
+    const Plan *source = domain->may_widen ? uncorrelated_source(cx, domain->left, domain->outer_set) : NULL;
+    bool widened = source && source != domain->left;
+    if (!widened)
+        source = cheap_source(cx, domain->left, read);
     if (!source && !domain->rows.definition)
         domain->rows = shared_rows(cx, "outer", domain->left);
     const Plan *left = source ? plan_renumber(cx, source) : shared_rows_read(cx, &domain->rows);
     ExprList originals = (source ? source : domain->left)->output, columns = {0}, guard = {0};
     FOR_EACH (column, domain->outer)
         list_push(cx->arena, &columns, expr_substitute(cx, column, originals, left->output));
-    FOR_EACH (term, domain->guard)
+    FOR_EACH (term, widened ? (ExprList){0} : domain->guard)
         list_push(cx->arena, &guard, expr_substitute(cx, term, originals, left->output));
     left = filter_by(cx, guard, left);
     return (Bound){domain->key_count < columns.count ? left : plan_aggregate(cx, columns, (ExprList){0}, left),
@@ -91,7 +103,7 @@ static Bound bind_terms(Context *cx, Domain *domain, const Plan *plan, ExprList 
 {
     Bound bound = {plan};
     FOR_EACH (outer, domain->outer) {
-        const Expr *inner = exact || exprs_any(terms, EXPR_FALLIBLE) ? NULL : find_equal(plan, terms, outer);
+        const Expr *inner = exact || exprs_may_fail(terms) ? NULL : find_equal(plan, terms, outer);
         if (!inner) {
             bound = read_domain(cx, domain);
             if (plan->output.count || !plan_has_one_row(plan))

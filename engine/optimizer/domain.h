@@ -10,6 +10,7 @@ typedef struct Domain {
     ColumnSet outer_set;
     const Plan *left;
     ExprList guard;                 /* only left rows that pass these count */
+    bool may_widen;                 /* values that the left side lacks can raise no error */
     SharedRows rows;                /* of the left side; it has a definition if the domain has been read from it */
     LIST(const Plan *) definitions; /* the correlated With nodes so far, with the domain's columns last */
 } Domain;

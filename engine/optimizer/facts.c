@@ -1,6 +1,7 @@
 #include "engine/optimizer/facts.h"
 #include "engine/optimizer/aggregates.h"
 #include "engine/optimizer/statistics.h"
+#include "engine/plan/node.h"
 #include "engine/types/numeric.h"
 
 bool equality_is_identity(const Expr *column)
@@ -72,6 +73,12 @@ static bool scan_column_never_null(Estimator *estimator, const Plan *scan, size_
            scan_column_statistics(estimator, scan, position)->no_nulls;
 }
 
+/* Whether the join may fill the columns of this child with NULLs. */
+static bool join_pads(JoinKind kind, size_t child)
+{
+    return kind == JOIN_FULL || (child ? kind != JOIN_INNER && kind != JOIN_RIGHT : kind == JOIN_RIGHT);
+}
+
 static bool join_column_never_null(Context *cx, Estimator *estimator, const Plan *join, const Expr *column)
 {
     JoinKind kind = join->join.kind;
@@ -80,8 +87,7 @@ static bool join_column_never_null(Context *cx, Estimator *estimator, const Plan
     if ((kind == JOIN_INNER || kind == JOIN_SEMI) && rejects_null_column(cx, join->join.condition, column))
         return true;
     bool on_left = exprs_find_column(plan_child(join)->output, column->column.id) >= 0;
-    bool padded = kind == JOIN_FULL || (on_left ? kind == JOIN_RIGHT : kind == JOIN_LEFT || kind == JOIN_SINGLE);
-    return !padded && never_null(cx, estimator, join->children.items[!on_left], column);
+    return !join_pads(kind, !on_left) && never_null(cx, estimator, join->children.items[!on_left], column);
 }
 
 static bool aggregate_column_never_null(Context *cx, Estimator *estimator, const Plan *plan, size_t position)
@@ -168,6 +174,16 @@ bool never_null_in_pairs(Context *cx, Estimator *estimator, const Plan *join, co
     return never_null_over(cx, estimator, join->children, expr);
 }
 
+const Plan *plan_supplier(Context *cx, const Plan *plan, ColumnSet columns)
+{
+    if (plan->kind == PLAN_SET_OPERATION || plan->kind == PLAN_RECURSIVE)
+        return NULL;
+    for (size_t i = plan->kind == PLAN_WITH; i < plan->children.count; i++)
+        if (column_set_within(columns, columns_defined(cx, plan->children.items[i]->output)))
+            return plan->kind == PLAN_JOIN && join_pads(plan->join.kind, i) ? NULL : plan->children.items[i];
+    return NULL;
+}
+
 bool plan_has_one_row(const Plan *plan)
 {
     while (plan->kind == PLAN_PROJECT || plan->kind == PLAN_SORT || plan->kind == PLAN_WINDOW)
@@ -210,28 +226,36 @@ static bool is_exact_arithmetic(const Expr *expr)
     return strchr("+-*", symbol[0]) || (symbol[0] == '/' && last->kind == EXPR_LITERAL && !expr_is_zero(last));
 }
 
+bool subquery_may_fail(const Expr *subquery)
+{
+    const Plan *plan = subquery->subquery.plan;
+    return plan_may_fail(plan) || (subquery->subquery.kind == SUBQUERY_SCALAR && !plan_has_one_row(plan));
+}
+
+static bool fails_itself(const Expr *expr)
+{
+    if (expr->kind == EXPR_SUBQUERY)
+        return subquery_may_fail(expr);
+    if (!expr->function || expr->kind == EXPR_AGGREGATE || expr->kind == EXPR_WINDOW)
+        return false;
+    return !(expr->function->flags & INFALLIBLE) && !is_exact_arithmetic(expr);
+}
+
 bool exprs_may_fail(ExprList exprs)
 {
     stack_check();
-    FOR_EACH (expr, exprs) {
-        if (!(expr->traits & EXPR_FALLIBLE))
-            continue;
-        bool fails_itself = expr->kind == EXPR_SUBQUERY ||
-                            (expr->function && !(expr->function->flags & INFALLIBLE) && !is_exact_arithmetic(expr));
-        if (fails_itself || exprs_may_fail(expr->args))
+    FOR_EACH (expr, exprs)
+        if ((expr->traits & EXPR_FALLIBLE) && (fails_itself(expr) || exprs_may_fail(expr->args)))
             return true;
-    }
     return false;
 }
 
 bool node_may_fail(const Plan *node)
 {
-    if (node->kind != PLAN_AGGREGATE)
-        return (plan_own_traits(node) & EXPR_FALLIBLE) || (node->kind == PLAN_JOIN && node->join.kind == JOIN_SINGLE);
-    FOR_EACH (call, node->aggregate.calls)
-        if (exprs_may_fail(expr_unaliased(call)->args))
+    FOR_EACH_SLOT (slot, node)
+        if (exprs_may_fail(slot_get(node, slot)))
             return true;
-    return exprs_may_fail(node->aggregate.keys);
+    return node->kind == PLAN_JOIN && node->join.kind == JOIN_SINGLE;
 }
 
 bool plan_may_fail(const Plan *plan)

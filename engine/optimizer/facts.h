@@ -15,7 +15,6 @@ static inline bool expr_equates(const Expr *expr)
 }
 
 bool expr_is_zero(const Expr *expr); /* an integer or numeric literal */
-bool exprs_may_fail(ExprList exprs);
 
 /* Whether the expression is NULL in a row where all of these columns are. */
 bool expr_is_null_when(const Expr *expr, ColumnSet null_columns);
@@ -27,9 +26,13 @@ bool never_null(Context *cx, Estimator *estimator, const Plan *plan, const Expr 
 /* The same over the pairs of rows that a join tests. */
 bool never_null_in_pairs(Context *cx, Estimator *estimator, const Plan *join, const Expr *expr);
 
+/* The child that all these columns come from, unchanged and unpadded; or NULL. */
+const Plan *plan_supplier(Context *cx, const Plan *plan, ColumnSet columns);
 bool plan_has_one_row(const Plan *plan); /* exactly one */
 bool plan_is_cheap(const Plan *plan);    /* it only filters a scan, and gives the same rows each time */
 bool plan_is_sorted(const Plan *plan);   /* its rows come from a Sort, in that order */
-/* Whether some row could make this node, or this tree, raise an error. An aggregate's own overflow is not counted. */
+/* Whether some row could make these raise an error. An aggregate's own overflow is not counted. */
+bool exprs_may_fail(ExprList exprs);
+bool subquery_may_fail(const Expr *subquery);
 bool node_may_fail(const Plan *node);
 bool plan_may_fail(const Plan *plan);

@@ -20,26 +20,6 @@ static void add_bounds(Context *cx, ExprList *bounds, ExprList terms, ColumnId c
             list_push(cx->arena, bounds, term);
 }
 
-static ExprList terms_of(const Expr *const *condition)
-{
-    return (*condition)->kind == EXPR_AND ? (*condition)->args : (ExprList){(const Expr **)condition, 1};
-}
-
-/* The child that the column's values come from unchanged and unpadded, or NULL. */
-static const Plan *supplier_of(const Plan *plan, ColumnId column)
-{
-    if (plan->kind == PLAN_SET_OPERATION || plan->kind == PLAN_RECURSIVE)
-        return NULL;
-    for (size_t i = plan->kind == PLAN_WITH; i < plan->children.count; i++) {
-        if (exprs_find_column(plan->children.items[i]->output, column) < 0)
-            continue;
-        JoinKind kind = plan->kind == PLAN_JOIN ? plan->join.kind : JOIN_INNER;
-        bool padded = kind == JOIN_FULL || (i ? kind != JOIN_INNER && kind != JOIN_RIGHT : kind == JOIN_RIGHT);
-        return padded ? NULL : plan->children.items[i];
-    }
-    return NULL;
-}
-
 ExprList infer_through_equalities(Context *cx, ExprList conjuncts, ExprList known, const Plan *source,
                                   ColumnSet target_columns)
 {
@@ -56,10 +36,11 @@ ExprList infer_through_equalities(Context *cx, ExprList conjuncts, ExprList know
             continue;
 
         ExprList bounds = {0};
+        ColumnSet column = columns_defined(cx, EXPRS(from));
         add_bounds(cx, &bounds, known, from->column.id);
-        for (const Plan *plan = source; plan; plan = supplier_of(plan, from->column.id))
+        for (const Plan *plan = source; plan; plan = plan_supplier(cx, plan, column))
             if (plan->kind == PLAN_FILTER)
-                add_bounds(cx, &bounds, terms_of(&plan->filter.condition), from->column.id);
+                add_bounds(cx, &bounds, expr_conjuncts(cx, plan->filter.condition), from->column.id);
         FOR_EACH (bound, bounds) {
             ExprList args = exprs_copy(cx, bound->args);
             args.items[0] = to;

@@ -39,7 +39,7 @@ static const Expr *prune_subqueries(Context *cx, const Expr *expr, void *pruning
 static ExprList keep_wanted(Context *cx, ExprList named, ColumnSet wanted)
 {
     if (exprs_any(named, EXPR_VOLATILE)) {
-        wanted = column_set_union(cx, wanted, (ColumnSet){0});
+        wanted = column_set_copy(cx, wanted);
         FOR_EACH (item, named)
             if (item->traits & EXPR_VOLATILE)
                 column_set_add(cx, &wanted, item->column.id);
@@ -150,7 +150,7 @@ static const Plan *prune_join(Context *cx, Pruning *pruning, const Plan *plan, C
     if (join_is_idle(cx, pruning, plan, wanted))
         return prune(cx, pruning, plan_child(plan), wanted);
     plan = plan_map_exprs(cx, plan, prune_subqueries, pruning);
-    ColumnSet read = column_set_union(cx, wanted, (ColumnSet){0});
+    ColumnSet read = column_set_copy(cx, wanted);
     plan_add_used(cx, &read, plan);
     const Plan *right = prune(cx, pruning, plan_right(plan), read);
     if (plan->join.dependent)
@@ -184,7 +184,7 @@ static const Plan *prune_unary(Context *cx, Pruning *pruning, const Plan *plan, 
         plan = plan_map_exprs(cx, plan, prune_subqueries, pruning);
 
     bool passes_columns = plan->kind != PLAN_PROJECT && plan->kind != PLAN_AGGREGATE;
-    ColumnSet read = column_set_union(cx, passes_columns ? wanted : (ColumnSet){0}, (ColumnSet){0});
+    ColumnSet read = column_set_copy(cx, passes_columns ? wanted : (ColumnSet){0});
     plan_add_used(cx, &read, plan);
     const Plan *child = prune(cx, pruning, plan_child(plan), read);
     return plan_only_selects(plan) ? child : plan_with_child(cx, plan, child);

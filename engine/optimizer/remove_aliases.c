@@ -30,6 +30,9 @@ static const Expr *use_originals(Context *cx, const Expr *expr, void *argument)
 static const Plan *rewrite_node(Context *cx, const Plan *node, void *argument)
 {
     Renames *renames = argument;
+    if (node->kind == PLAN_SET_OPERATION)
+        FOR_EACH (column, node->output)
+            renames->originals[column->column.id] = NULL;
     bool may_drop = node->kind == PLAN_PROJECT || node->kind == PLAN_AGGREGATE;
     renames->input = may_drop ? columns_defined(cx, plan_child(node)->output) : (ColumnSet){0};
     return plan_map_exprs(cx, node, use_originals, argument);

@@ -38,8 +38,7 @@ static const Plan *replace(Context *cx, const Plan *plan, void *argument)
         return plan;
     if (!plan_equivalent(cx, plan, sharing->rows.definition))
         return plan_map_inputs(cx, plan, replace, argument);
-    const Plan *reader = shared_rows_read(cx, &sharing->rows);
-    return plan_project(cx, exprs_renamed(cx, reader->output, plan->output), reader);
+    return shared_rows_read_as(cx, &sharing->rows, plan->output);
 }
 
 static const Plan *rewrite(Context *cx, const Plan *plan, void *argument)

@@ -40,6 +40,24 @@ static const Plan *strip_for_exists(const Plan *plan)
     return plan;
 }
 
+/* Whether running it for a row that would not have reached it could show. */
+static bool needs_guard(const Expr *subquery)
+{
+    return subquery_may_fail(subquery) || (subquery->traits & EXPR_VOLATILE);
+}
+
+static bool is_available(Context *cx, const Expr *subquery, const Extraction *extraction)
+{
+    ColumnSet used = columns_used(cx, subquery);
+    if (needs_guard(subquery)) {
+        columns_add_used_by_all(cx, &used, extraction->guard);
+        FOR_EACH (term, extraction->guard)
+            if (must_join(term))
+                return false;
+    }
+    return !column_sets_overlap(used, extraction->unavailable);
+}
+
 static const Expr *extract(Context *cx, const Expr *expr, void *argument);
 
 static const Expr *join_subquery(Context *cx, const Expr *subquery, Extraction *extraction)
@@ -57,9 +75,7 @@ static const Expr *join_subquery(Context *cx, const Expr *subquery, Extraction *
         plan = strip_for_exists(plan);
     const Expr *result = scalar ? plan->output.items[0] : expr_new_column(cx, "exists", &type_bool, NO_TYPMOD);
 
-    bool guarded = extraction->guard.count &&
-                   (plan_may_fail(plan) || (plan->traits & EXPR_VOLATILE) || (scalar && !plan_has_one_row(plan)));
-    if (guarded) {
+    if (extraction->guard.count && needs_guard(subquery)) {
         plan = filter_by(cx, extraction->guard, plan);
     } else {
         list_push(cx->arena, &extraction->subqueries, subquery);
@@ -109,20 +125,15 @@ static const Expr *extract(Context *cx, const Expr *expr, void *argument)
         return expr;
     switch (expr->kind) {
     case EXPR_SUBQUERY:
-        if (column_sets_overlap(columns_used(cx, expr), extraction->unavailable))
-            return expr;
-        return join_subquery(cx, expr, extraction);
+        return is_available(cx, expr, extraction) ? join_subquery(cx, expr, extraction) : expr;
     case EXPR_CASE:
     case EXPR_COALESCE:
     case EXPR_AND:
     case EXPR_OR:
-        if (column_set_is_empty(extraction->unavailable))
-            return extract_lazily(cx, expr, extraction);
-        break;
+        return extract_lazily(cx, expr, extraction);
     default:
-        break;
+        return expr_map_args(cx, expr, extract, argument);
     }
-    return expr_map_args(cx, expr, extract, argument);
 }
 
 /* Terms with no subquery go first, so that the joins see only the rows that they pass. */
@@ -142,6 +153,31 @@ static const Plan *rewrite_filter(Context *cx, const Expr *condition, const Plan
     return extraction.input;
 }
 
+static const Plan *join_by_filter(Context *cx, JoinKind kind, const Expr *condition, const Plan *left,
+                                  const Plan *right)
+{
+    right = rewrite_filter(cx, condition, right);
+    return plan_make(cx, &(Plan){PLAN_JOIN, .children = PLANS(left, right), .join = {kind, .dependent = true}});
+}
+
+/* The left join, and the right rows that have no match. */
+static const Plan *rewrite_full_join(Context *cx, const Plan *join)
+{
+    SharedRows sides[] = {shared_rows(cx, "left", plan_child(join)), shared_rows(cx, "right", plan_right(join))};
+    const Plan *left = shared_rows_read_as(cx, &sides[0], plan_child(join)->output);
+    const Plan *right = shared_rows_read_as(cx, &sides[1], plan_right(join)->output);
+    ExprList padded = {0};
+    FOR_EACH (column, left->output)
+        list_push(cx->arena, &padded, expr_alias(cx, expr_null(cx, column->type), column->column.name));
+    exprs_append(cx, &padded, right->output);
+    const Plan *matched =
+        plan_project(cx, join->output, join_by_filter(cx, JOIN_LEFT, join->join.condition, left, right));
+    const Plan *unmatched = plan_project(cx, padded, join_by_filter(cx, JOIN_ANTI, join->join.condition, right, left));
+    const Plan *both =
+        plan_union_all(cx, join->output, PLANS(plan_renumber(cx, matched), plan_renumber(cx, unmatched)));
+    return shared_rows_around(cx, &sides[0], shared_rows_around(cx, &sides[1], both));
+}
+
 /* A subquery that reads only one side is joined to that side. One that reads both makes the outer join dependent. */
 static const Plan *rewrite_outer_join(Context *cx, const Plan *node)
 {
@@ -149,20 +185,15 @@ static const Plan *rewrite_outer_join(Context *cx, const Plan *node)
     const Expr *condition = node->join.condition;
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         Extraction extraction = {sides[i], columns_defined(cx, sides[!i]->output)};
-        column_set_add(cx, &extraction.unavailable, 0); /* never empty: the other side's columns cannot be guards */
         condition = extract(cx, condition, &extraction);
         sides[i] = extraction.input;
     }
     if (!must_join(condition))
         return join_with(cx, node, node->join.kind, expr_conjuncts(cx, condition), sides[0], sides[1]);
     if (node->join.kind == JOIN_FULL)
-        return fail_null(cx, SQLSTATE_FEATURE_NOT_SUPPORTED,
-                         "a subquery in the condition of a FULL JOIN cannot refer to both sides");
+        return rewrite_full_join(cx, plan_join(cx, JOIN_FULL, condition, sides[0], sides[1]));
     bool mirrored = node->join.kind == JOIN_RIGHT;
-    Plan draft = *node;
-    draft.join.dependent = true;
-    return join_with(cx, &draft, mirrored ? JOIN_LEFT : node->join.kind, (ExprList){0}, sides[mirrored],
-                     rewrite_filter(cx, condition, sides[!mirrored]));
+    return join_by_filter(cx, JOIN_LEFT, condition, sides[mirrored], sides[!mirrored]);
 }
 
 static const Plan *rewrite_join(Context *cx, const Plan *node)
@@ -217,7 +248,7 @@ static const Plan *rewrite(Context *cx, const Plan *node, void *argument)
         joined = rewrite_without_input(cx, node);
     else
         joined = rewrite_with_input(cx, node);
-    return joined ? project_to(cx, node->output, joined) : NULL;
+    return project_to(cx, node->output, joined);
 }
 
 const Rule subqueries_to_joins = {"SubqueriesToJoins", ANY_KIND, rewrite, .needs = EXPR_HAS_SUBQUERY};

@@ -97,16 +97,14 @@ static Domain define_domain(Context *cx, const Plan *join)
         left = plan_numbered(cx, left);
         outer = exprs_concatenate(cx, EXPRS(plan_last_column(left)), outer);
     }
-    return (Domain){outer, merges ? outer.count : 1, columns_defined(cx, outer), left, guard_of(cx, join)};
+    return (Domain){outer, merges ? outer.count : 1, columns_defined(cx, outer),
+                    left,  guard_of(cx, join),       merges && !plan_may_fail(right)};
 }
 
 /* The left side: itself, or a reader of it with its columns if the domain is read from it too. */
 static const Plan *left_side(Context *cx, const Domain *domain)
 {
-    if (!domain->rows.definition)
-        return domain->left;
-    const Plan *reader = shared_rows_read(cx, &domain->rows);
-    return plan_project(cx, exprs_renamed(cx, reader->output, domain->left->output), reader);
+    return domain->rows.definition ? shared_rows_read_as(cx, &domain->rows, domain->left->output) : domain->left;
 }
 
 static const Plan *unnest_by_domain(Context *cx, const Plan *join)

@@ -1,55 +1,68 @@
 /* Sets of attributes, and the attributes that expressions define and read. */
 #include "engine/plan/plan.h"
 
-static void make_room(Context *cx, ColumnSet *set, size_t count)
+/* For the words from `first` up to `end`. */
+static void make_room(Context *cx, ColumnSet *set, uint32_t first, uint32_t end)
 {
-    if (count <= set->count)
+    ColumnSet old = set->count ? *set : (ColumnSet){.first = first};
+    uint32_t old_end = old.first + old.count;
+    if (first >= old.first && end <= old_end)
         return;
-    count = MAX(count, 2 * set->count);
-    uint64_t *words = NEW_ARRAY(cx->arena, uint64_t, count);
-    if (set->count)
-        memcpy(words, set->words, set->count * sizeof(*words));
-    *set = (ColumnSet){words, count};
+    first = first < old.first ? MIN(first, old.first - MIN(old.first, old.count)) : old.first;
+    end = end > old_end ? MAX(end, old_end + old.count) : old_end;
+    *set = (ColumnSet){NEW_ARRAY(cx->arena, uint64_t, end - first), first, end - first};
+    if (old.count)
+        memcpy(set->words + (old.first - first), old.words, old.count * sizeof(*old.words));
 }
 
-static uint64_t word_at(ColumnSet set, size_t index)
+static uint64_t word_at(ColumnSet set, uint32_t index)
 {
-    return index < set.count ? set.words[index] : 0;
+    return index - set.first < set.count ? set.words[index - set.first] : 0;
 }
 
 void column_set_add(Context *cx, ColumnSet *set, ColumnId id)
 {
-    make_room(cx, set, id / 64 + 1);
-    set->words[id / 64] |= (uint64_t)1 << (id % 64);
+    make_room(cx, set, id / 64, id / 64 + 1);
+    set->words[id / 64 - set->first] |= (uint64_t)1 << (id % 64);
 }
 
 void column_set_add_all(Context *cx, ColumnSet *set, ColumnSet other)
 {
-    while (other.count && !other.words[other.count - 1])
-        other.count--;
-    make_room(cx, set, other.count);
-    for (size_t i = 0; i < other.count; i++)
-        set->words[i] |= other.words[i];
+    uint32_t first = other.first, end = first + other.count;
+    while (first < end && !word_at(other, first))
+        first++;
+    while (first < end && !word_at(other, end - 1))
+        end--;
+    if (first < end)
+        make_room(cx, set, first, end);
+    for (uint32_t i = first; i < end; i++)
+        set->words[i - set->first] |= word_at(other, i);
 }
 
 void column_set_remove_all(ColumnSet *set, ColumnSet other)
 {
-    for (size_t i = 0; i < MIN(set->count, other.count); i++)
-        set->words[i] &= ~other.words[i];
+    for (uint32_t i = 0; i < set->count; i++)
+        set->words[i] &= ~word_at(other, set->first + i);
+}
+
+ColumnSet column_set_copy(Context *cx, ColumnSet set)
+{
+    ColumnSet copy = {0};
+    column_set_add_all(cx, &copy, set);
+    return copy;
 }
 
 ColumnSet column_set_union(Context *cx, ColumnSet a, ColumnSet b)
 {
-    ColumnSet both = {0};
-    column_set_add_all(cx, &both, a);
+    ColumnSet both = column_set_copy(cx, a);
     column_set_add_all(cx, &both, b);
     return both;
 }
 
 bool column_set_within(ColumnSet inner, ColumnSet outer)
 {
-    for (size_t i = 0; i < inner.count; i++)
-        if (inner.words[i] & ~word_at(outer, i))
+    for (uint32_t i = 0; i < inner.count; i++)
+        if (inner.words[i] & ~word_at(outer, inner.first + i))
             return false;
     return true;
 }
@@ -61,8 +74,8 @@ bool column_set_is_empty(ColumnSet set)
 
 bool column_sets_overlap(ColumnSet a, ColumnSet b)
 {
-    for (size_t i = 0; i < a.count; i++)
-        if (a.words[i] & word_at(b, i))
+    for (uint32_t i = 0; i < a.count; i++)
+        if (a.words[i] & word_at(b, a.first + i))
             return true;
     return false;
 }

@@ -227,17 +227,18 @@ void exprs_print(Context *cx, ExprList list, Buffer *out); /* [a, b] */
 
 /* A set of attributes; all zeros is empty. Copies share their words, so add only to a set you built. */
 typedef struct ColumnSet {
-    uint64_t *words;
-    size_t count;
+    uint64_t *words; /* bits for the ids from 64 * first on, so that a few late ids take little room */
+    uint32_t first, count;
 } ColumnSet;
 
 static inline bool column_set_has(ColumnSet set, ColumnId id)
 {
-    return id / 64 < set.count && set.words[id / 64] >> (id % 64) & 1;
+    return id / 64 - set.first < set.count && set.words[id / 64 - set.first] >> (id % 64) & 1;
 }
 void column_set_add(Context *cx, ColumnSet *set, ColumnId id);
 void column_set_add_all(Context *cx, ColumnSet *set, ColumnSet other);
 void column_set_remove_all(ColumnSet *set, ColumnSet other);
+ColumnSet column_set_copy(Context *cx, ColumnSet set);
 ColumnSet column_set_union(Context *cx, ColumnSet a, ColumnSet b); /* a new set */
 bool column_set_is_empty(ColumnSet set);
 bool column_set_within(ColumnSet inner, ColumnSet outer);

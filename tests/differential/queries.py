@@ -87,15 +87,24 @@ class Generator:
         numbers = self.rng.sample(range(1, len(query.kinds) + 1), len(query.kinds))
         keys = ", ".join(f"{n}{self.rng.choice(['', '', ' DESC', ' NULLS FIRST'])}" for n in numbers)
         limit = limit or self.rng.choice([None, 1, 3, 10, 100])
+        if limit and limit > 4 and self.chance(0.3):
+            sql = f"{query.sql} ORDER BY {numbers[0]} FETCH FIRST {limit} ROWS WITH TIES"
+            return Query(f"SELECT * FROM ({sql}) {self.new_name('r')}", query.kinds, query.rows)
+        if self.chance(0.1):
+            rows = f"({query.sql}) {self.new_name('r')}"
+            query = replace(query, sql=f"SELECT DISTINCT ON ({numbers[0]}) * FROM {rows}")
         tail = (f" LIMIT {limit}" if limit else "") + (" OFFSET 2" if self.chance(0.15) else "")
         return Query(f"{query.sql} ORDER BY {keys}{tail}", query.kinds, min(query.rows, limit or query.rows), True)
 
     def source(self, place: Place, most_rows: float, lateral: bool = False) -> Source:
-        alias = self.new_name("r")
+        alias, names = self.new_name("r"), ""
         ctes = [name for name, query in self.ctes.items() if query.rows <= most_rows]
         if ctes and self.chance(0.6) and not lateral:
             sql = self.rng.choice(ctes)
             query = self.ctes[sql]
+        elif lateral and self.chance(0.35):
+            query = self.computed_rows(Scope(place.outer, place.runs, []))
+            sql, names = f"LATERAL {query.sql}", "(c0, c1)"
         elif lateral or (place.depth > 0 and self.chance(0.3)):
             query = self.query(replace(place.inside(), runs=max(place.runs, MOST_WORK / most_rows)), self.kinds())
             sql = f"{'LATERAL ' if lateral else ''}({query.sql})"
@@ -104,7 +113,22 @@ class Generator:
             table = self.rng.choices(fitting, [0.2 if table.rows < 2 else 1 for table in fitting])[0]
             values = [Value(f"{alias}.{c.name}", c.kind) for c in table.columns]
             return Source(f"{table.name} {alias}", values, max(table.rows, 1), f"{alias}.id")
-        return Source(f"{sql} {alias}", [Value(f"{alias}.c{i}", k) for i, k in enumerate(query.kinds)], query.rows)
+        values = [Value(f"{alias}.c{i}", kind) for i, kind in enumerate(query.kinds)]
+        return Source(f"{sql} {alias}{names}", values, query.rows)
+
+    def computed_rows(self, scope: Scope) -> Query:
+        """Something for a FROM clause that reads no table, with two columns."""
+        kind = random_kind(self.rng)
+        a, b = (canonical(Value(expression(self.rng, scope, kind, 1), kind)).sql for _ in range(2))
+        count = f"{column(self.rng, scope.values, Kind.INT)} % 4"
+        name = self.new_name("w")
+        steps = f"SELECT ({count})::int, {a} UNION ALL SELECT n - 1, v FROM {name} WHERE n > 0"
+        return self.rng.choice([
+            Query(f"(VALUES ({count}, {a}), (1, {b}))", [Kind.INT, kind], 2),
+            Query(f"generate_series(1, {count}) WITH ORDINALITY", [Kind.INT, Kind.INT], 3),
+            Query(f"unnest(ARRAY[{count}, 1], ARRAY[{a}, {b}, NULL])", [Kind.INT, kind], 3),
+            Query(f"(WITH RECURSIVE {name} (n, v) AS ({steps}) SELECT * FROM {name})", [Kind.INT, kind], 4),
+        ])
 
     def link(self, left: list[Value], right: list[Value], comparison: str) -> str:
         kind = self.rng.choice(right).kind if self.chance(0.4) else Kind.INT
@@ -127,6 +151,9 @@ class Generator:
 
         by_key = self.chance(0.3) or room < 4
         right = self.source(replace(place, depth=0) if by_key else place, MOST_WORK / place.runs if by_key else room)
+        if not by_key and right.rows * 20 < room and self.chance(0.2):
+            right = self.join(replace(place, runs=place.runs * left.rows, depth=0), right, None)
+            right = replace(right, sql=f"({right.sql})")
         if by_key and right.key:
             condition, rows = f"{column(self.rng, left.values, Kind.INT)} = {right.key}", left.rows
             where = None
@@ -135,8 +162,7 @@ class Generator:
             rows = left.rows * right.rows
         values = left.values + right.values
         if self.chance(0.3):
-            scope = self.scope(place, values, rows) if kind != "FULL JOIN" else Scope(values, rows, place.outer)
-            condition += f" AND {expression(self.rng, scope, Kind.BOOL, 2)}"
+            condition += f" AND {expression(self.rng, self.scope(place, values, rows), Kind.BOOL, 2)}"
         if kind == "," and where is not None:
             where.append(condition)
             return Source(f"{left.sql} CROSS JOIN {right.sql}", values, rows)
@@ -155,7 +181,11 @@ class Generator:
     def subquery(self, scope: Scope, kind: Kind, place: Place | None) -> str | None:
         if place is None:
             return None
+        if kind == Kind.TEXT and self.chance(0.3):
+            return f"ARRAY({self.ordered(self.select(place, [random_kind(self.rng)]), limit=4).sql})::text"
         if kind != Kind.BOOL or self.chance(0.1):
+            if self.chance(0.2):
+                return self.look_up(scope, kind, place)
             if self.chance(0.65):
                 return self.select(place, [kind], one_group=True).sql
             return self.ordered(self.select(place, [kind]), limit=1).sql
@@ -166,6 +196,18 @@ class Generator:
         operands = ", ".join(column(self.rng, scope.values, wanted) for wanted in kinds)
         test = self.rng.choice(["IN", "IN", "NOT IN", "NOT IN", "< ANY", ">= ALL", "<> ANY"])
         return f"({operands}) {test} ({self.query(place, kinds).sql})"
+
+    def look_up(self, scope: Scope, kind: Kind, place: Place) -> str:
+        """A subquery that has at most one row, or one that would fail if its guard were ignored."""
+        source = self.source(replace(place, depth=0), MOST_WORK / place.runs)
+        key = column(self.rng, scope.values, Kind.INT)
+        value = canonical(Value(expression(self.rng, Scope(source.values, 1, scope.values), kind, 1), kind)).sql
+        if not source.key:
+            return constant(self.rng, kind)
+        if self.chance(0.5):
+            return f"SELECT {value} FROM {source.sql} WHERE {source.key} = {key}"
+        first_rows = f"SELECT {value} FROM {source.sql} WHERE {source.key} <= {key}"
+        return f"CASE WHEN {key} <= 0 THEN ({first_rows}) END"
 
     def select(self, place: Place, kinds: list[Kind], one_group: bool = False) -> Query:
         where: list[str] = []
