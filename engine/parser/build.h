@@ -45,6 +45,7 @@ StringList name_texts(Parser *parser, IdentifierList names);
 const char *upper_case(Parser *parser, const char *text);
 
 TypeName *build_type(Parser *parser, QualifiedName name, ExprList modifiers);
+TypeName *build_named_type(Parser *parser, IdentifierList parts, ExprList modifiers, Span span);
 TypeName *system_type(Parser *parser, const char *name, Span span);
 TypeName *float_type(Parser *parser, int64_t bits, Span span);
 TypeName *time_type(Parser *parser, const char *name, bool with_zone, int64_t precision, Span span);
@@ -123,12 +124,13 @@ const Plan *build_table_query(Parser *parser, QualifiedName table, Span span);
 const Plan *build_set(Parser *parser, SetOperator op, bool all, const Plan *left, const Plan *right, Span span);
 const Plan *add_values_row(Parser *parser, const Plan *values, ExprList row);
 const Plan *attach_tail(Parser *parser, const Plan *query, const QueryTail *tail);
-const Plan *attach_with(Parser *parser, const Plan *query, const WithClause *with);
+const Plan *attach_with(Parser *parser, const Plan *query, const WithClause *with, Span span);
 CommonTable *attach_search(CommonTable *table, IdentifierList by, bool breadth_first, Identifier sequence);
 CommonTable *attach_cycle(CommonTable *table, IdentifierList by, Identifier mark, const Expr *value,
                           const Expr *otherwise, Identifier path);
 
-const Plan *build_table(Parser *parser, QualifiedName name, const TableSample *sample);
+const Plan *build_table(Parser *parser, QualifiedName name, const TableAlias *alias, const TableSample *sample,
+                        Span span);
 const Plan *build_file(Parser *parser, const char *path, Span span);
 const Plan *build_derived_table(Parser *parser, const Plan *query, bool lateral, Span span);
 const Plan *build_table_function(Parser *parser, const UnresolvedPlan *draft, Span span);

@@ -77,6 +77,13 @@ TypeName *build_type(Parser *parser, QualifiedName name, ExprList modifiers)
     return type;
 }
 
+TypeName *build_named_type(Parser *parser, IdentifierList parts, ExprList modifiers, Span span)
+{
+    QualifiedName name = build_name(parser, parts);
+    note_mention(parser, MENTION_TYPE, name, span);
+    return build_type(parser, name, modifiers);
+}
+
 TypeName *system_type(Parser *parser, const char *name, Span span)
 {
     return NODE(TypeName, system_name(name, span));

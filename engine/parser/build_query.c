@@ -31,11 +31,18 @@ const Plan *build_select(Parser *parser, const SelectBlock *head, PlanList from,
     return plan;
 }
 
+static const Plan *table_node(Parser *parser, QualifiedName name, const TableSample *sample)
+{
+    return build_node(parser, &(UnresolvedPlan){UNRESOLVED_TABLE, name.position, .table = {name, sample}},
+                      (PlanList){0});
+}
+
 const Plan *build_table_query(Parser *parser, QualifiedName table, Span span)
 {
+    note_mention(parser, MENTION_WHOLE_RELATION, table, span);
     ExprList star = build_list(parser, EXPRS(build_expr(parser, UNRESOLVED_STAR, (ExprList){0}, span)));
     return build_node(parser, &(UnresolvedPlan){UNRESOLVED_SELECT, span.position, .select.targets = star},
-                      PLANS(build_table(parser, table, NULL)));
+                      PLANS(table_node(parser, table, NULL)));
 }
 
 const Plan *build_set(Parser *parser, SetOperator op, bool all, const Plan *left, const Plan *right, Span span)
@@ -83,8 +90,9 @@ const Plan *attach_tail(Parser *parser, const Plan *query, const QueryTail *tail
     return query;
 }
 
-const Plan *attach_with(Parser *parser, const Plan *query, const WithClause *with)
+const Plan *attach_with(Parser *parser, const Plan *query, const WithClause *with, Span span)
 {
+    note_common_tables(parser, with, span);
     if (query->unresolved->with)
         fail_repeated(parser, "WITH", with->position);
     plan_payload(query)->with = with;
@@ -110,10 +118,15 @@ CommonTable *attach_cycle(CommonTable *table, IdentifierList by, Identifier mark
     return table;
 }
 
-const Plan *build_table(Parser *parser, QualifiedName name, const TableSample *sample)
+const Plan *build_table(Parser *parser, QualifiedName name, const TableAlias *alias, const TableSample *sample,
+                        Span span)
 {
-    return build_node(parser, &(UnresolvedPlan){UNRESOLVED_TABLE, name.position, .table = {name, sample}},
-                      (PlanList){0});
+    note_mention(parser,
+                 sample  ? MENTION_WHOLE_RELATION
+                 : alias ? MENTION_ALIASED_RELATION
+                         : MENTION_RELATION,
+                 name, span);
+    return attach_alias(table_node(parser, name, sample), alias);
 }
 
 const Plan *build_file(Parser *parser, const char *path, Span span)

@@ -51,7 +51,8 @@ static StoredQuery recursive_view_query(Parser *parser, const CreateRelation *vi
         parser_fail(parser, SQLSTATE_SYNTAX_ERROR, view->name.position, "a recursive view needs a list of columns");
     WithClause *with = NODE(WithClause, .recursive = true, .position = span.position);
     PUSH(with->tables, NODE(CommonTable, {view->name.name}, view->column_names, .query = view->query.plan));
-    const Plan *plan = attach_with(parser, build_table_query(parser, plain_name(view->name.name, span), span), with);
+    const Plan *plan =
+        attach_with(parser, build_table_query(parser, plain_name(view->name.name, span), span), with, span);
 
     const char *name = identifier_quoted(parser->cx, view->name.name);
     Buffer source = {parser->cx->arena};

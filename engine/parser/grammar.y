@@ -40,7 +40,7 @@ void sql_error(const Span *span, Parser *parser, const char *message);
 }
 
 /* The first token says what is to be parsed. */
-%token START_SCRIPT START_EXPRESSION START_TYPE_NAME START_DOTTED_NAME
+%token START_SCRIPT START_EXPRESSION START_TYPE_NAME
 %token <Identifier> IDENTIFIER
 %token <const char *> STRING NATIONAL_STRING BIT_STRING NUMBER OPERATOR_SYMBOL
 %token <int64_t> INTEGER_NUMBER PARAMETER_NUMBER
@@ -195,7 +195,6 @@ input
     : START_SCRIPT script             { parser->result.statements = $2; }
     | START_EXPRESSION expr           { parser->result.expr = $2; }
     | START_TYPE_NAME type_name       { parser->result.type = $2; }
-    | START_DOTTED_NAME dotted_labels { parser->result.name = build_name(parser, $2); }
     ;
 
 script
@@ -240,8 +239,8 @@ parenthesized_query
 bare_query
     : query_body
     | query_operand query_tail             { $$ = attach_tail(parser, $1, $2); }
-    | with_clause query_operand            { $$ = attach_with(parser, $2, $1); }
-    | with_clause query_operand query_tail { $$ = attach_with(parser, attach_tail(parser, $2, $3), $1); }
+    | with_clause query_operand            { $$ = attach_with(parser, $2, $1, @$); }
+    | with_clause query_operand query_tail { $$ = attach_with(parser, attach_tail(parser, $2, $3), $1, @$); }
     ;
 
 query_operand : query_body | parenthesized_query ;
@@ -251,7 +250,7 @@ query_body
       window_clause[windows]
         { $$ = build_select(parser, $head, $from, $where, $group, $having, $windows, @head); }
     | values_clause
-    | TABLE relation                                       { $$ = build_table_query(parser, $2, @1); }
+    | TABLE relation                                       { $$ = build_table_query(parser, $2, @2); }
     | query_operand UNION set_quantifier query_operand     { $$ = build_set(parser, SET_UNION, $3, $1, $4, @2); }
     | query_operand INTERSECT set_quantifier query_operand { $$ = build_set(parser, SET_INTERSECT, $3, $1, $4, @2); }
     | query_operand EXCEPT set_quantifier query_operand    { $$ = build_set(parser, SET_EXCEPT, $3, $1, $4, @2); }
@@ -409,7 +408,8 @@ searched_table
     ;
 
 plain_common_table
-    : name opt_column_list AS materialize '(' data_statement ')' { $$ = NODE(CommonTable, $1, $2, $4, $6); }
+    : name opt_column_list AS materialize '(' data_statement ')'
+        { $$ = NODE(CommonTable, $1, $2, $4, $6, .end = @7.position); }
     ;
 
 materialize
@@ -424,7 +424,7 @@ from_clause : %empty { $$ = NOTHING(PlanList); } | FROM from_items { $$ = $2; } 
 from_items : from_item { $$ = SINGLE(PlanList, $1); } | from_items ',' from_item { $$ = PLUS($1, $3); } ;
 
 from_item
-    : relation opt_alias table_sample       { $$ = attach_alias(build_table(parser, $1, $3), $2); }
+    : relation opt_alias table_sample       { $$ = build_table(parser, $1, $2, $3, @1); }
     | STRING opt_alias                      { $$ = attach_alias(build_file(parser, $1, @1), $2); }
     | parenthesized_query opt_alias         { $$ = attach_alias(build_derived_table(parser, $1, false, @1), $2); }
     | LATERAL parenthesized_query opt_alias { $$ = attach_alias(build_derived_table(parser, $2, true, @2), $3); }
@@ -566,7 +566,7 @@ frame_exclusion
 
 write
     : write_body returning             { $$ = attach_returning($1, $2); }
-    | with_clause write_body returning { $$ = attach_with(parser, attach_returning($2, $3), $1); }
+    | with_clause write_body returning { $$ = attach_with(parser, attach_returning($2, $3), $1, @$); }
     ;
 
 write_body
@@ -982,7 +982,7 @@ array_bound : '[' ']' | '[' INTEGER_NUMBER ']' ;
 simple_type
     : numeric_type | time_type
     | character_type                  { $$ = with_default_length(parser, $1); }
-    | type_path opt_arguments        { $$ = build_type(parser, build_name(parser, $1), $2); }
+    | type_path opt_arguments        { $$ = build_named_type(parser, $1, $2, @1); }
     | JSON                            { $$ = system_type(parser, "json", @1); }
     | INTERVAL interval_fields        { $$ = $2; $$->name.position = @1.position; }
     | INTERVAL '(' INTEGER_NUMBER ')' { $$ = interval_type(parser, INTERVAL_ALL_FIELDS, $3, @1); }
@@ -2043,8 +2043,8 @@ qualified_names
     ;
 
 function_name
-    : function_word { $$ = plain_name($1.text, @1); }
-    | name steps    { $$ = build_stepped_name(parser, $1, $2); }
+    : function_word { $$ = plain_name($1.text, @1); note_mention(parser, MENTION_FUNCTION, $$, @$); }
+    | name steps    { $$ = build_stepped_name(parser, $1, $2); note_mention(parser, MENTION_FUNCTION, $$, @$); }
     ;
 
 dotted_name : name { $$ = SINGLE(IdentifierList, $1); } | dotted_name '.' label { $$ = PLUS($1, $3); } ;

@@ -1,4 +1,5 @@
 #include "engine/parser/tokens.h"
+#include <stdlib.h>
 
 void parser_fail(Parser *parser, const char *sqlstate, int position, const char *format, ...)
 {
@@ -68,10 +69,33 @@ const TypeName *parse_type_name(Context *cx, Text sql)
     return parse(&parser, TOKEN_START_TYPE_NAME) ? parser.result.type : NULL;
 }
 
-bool parse_qualified_name(Context *cx, Text sql, QualifiedName *name)
+void note_mention(Parser *parser, int kind, QualifiedName name, Span span)
 {
-    Parser parser = {cx, sql};
-    bool parsed = parse(&parser, TOKEN_START_DOTTED_NAME);
-    *name = parser.result.name;
-    return parsed;
+    if (parser->mentions)
+        PUSH(*parser->mentions, (Mention){kind, name, (size_t)span.position - 1, (size_t)span.end});
+}
+
+void note_common_tables(Parser *parser, const WithClause *with, Span span)
+{
+    for (size_t i = 0; i < with->tables.count; i++) {
+        const CommonTable *table = with->tables.items[i];
+        note_mention(parser, MENTION_COMMON_TABLE, (QualifiedName){.name = table->name.text},
+                     (Span){with->recursive ? with->position : table->end, span.end});
+    }
+}
+
+static int compare_mentions(const void *a, const void *b)
+{
+    return COMPARE(((const Mention *)a)->start, ((const Mention *)b)->start);
+}
+
+Mentions parse_mentions(Context *cx, Text sql)
+{
+    Mentions mentions = {0};
+    Context quiet = context_fork(cx, cx->arena);
+    Parser parser = {&quiet, sql, .mentions = &mentions};
+    if (!parse(&parser, TOKEN_START_SCRIPT) || !mentions.count)
+        return (Mentions){0};
+    qsort(mentions.items, mentions.count, sizeof(Mention), compare_mentions);
+    return mentions;
 }

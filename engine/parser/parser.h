@@ -9,8 +9,24 @@
 MUST_USE bool parse_script(Context *cx, Text sql, StatementList *statements);
 MUST_USE const Expr *parse_expression(Context *cx, Text sql);
 MUST_USE const TypeName *parse_type_name(Context *cx, Text sql);
-/* A dotted name, as regclass reads it: any keyword will do as a part. */
-MUST_USE bool parse_qualified_name(Context *cx, Text sql, QualifiedName *name);
+
+/* A place where a script names something that the catalog may know. */
+typedef struct Mention {
+    enum {
+        MENTION_TYPE,
+        MENTION_FUNCTION,     /* or the type of a literal */
+        MENTION_COMMON_TABLE, /* from `start` to `end`, the name is a WITH query's */
+        MENTION_RELATION,     /* in FROM */
+        MENTION_ALIASED_RELATION,
+        MENTION_WHOLE_RELATION, /* where only a name may stand: after TABLE, or before TABLESAMPLE */
+    } kind;
+    QualifiedName name;
+    size_t start, end; /* offsets */
+} Mention;
+typedef LIST(Mention) Mentions;
+
+/* In the order of the text; none if it does not parse. */
+Mentions parse_mentions(Context *cx, Text sql);
 
 typedef struct Keyword {
     const char *word;

@@ -21,11 +21,11 @@ typedef struct Parser {
         int position; /* of its SELECT */
     } into;
     bool recursive_view; /* of the latest CREATE TABLE or VIEW */
+    Mentions *mentions;  /* if they are wanted */
     union {
         StatementList statements;
         const Expr *expr;
         const TypeName *type;
-        QualifiedName name;
     } result;
 } Parser;
 
@@ -39,6 +39,10 @@ PRINTF_LIKE(4, 5) void parser_fail(Parser *parser, const char *sqlstate, int pos
 void parser_fail_near(Parser *parser, const char *problem, Span span);
 /* 0A000. With no `feature`, the span's own words name it. */
 void parser_refuse(Parser *parser, const char *feature, Span span);
+
+void note_mention(Parser *parser, int kind, QualifiedName name, Span span);
+/* The scope of each query of a WITH clause, which ends with the span. */
+void note_common_tables(Parser *parser, const WithClause *with, Span span);
 
 static inline Text span_text(const Parser *parser, Span span)
 {

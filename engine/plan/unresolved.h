@@ -163,6 +163,7 @@ typedef struct CommonTable {
         Identifier mark_column, path_column;
         const Expr *mark_value, *mark_default; /* true and false unless given */
     } cycle;
+    int end; /* the position of the parenthesis after its query */
 } CommonTable;
 
 typedef struct WithClause {
