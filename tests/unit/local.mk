@@ -6,7 +6,10 @@ tests_unit_run_SOURCES = \
 	tests/unit/base_test.c \
 	tests/unit/copy_test.c \
 	tests/unit/csv_test.c \
+	tests/unit/durability_test.c \
 	tests/unit/execution_test.c \
+	tests/unit/faults.c \
+	tests/unit/faults.h \
 	tests/unit/file_access_test.c \
 	tests/unit/files.c \
 	tests/unit/files.h \
