@@ -78,6 +78,7 @@ typedef struct ConflictPlan {
     const Plan *changes;  /* DO UPDATE: reads `rows`, and has the columns of Write.changes. NULL for DO NOTHING */
 } ConflictPlan;
 
+/* In Analysis.writes, one with no table only computes `returning`: a volatile CTE that several plans read. */
 struct Write {
     WriteKind kind;
     const CatalogEntry *table; /* for an updatable view, the table below it */

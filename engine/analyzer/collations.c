@@ -3,52 +3,71 @@
 #include "engine/functions/registry.h"
 #include "engine/types/collation.h"
 
-/* The COLLATE clause that decides the value's collation, or NULL. */
-static const Expr *explicit_clause(const Analyzer *an, const Expr *value)
+typedef struct Derivation {
+    enum { BY_DEFAULT, BY_COLUMN, IN_CONFLICT, BY_CLAUSE } strength;
+    const Collation *collation;
+    const Expr *rival; /* a COLLATE clause that disagrees */
+} Derivation;
+
+static bool is_collate_clause(const Expr *value)
+{
+    return value->kind == EXPR_CAST && !value->function && value->collation;
+}
+
+static bool is_collatable(const Type *type)
+{
+    return (type->element ? type->element : type)->collatable;
+}
+
+static const Collation *unless_default(const Collation *collation)
+{
+    return strcmp(collation_name(collation), "default") == 0 ? NULL : collation;
+}
+
+static Derivation derive_from_all(ExprList args);
+
+static Derivation derive(const Expr *value)
 {
     stack_check();
-    if (!value->type->collatable || value->kind == EXPR_SUBQUERY)
-        return NULL;
-    FOR_EACH (clause, an->collate_clauses)
-        if (value->kind == EXPR_CAST && value->args.items[0] == clause->args.items[0] &&
-            value->collation == clause->collation)
-            return clause;
-    FOR_EACH (arg, value->args) {
-        const Expr *clause = explicit_clause(an, arg);
-        if (clause)
-            return clause;
+    if (!is_collatable(value->type))
+        return (Derivation){BY_DEFAULT};
+    if (is_collate_clause(value))
+        return (Derivation){BY_CLAUSE, unless_default(value->collation)};
+    Derivation derived = value->kind == EXPR_SUBQUERY ? (Derivation){BY_DEFAULT} : derive_from_all(value->args);
+    if (derived.strength == BY_DEFAULT && unless_default(value->collation))
+        return (Derivation){BY_COLUMN, value->collation};
+    return derived;
+}
+
+static Derivation derive_from_all(ExprList args)
+{
+    Derivation best = {BY_DEFAULT};
+    FOR_EACH (arg, args) {
+        Derivation next = derive(arg);
+        if (next.strength > best.strength)
+            best = next;
+        else if (next.strength == BY_COLUMN && best.strength == BY_COLUMN && next.collation != best.collation)
+            best = (Derivation){IN_CONFLICT};
+        else if (next.strength == BY_CLAUSE && next.collation != best.collation)
+            best.rival = arg;
     }
-    return NULL;
+    return best;
 }
 
 const Collation *collation_of(Analyzer *an, const Expr *value)
 {
-    if (!an->collated || !value->type->collatable)
-        return NULL;
-    while (!value->collation && value->kind == EXPR_CAST && value->args.items[0]->type->collatable)
-        value = value->args.items[0];
-    return value->collation;
+    return an->collated ? derive(value).collation : NULL;
 }
 
 bool combine_collations(Analyzer *an, ExprList args, bool required, const Collation **collation)
 {
-    const Expr *chosen = NULL;
-    bool conflict = false;
-    *collation = NULL;
-    for (size_t i = 0; an->collated && i < args.count; i++) {
-        const Expr *clause = explicit_clause(an, args.items[i]);
-        const Collation *own = collation_of(an, args.items[i]);
-        if (clause && chosen && clause->collation != chosen->collation)
-            return fail_at(an->cx, SQLSTATE_COLLATION_MISMATCH, clause->position,
-                           "collation mismatch between explicit collations \"%s\" and \"%s\"",
-                           collation_name(chosen->collation), collation_name(clause->collation));
-        chosen = clause ? clause : chosen;
-        conflict |= own && *collation && own != *collation;
-        *collation = own ? own : *collation;
-    }
-    if (chosen)
-        *collation = chosen->collation;
-    else if (conflict && required)
+    Derivation derived = an->collated ? derive_from_all(args) : (Derivation){BY_DEFAULT};
+    *collation = derived.collation;
+    if (derived.rival)
+        return fail_at(an->cx, SQLSTATE_COLLATION_MISMATCH, derived.rival->position,
+                       "collation mismatch between explicit collations \"%s\" and \"%s\"",
+                       collation_name(derived.collation), collation_name(derive(derived.rival).collation));
+    if (derived.strength == IN_CONFLICT && required)
         return error_set(an->cx, SQLSTATE_INDETERMINATE_COLLATION,
                          .message = "could not determine which collation to use for string comparison",
                          .hint = "Use the COLLATE clause to set the collation explicitly.");
@@ -69,7 +88,7 @@ const Expr *resolve_collate(Scope *scope, const Expr *parsed)
     const Expr *value = coerce_to_known(scope->an, resolve(scope, parsed->args.items[0]));
     if (!value)
         return NULL;
-    if (!value->type->collatable)
+    if (!is_collatable(value->type))
         return fail_null_at(cx, SQLSTATE_DATATYPE_MISMATCH, parsed->position, "collations are not supported by type %s",
                             type_spelled(cx, value->type));
     const char *name = parsed->unresolved->name.name;
@@ -78,10 +97,7 @@ const Expr *resolve_collate(Scope *scope, const Expr *parsed)
         cx->error.position = parsed->position;
         return NULL;
     }
-    const Expr *clause =
-        expr_make(cx, &(Expr){EXPR_CAST, .type = value->type, .typmod = value->typmod, .position = parsed->position,
-                              .collation = same_name(name, "default") ? NULL : collation, .args = EXPRS(value)});
     scope->an->collated = true;
-    list_push(cx->arena, &scope->an->collate_clauses, clause);
-    return clause;
+    return expr_make(cx, &(Expr){EXPR_CAST, .type = value->type, .typmod = value->typmod, .position = parsed->position,
+                                 .collation = collation, .args = EXPRS(value)});
 }

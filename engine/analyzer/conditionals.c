@@ -18,6 +18,16 @@ static const Expr *choice(Context *cx, ExprKind kind, const Field *common, ExprL
     return expr_make(cx, &(Expr){kind, .type = common->type, .typmod = common->typmod, .args = args});
 }
 
+/* The value, for use in several places of one expression. */
+static const Expr *computed_once(Context *cx, const Expr *value)
+{
+    if (!value || !(value->traits & EXPR_VOLATILE) || value->traits & EXPR_HAS_SET)
+        return value;
+    Function *once = arena_copy(cx->arena, &syntax_once, sizeof(Function));
+    once->data = value;
+    return expr_call(cx, once, value->type, EXPRS(value));
+}
+
 static const Expr *resolve_when(Scope *scope, const Expr *operand, const Expr *parsed)
 {
     const Expr *test = resolve(scope, parsed);
@@ -33,7 +43,8 @@ const Expr *resolve_case(Scope *scope, const Expr *parsed)
 {
     Context *cx = scope->cx;
     size_t first = parsed->unresolved->has_operand;
-    const Expr *operand = first ? coerce_to_known(scope->an, resolve(scope, parsed->args.items[0])) : NULL;
+    const Expr *operand =
+        first ? computed_once(cx, coerce_to_known(scope->an, resolve(scope, parsed->args.items[0]))) : NULL;
     if (first && (!operand || !check_no_sets(cx, EXPRS(operand), "CASE")))
         return NULL;
     ExprList args = exprs_copy(cx, exprs_slice(parsed->args, first, parsed->args.count - first));
@@ -77,7 +88,8 @@ const Expr *resolve_nullif(Scope *scope, const Expr *parsed)
     ExprList args;
     Operation equal;
     if (!resolve_all(scope, parsed->args, &args) ||
-        !choose_operation(scope->an, operator_name("=", parsed->position), args.items[0], args.items[1], &equal))
+        !choose_operation(scope->an, operator_name("=", parsed->position), computed_once(cx, args.items[0]),
+                          args.items[1], &equal))
         return NULL;
     const Expr *test = operation_apply(scope->an, &equal, parsed->position);
     Field result = field_of(equal.left, NULL);

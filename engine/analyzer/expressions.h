@@ -71,6 +71,7 @@ MUST_USE const Expr *resolve_subquery(Scope *scope, const Expr *parsed);
 MUST_USE const Plan *resolve_subquery_plan(Scope *scope, const Expr *parsed);
 /* ROW(...) op (SELECT ...) */
 MUST_USE const Expr *compare_row_with_subquery(Scope *scope, QualifiedName name, const Expr *row, const Expr *parsed);
+MUST_USE const Expr *array_subquery(Analyzer *an, const Plan *plan);
 const Expr *scalar_subquery(Analyzer *an, const Expr *value, const Plan *rows);
 
 /* calls.c */

@@ -20,6 +20,8 @@ libengine_a_SOURCES += \
 	engine/analyzer/group_by.c \
 	engine/analyzer/grouping.c \
 	engine/analyzer/joins.c \
+	engine/analyzer/mentioned.c \
+	engine/analyzer/mentioned.h \
 	engine/analyzer/merge.c \
 	engine/analyzer/on_conflict.c \
 	engine/analyzer/operators.c \
@@ -38,6 +40,7 @@ libengine_a_SOURCES += \
 	engine/analyzer/row_locks.c \
 	engine/analyzer/scope.c \
 	engine/analyzer/scope.h \
+	engine/analyzer/search_and_cycle.c \
 	engine/analyzer/select.c \
 	engine/analyzer/set_calls.c \
 	engine/analyzer/set_operations.c \

@@ -102,3 +102,5 @@ MUST_USE const Plan *combine_queries(Analyzer *an, const Plan *parsed, LooseQuer
 /* sql_functions.c */
 MUST_USE const Expr *call_sql_function(Analyzer *an, const Candidate *chosen, ExprList args,
                                        const TypeBindings *bindings, int position);
+/* The rows of a call that call_sql_function() made, in one column, if it returns a set; else NULL. */
+const Plan *sql_function_rows(const Expr *call);

@@ -1,5 +1,5 @@
 #include "engine/analyzer/records.h"
-#include "engine/catalog/catalog.h"
+#include "engine/catalog/row_types.h"
 #include "engine/functions/syntax.h"
 #include "engine/types/record.h"
 
@@ -22,11 +22,11 @@ const Expr *record_as_value(Context *cx, const Expr *record)
 
 static const Type *row_type_of(Context *cx, const CatalogEntry *table, FieldList fields)
 {
-    const CatalogEntry *schema = table ? catalog_get(cx, table->parent) : NULL;
-    const Type *type = schema ? catalog_find_type(cx, &(CatalogName){schema->name, table->name}) : NULL;
-    bool fits = type && type->kind == 'c' && type->fields.count == fields.count;
+    const Type *type = catalog_row_type(cx, table);
+    bool fits = type && type->fields.count == fields.count;
     for (size_t i = 0; fits && i < fields.count; i++)
-        fits = same_name(type->fields.items[i].name, fields.items[i].name);
+        fits = same_name(type->fields.items[i].name, fields.items[i].name) &&
+               type->fields.items[i].type == fields.items[i].type;
     return fits ? type : record_type_make(cx->arena, fields);
 }
 

@@ -12,6 +12,14 @@ static bool reads(const Plan *plan, uint32_t id)
     return false;
 }
 
+size_t child_reading(const Plan *plan, uint32_t id)
+{
+    size_t child = 0;
+    while (child < plan->children.count && !reads(plan->children.items[child], id))
+        child++;
+    return child;
+}
+
 /* What the node is, if rows of the previous round may not come to it from that child. */
 static const char *barrier(const Plan *plan, size_t child)
 {
@@ -30,9 +38,7 @@ static bool check_step(Context *cx, const Cte *cte, const Plan *plan)
     const char *within = NULL;
     bool aggregated = false;
     while (plan->kind != PLAN_SHARED && !within) {
-        size_t child = 0;
-        while (child < plan->children.count && !reads(plan->children.items[child], cte->id))
-            child++;
+        size_t child = child_reading(plan, cte->id);
         within = child == plan->children.count ? "a subquery" : barrier(plan, child);
         aggregated |= plan->kind == PLAN_AGGREGATE && plan->aggregate.calls.count;
         aggregated &= plan->kind != PLAN_PROJECT;
@@ -67,8 +73,7 @@ const Plan *resolve_recursive_union(Scope *scope, const Plan *parsed)
     Context *cx = scope->cx;
     Cte *cte = scope->recursion;
     LooseQuery first, step;
-    if (cte->syntax->search.by.count || cte->syntax->cycle.by.count)
-        return fail_null(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "SEARCH and CYCLE are not supported");
+
     cte->state = CTE_FIRST_ROWS;
     if (!resolve_loose_query(scope->an, scope, plan_child(parsed), &first) || !cte_set_columns(cte, first.plan->output))
         return NULL;
@@ -88,6 +93,7 @@ const Plan *resolve_recursive_union(Scope *scope, const Plan *parsed)
                                                               : "LIMIT");
     if (!check_types(cx, cte, first, both->output))
         return NULL;
-    return plan_make(cx, &(Plan){PLAN_RECURSIVE, .children = both->children, .output = both->output,
-                                 .shared = {cte->id, cte->syntax->name.text, .distinct = !both->set.all}});
+    Plan recursive = {PLAN_RECURSIVE, .children = both->children, .output = both->output,
+                      .shared = {cte->id, cte->syntax->name.text, .distinct = !both->set.all}};
+    return add_search_and_cycle(cte, parsed, &recursive) ? plan_make(cx, &recursive) : NULL;
 }

@@ -257,7 +257,7 @@ const Expr *resolve_column(Scope *scope, IdentifierList parts, int position)
     if (count)
         return count > 1 ? fail_ambiguous_column(cx, name.text, position) : range_column_read(scope, column, position);
     const Expr *value = system_column(cx, found.range, name.text);
-    if (!value)
+    if (!value && !scope->an->skims_files)
         value = call_as_field(scope, whole_row(found, position), name.text);
     return value ? value : fail_missing_column(scope, found.range->name, name.text, position);
 }

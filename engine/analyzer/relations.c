@@ -1,4 +1,5 @@
 /* Tables, views and files in FROM. */
+#include "engine/analyzer/mentioned.h"
 #include "engine/analyzer/queries.h"
 #include "engine/analyzer/with.h"
 #include "engine/catalog/privileges.h"
@@ -115,15 +116,20 @@ Range *resolve_table(Scope *scope, const Plan *parsed)
     return !sample || resolve_sample(scope, sample, range) ? range : NULL;
 }
 
-static Range *range_for_file(Scope *scope, const char *name, const FileTable *table, int position)
+static Range *range_for_file(Scope *scope, const UnresolvedPlan *node, const char *name, FileTable *table)
 {
+    Analyzer *an = scope->an;
+    if (an->statement && !an->expansion)
+        table->mentioned =
+            mentioned_columns(scope->cx, an->statement, node->alias.name.text ? node->alias.name.text : name);
+    an->skims_files |= table->mentioned != NULL;
     /* Before any error or hint can tell of the file. A view's maker passed this check for all who may use the view. */
     if (!enclosing_view(scope->an) && !privileges_require_files(scope->cx, false))
         return NULL;
     scope->an->analysis->names_files = true;
     const Plan *scan = scan_of(scope->an, file_relation_create(scope->cx, table));
     if (!scan && !scope->cx->error.position)
-        scope->cx->error.position = position;
+        scope->cx->error.position = node->position;
     return scan ? range_add_plan(scope, name, scan) : NULL;
 }
 
@@ -133,7 +139,8 @@ Range *resolve_file(Scope *scope, const Plan *parsed)
     const char *path = parsed->unresolved->path, *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
     int position = parsed->unresolved->position;
     FileTable table = {.options = {&(SourceOption){"path", path, .position = position}, 1}};
-    return range_for_file(scope, text_string(scope->cx->arena, (Text){file, strcspn(file, ".")}), &table, position);
+    return range_for_file(scope, parsed->unresolved, text_string(scope->cx->arena, (Text){file, strcspn(file, ".")}),
+                          &table);
 }
 
 static const char *option_text(Scope *scope, const Expr *parsed)
@@ -173,5 +180,5 @@ Range *resolve_file_function(Scope *scope, const Plan *parsed, const char *file_
     TypedColumnList declared = parsed->unresolved->function.columns;
     if (!resolve_typed_columns(scope->an, declared, &table.columns))
         return NULL;
-    return range_for_file(scope, name, &table, call->position);
+    return range_for_file(scope, parsed->unresolved, name, &table);
 }

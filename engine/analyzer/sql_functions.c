@@ -1,8 +1,191 @@
-/* Calls of the user's LANGUAGE sql functions. */
+/* Calls of the user's LANGUAGE sql functions. The body is analyzed in place of each call: as an expression if it is
+ * one, and else as a subquery. */
 #include "engine/analyzer/queries.h"
+#include "engine/analyzer/records.h"
+#include "engine/functions/syntax.h"
+#include "engine/parser/parser.h"
+#include "engine/types/record.h"
+
+/* The OUT parameters, with polymorphic types settled. Unnamed ones are column1, column2 and so on. */
+static bool find_outputs(Context *cx, const CatalogEntry *function, const TypeBindings *bindings, FieldList *outputs)
+{
+    for (size_t i = 0; i < function->function.arguments.count; i++) {
+        const FunctionArgument *argument = &function->function.arguments.items[i];
+        if (argument_is_input(argument) && argument->mode != 'b')
+            continue;
+        Field output = {argument->name, bound_type(cx, bindings, argument->type), NO_TYPMOD};
+        if (!output.type)
+            return false;
+        list_push(cx->arena, outputs, output);
+    }
+    for (size_t i = 0; outputs->count > 1 && i < outputs->count; i++)
+        if (!outputs->items[i].name)
+            outputs->items[i].name = format(cx, "column%zu", i + 1);
+    return true;
+}
+
+static const Expr *fail_result(Context *cx, const Type *type, const char *detail)
+{
+    error_store(cx,
+                &(Error){SQLSTATE_INVALID_FUNCTION_DEFINITION,
+                         format(cx, "return type mismatch in function declared to return %s", type_spelled(cx, type)),
+                         detail});
+    return NULL;
+}
+
+/* The function's value for one row of its query. */
+static const Expr *result_of_row(Analyzer *an, ExprList columns, const Type *type)
+{
+    Context *cx = an->cx;
+    if (type == &type_void)
+        return expr_literal(cx, type, (Datum){.is_null = false});
+    if (!type_is_record(type) || (columns.count == 1 && type_is_record(columns.items[0]->type) &&
+                                  can_coerce(columns.items[0]->type, type, CAST_ASSIGNMENT))) {
+        if (columns.count != 1)
+            return fail_result(cx, type, "Final statement must return exactly one column.");
+        if (!can_coerce(columns.items[0]->type, type, CAST_ASSIGNMENT))
+            return fail_result(cx, type,
+                               format(cx, "Actual return type is %s.", type_spelled(cx, columns.items[0]->type)));
+        return type == &type_record ? columns.items[0] : coerce(an, columns.items[0], type, NO_TYPMOD, CAST_ASSIGNMENT);
+    }
+    if (type != &type_record && columns.count != type->fields.count)
+        return fail_result(
+            cx, type,
+            format(cx, "Final statement returns too %s columns.", columns.count < type->fields.count ? "few" : "many"));
+    NamedExprs fields = {0};
+    FOR_EACH (column, columns) {
+        Field field = type == &type_record ? field_of(column, column->column.name) : type->fields.items[fields.count];
+        if (!can_coerce(column->type, field.type, CAST_ASSIGNMENT))
+            return fail_result(cx, type,
+                               format(cx, "Final statement returns %s instead of %s at column %zu.",
+                                      type_spelled(cx, column->type), type_spelled(cx, field.type), fields.count + 1));
+        list_push(cx->arena, &fields, (NamedExpr){field.name, coerce_to_column(an, column, &field)});
+    }
+    const Expr *record = record_of(cx, fields, NULL);
+    return type == &type_record ? record : expr_call(cx, &syntax_record, type, record->args);
+}
+
+static const Plan *resolve_body(Analyzer *an, const CatalogEntry *function, ExprList args, int position)
+{
+    Context *cx = an->cx;
+    StatementList body;
+    const Plan *plan = NULL;
+    if (!expansion_enter(an, function, args))
+        return NULL;
+    if (parse_script(cx, text_of(function->function.body), &body)) {
+        bool is_query = body.count == 1 && body.items[0]->kind == STATEMENT_QUERY &&
+                        !plan_is_unresolved_write(body.items[0]->query);
+        plan = is_query ? resolve_query(an, NULL, body.items[0]->query)
+                        : fail_null(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "the body of a SQL function must be one query");
+    }
+    expansion_leave(an, position);
+    return plan;
+}
+
+/* The arguments as the body names them: a variadic function has the repeated ones as an array. */
+static bool prepare_arguments(Analyzer *an, const Candidate *chosen, ExprList *args)
+{
+    Context *cx = an->cx;
+    size_t inputs = 0;
+    for (size_t i = 0; i < chosen->entry->function.arguments.count; i++)
+        inputs += argument_is_input(&chosen->entry->function.arguments.items[i]);
+    if (chosen->repeats) {
+        ExprList repeated = exprs_slice(*args, inputs - 1, args->count - (inputs - 1));
+        const Type *type = array_type_of(cx, repeated.items[0]->type, 0);
+        if (!type)
+            return false;
+        *args = exprs_concatenate(cx, exprs_slice(*args, 0, inputs - 1),
+                                  EXPRS(expr_call(cx, &syntax_array, type, repeated)));
+    }
+    for (size_t i = 0; i < args->count; i++)
+        args->items[i] = record_as_value(cx, args->items[i]);
+    return true;
+}
+
+static const Expr *any_is_null(Context *cx, ExprList args)
+{
+    ExprList tests = {0};
+    FOR_EACH (arg, args)
+        list_push(cx->arena, &tests, expr_is_null(cx, arg));
+    return expr_or(cx, tests);
+}
+
+static bool is_one_expression(const Plan *body)
+{
+    const Plan *input = body->kind == PLAN_PROJECT ? plan_child(body) : NULL;
+    return input && input->kind == PLAN_VALUES && input->values.rows == 1 && !input->output.count;
+}
+
+static const Expr *substitute_output(Context *cx, const Expr *expr, void *body)
+{
+    ExprList list = ((const Plan *)body)->project.list;
+    ptrdiff_t place = expr->kind == EXPR_COLUMN ? exprs_find_column(list, expr->column.id) : -1;
+    return place < 0 ? expr : expr_unaliased(list.items[place]);
+}
+
+/* The rows are gathered in an array, which a set-returning call takes apart. FROM can use their plan instead. */
+static const Expr *call_of_rows(Analyzer *an, const char *name, FieldList outputs, const Expr *value, const Plan *rows)
+{
+    Context *cx = an->cx;
+    rows = plan_project(cx, EXPRS(define_alias(an, value, name)), rows);
+    const Expr *boxed = record_of(cx, (NamedExprs){&(NamedExpr){name, rows->output.items[0]}, 1}, NULL);
+    const Expr *array = array_subquery(an, plan_project(cx, EXPRS(expr_alias(cx, boxed, name)), rows));
+    Function *function = arena_copy(cx->arena, &syntax_unbox, sizeof(Function));
+    function->name = name;
+    function->data = rows;
+    if (outputs.count == 1 && outputs.items[0].name)
+        function->outputs = arena_copy(cx->arena, (Field[2]){outputs.items[0]}, sizeof(Field[2]));
+    return array ? expr_call(cx, function, value->type, EXPRS(array)) : NULL;
+}
+
+const Plan *sql_function_rows(const Expr *call)
+{
+    return call->kind == EXPR_CALL && call->function->set == syntax_unbox.set ? call->function->data : NULL;
+}
+
+/* An argument that must be computed just once is a column of a row that the body is joined to. */
+static const Plan *bind_arguments(Analyzer *an, ExprList args)
+{
+    ExprList bound = {0};
+    for (size_t i = 0; i < args.count; i++) {
+        if (args.items[i]->traits & EXPR_VOLATILE) {
+            list_push(an->cx->arena, &bound, define_alias(an, args.items[i], "argument"));
+            args.items[i] = expr_reference(an->cx, bound.items[bound.count - 1]);
+        }
+    }
+    return bound.count ? plan_project(an->cx, bound, plan_one_row(an->cx)) : NULL;
+}
 
 const Expr *call_sql_function(Analyzer *an, const Candidate *chosen, ExprList args, const TypeBindings *bindings,
                               int position)
 {
-    return fail_null_at(an->cx, SQLSTATE_FEATURE_NOT_SUPPORTED, position, "SQL functions are not supported");
+    Context *cx = an->cx;
+    const CatalogEntry *function = chosen->entry;
+    FieldList outputs = {0};
+    depend_on(an, function->oid);
+    if (!find_outputs(cx, function, bindings, &outputs) || !prepare_arguments(an, chosen, &args))
+        return NULL;
+    const Type *type =
+        outputs.count > 1 ? record_type_make(cx->arena, outputs) : bound_type(cx, bindings, function->function.result);
+    const Plan *arguments = bind_arguments(an, args);
+    const Plan *rows = type ? resolve_body(an, function, args, position) : NULL;
+    const Expr *value = rows ? result_of_row(an, rows->output, type) : NULL;
+    if (!value)
+        return NULL;
+
+    const Expr *skips = function->function.strict && args.count ? any_is_null(cx, args) : NULL;
+    if (!function->function.returns_set && !arguments && is_one_expression(rows)) {
+        value = expr_transform_up(cx, value, substitute_output, (void *)rows);
+        return skips ? expr_case(cx, EXPRS(skips, expr_null(cx, value->type), value)) : record_as_value(cx, value);
+    }
+    if (exprs_any(args, EXPR_HAS_SET))
+        return fail_null_at(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, position,
+                            "set-returning functions are not supported in the arguments of %s", function->name);
+    if (skips)
+        rows = plan_filter(cx, expr_not(cx, skips), rows);
+    if (arguments)
+        rows = plan_make(cx, &(Plan){PLAN_JOIN, .children = PLANS(arguments, rows), .join = {JOIN_INNER, true}});
+    if (function->function.returns_set)
+        return call_of_rows(an, function->name, outputs, value, rows);
+    return scalar_subquery(an, value, plan_limit(cx, expr_int(cx, &type_int8, 1), NULL, rows));
 }

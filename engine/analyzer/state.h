@@ -23,7 +23,7 @@ typedef struct Analyzer {
     LIST(UntypedUses) untyped;  /* for each parameter */
     ColumnSet file_columns;     /* whose names match in any letter case */
     bool collated;              /* something has a collation of its own */
-    ExprList collate_clauses;
+    bool skims_files;           /* a file has columns whose types were not inferred, since nothing names them */
 } Analyzer;
 
 /* The name as the catalog looks it up from here. */

@@ -59,7 +59,7 @@ static const Expr *quantify(Scope *scope, const Expr *parsed, const Plan *plan)
 }
 
 /* ARRAY(query) is COALESCE((SELECT array_agg(x) FROM query), '{}'). */
-static const Expr *collect(Analyzer *an, const Plan *plan)
+const Expr *array_subquery(Analyzer *an, const Plan *plan)
 {
     Context *cx = an->cx;
     const Expr *call = call_builtin(an, "array_agg", plan->output);
@@ -84,5 +84,6 @@ const Expr *resolve_subquery(Scope *scope, const Expr *parsed)
         return quantify(scope, parsed, plan);
     if (plan->output.count != 1)
         return fail_null_at(cx, SQLSTATE_SYNTAX_ERROR, parsed->position, "subquery must return only one column");
-    return kind == UNRESOLVED_ARRAY_SUBQUERY ? collect(scope->an, plan) : subquery(cx, SUBQUERY_SCALAR, plan, NULL);
+    return kind == UNRESOLVED_ARRAY_SUBQUERY ? array_subquery(scope->an, plan)
+                                             : subquery(cx, SUBQUERY_SCALAR, plan, NULL);
 }

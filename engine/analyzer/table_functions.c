@@ -124,7 +124,10 @@ Range *resolve_table_function(Scope *scope, const Plan *parsed)
             return NULL;
         const char *name = column_name_for(functions.items[i].call, call);
         range_name = range_name ? range_name : name;
-        if (alone && !returns_set(call)) {
+        if (alone && sql_function_rows(call)) {
+            rows = sql_function_rows(call);
+            value = relabel(cx, rows->output.items[0], call->type, NO_TYPMOD);
+        } else if (alone && !returns_set(call)) {
             rows = plan_project(cx, EXPRS(define_alias(an, call, name)), rows);
             value = rows->output.items[0];
         } else {

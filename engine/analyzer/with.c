@@ -40,6 +40,13 @@ static bool define_query(Cte *cte, bool recursive)
     if ((cte->syntax->search.by.count || cte->syntax->cycle.by.count) && !cte->references)
         return fail_at(scope->cx, SQLSTATE_SYNTAX_ERROR, cte->syntax->name.position, "WITH query is not recursive");
     cte->plan = query.plan;
+    if (cte->beside_writes && query.plan->traits & EXPR_VOLATILE) {
+        Analyzer *an = scope->an;
+        cte->stored = placeholder_relation(an->cx, cte->syntax->name.text, query.plan->output);
+        list_push(
+            an->cx->arena, &an->analysis->writes,
+            MAKE(an->cx->arena, Write, .returning = plan_with_ctes(cte->owner, query.plan), .result = cte->stored));
+    }
     return cte_set_columns(cte, query.plan->output);
 }
 
@@ -80,8 +87,11 @@ bool resolve_with(Scope *scope, const Plan *parsed)
         return true;
     if (!check_clause(scope, parsed))
         return false;
+    bool has_writes = false;
+    FOR_EACH (table, with->tables)
+        has_writes |= plan_is_unresolved_write(table->query);
     FOR_EACH (table, with->tables) {
-        Cte *cte = MAKE(scope->cx->arena, Cte, table, scope);
+        Cte *cte = MAKE(scope->cx->arena, Cte, table, scope, .beside_writes = has_writes);
         if (!with->recursive && !define(cte, false))
             return false;
         list_push(scope->cx->arena, &scope->ctes, cte);

@@ -14,6 +14,7 @@ typedef struct Cte {
     const CommonTable *syntax;
     Scope *owner;
     CteState state;
+    bool beside_writes;     /* several plans may read it, and must all see the same rows */
     bool interrupted;       /* another of its WITH is being analyzed on its behalf */
     uint32_t id;            /* of its With node; during the step, of its Recursive node */
     size_t references;      /* by that id */
@@ -36,3 +37,8 @@ MUST_USE bool cte_set_columns(Cte *cte, ExprList output);
 
 /* recursion.c: the UNION of scope->recursion, which is an ordinary one if it does not name itself. */
 MUST_USE const Plan *resolve_recursive_union(Scope *scope, const Plan *parsed);
+/* Which child has the PLAN_SHARED with this id below it, outside subqueries; their count if none has. */
+size_t child_reading(const Plan *plan, uint32_t id);
+
+/* search_and_cycle.c: adds those clauses' columns to the draft of a Recursive node. */
+MUST_USE bool add_search_and_cycle(const Cte *cte, const Plan *parsed, Plan *recursive);

@@ -1,6 +1,7 @@
 #include "engine/base/identifier.h"
 #include "engine/catalog/keys.h"
 #include "engine/catalog/privileges.h"
+#include "engine/catalog/row_types.h"
 #include "engine/functions/services.h"
 
 static const Tree *catalog_of(const Context *cx)
@@ -143,27 +144,36 @@ EntryList catalog_find_functions(Context *cx, const CatalogName *name)
     return functions;
 }
 
-const Type *catalog_find_type(Context *cx, const CatalogName *name)
+static const Type *type_of_entry(Context *cx, const CatalogEntry *entry)
 {
-    const Type *builtin = !name->schema || strcmp(name->schema, "pg_catalog") == 0 ? type_by_name(name->name) : NULL;
-    if (builtin)
-        return builtin;
-    const CatalogEntry *entry = catalog_find(cx, NAMES_TYPE, name);
-    if (entry || name->name[0] != '_')
-        return entry ? entry->enumeration.type : NULL;
-    entry = catalog_find(cx, NAMES_TYPE, &(CatalogName){name->schema, name->name + 1, .within = name->within});
-    return entry ? entry->enumeration.type->array : NULL;
+    return entry && entry->kind == ENTRY_ENUM ? entry->enumeration.type : catalog_row_type(cx, entry);
 }
 
-/* A type's array has the next OID. */
+static const Type *find_user_type(Context *cx, const CatalogName *name)
+{
+    const CatalogEntry *entry = catalog_find(cx, NAMES_TYPE, name);
+    return type_of_entry(cx, entry ? entry : catalog_find(cx, NAMES_RELATION, name));
+}
+
+const Type *catalog_find_type(Context *cx, const CatalogName *name)
+{
+    const Type *type = !name->schema || strcmp(name->schema, "pg_catalog") == 0 ? type_by_name(name->name) : NULL;
+    type = type ? type : find_user_type(cx, name);
+    if (type || name->name[0] != '_')
+        return type;
+    type = find_user_type(cx, &(CatalogName){name->schema, name->name + 1, .within = name->within});
+    return type ? type->array : NULL;
+}
+
+/* An enum's array has the next OID. */
 const Type *catalog_type(Context *cx, Oid oid)
 {
-    if (oid < FIRST_USER_OID)
-        return type_by_oid(oid);
-    const CatalogEntry *entry = catalog_get(cx, oid), *element = catalog_get(cx, oid - 1);
-    if (entry)
-        return entry->kind == ENTRY_ENUM ? entry->enumeration.type : NULL;
-    return element && element->kind == ENTRY_ENUM ? element->enumeration.type->array : NULL;
+    const Type *type = oid < FIRST_USER_OID ? type_by_oid(oid) : NULL;
+    type = type ? type : type_of_entry(cx, catalog_get(cx, oid));
+    if (type)
+        return type;
+    type = type_of_entry(cx, catalog_get(cx, oid & ROW_ARRAY_OID_BIT ? oid - ROW_ARRAY_OID_BIT : oid - 1));
+    return type && type->array->oid == oid ? type->array : NULL;
 }
 
 const CatalogEntry *catalog_require_relation(Context *cx, const CatalogName *name)

@@ -17,5 +17,7 @@ libengine_a_SOURCES += \
 	engine/catalog/privileges.c \
 	engine/catalog/privileges.h \
 	engine/catalog/relations.c \
+	engine/catalog/row_types.c \
+	engine/catalog/row_types.h \
 	engine/catalog/sequences.c \
 	engine/catalog/sequences.h

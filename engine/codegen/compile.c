@@ -1,6 +1,7 @@
 /* From expressions to steps. */
 #include "engine/codegen/step.h"
 #include "engine/codegen/value_set.h"
+#include "engine/functions/syntax.h"
 
 typedef struct Compiler {
     Context *cx;
@@ -239,16 +240,20 @@ static const Step *compile(Compiler *compiler, const Expr *expr)
     }
 
     stack_check();
-    const Step *step = steps_recall(&compiler->builder, expr);
+    bool is_shared = expr->kind == EXPR_CALL && expr->function->row == syntax_once.row;
+    const Expr *key = is_shared ? expr->function->data : expr;
+    const Step *step = steps_recall(&compiler->builder, key);
     if (step)
         return step;
     StepList args;
-    if (expr->kind == EXPR_CASE && chooses_among_text_literals(expr))
+    if (is_shared)
+        step = compile(compiler, expr->args.items[0]);
+    else if (expr->kind == EXPR_CASE && chooses_among_text_literals(expr))
         step = compile_text_case(compiler, expr);
     else if (compile_list(compiler, expr->args, &args))
         step = add_operation(compiler, expr, args);
     if (step)
-        steps_remember(&compiler->builder, expr, step);
+        steps_remember(&compiler->builder, key, step);
     return step;
 }
 

@@ -39,7 +39,8 @@ static Runnable *assemble(Context *cx, Runnable *runnable, Query *select)
     FOR_EACH (writer, runnable->writers) {
         if (!writer_prepare(cx, writer, stand_ins))
             return NULL;
-        runnable->locks_rows |= plan_locks_rows(cx, writer->write->changes);
+        runnable->locks_rows |=
+            plan_locks_rows(cx, writer->write->table ? writer->write->changes : writer->write->returning);
     }
     if (select) {
         select->analyzed = stand_ins_substitute(cx, stand_ins, select->analyzed);
@@ -116,7 +117,7 @@ bool runnable_write(Context *cx, Runnable *runnable, const ExecutionOptions *opt
         *count = written[i].count;
     }
     for (size_t i = 0; i < runnable->writers.count; i++)
-        if (!constraints_after_write(cx, &written[i]))
+        if (written[i].rules && !constraints_after_write(cx, &written[i]))
             return false;
     return true;
 }

@@ -27,13 +27,15 @@ bool writer_prepare(Context *cx, Writer *writer, StandIns stand_ins)
     keep(cx, &writer->changes, write->changes, stand_ins);
     keep(cx, &writer->conflict_changes, write->on_conflict ? write->on_conflict->changes : NULL, stand_ins);
     keep(cx, &writer->returning, write->returning, stand_ins);
-    writer->rules = table_rules(cx, write->table);
-    return writer->rules != NULL;
+    writer->rules = write->table ? table_rules(cx, write->table) : NULL;
+    return writer->rules || !write->table;
 }
 
 bool writer_lock(Context *cx, const Writer *writer)
 {
     const CatalogEntry *table = writer->write->table;
+    if (!table)
+        return true;
     return (table->lifetime == LIFETIME_SESSION || require_writable(cx, write_kind_name(writer->write->kind))) &&
            catalog_lock(cx, table, LOCK_ROW_EXCLUSIVE);
 }
@@ -185,9 +187,20 @@ static bool begin(Context *cx, const Writer *writer, Written *written)
     return written->before != NULL;
 }
 
+static bool fill_result(Context *cx, Writer *writer, const ExecutionOptions *options)
+{
+    BatchList returned = {0};
+    if (!query_collect(cx, &writer->returning, options, &returned))
+        return false;
+    stand_in_fill(cx, writer->result, returned);
+    return true;
+}
+
 bool writer_run(Context *cx, Writer *writer, const ExecutionOptions *options, Written *written)
 {
     const Write *write = writer->write;
+    if (!write->table)
+        return fill_result(cx, writer, options);
     Execution *execution = begin(cx, writer, written) ? query_start(cx, &writer->changes, options) : NULL;
     if (!execution)
         return false;
@@ -208,14 +221,9 @@ bool writer_run(Context *cx, Writer *writer, const ExecutionOptions *options, Wr
     if (!row_locks_take(cx) || !apply(cx, writer, added, written))
         return false;
 
-    BatchList returned = {0};
     if (writer->written)
         stand_in_fill(cx, writer->written, run.effective);
-    if (writer->result && !query_collect(cx, &writer->returning, options, &returned))
-        return false;
-    if (writer->result)
-        stand_in_fill(cx, writer->result, returned);
-    return true;
+    return !writer->result || fill_result(cx, writer, options);
 }
 
 typedef struct SegmentCheck {

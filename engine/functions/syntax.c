@@ -116,6 +116,37 @@ static bool single_row_next(Call *call, void *state, size_t limit, Vector *colum
     return true;
 }
 
+typedef struct Unboxing {
+    Array array;
+    size_t next;
+} Unboxing;
+
+static void *unbox_start(Call *call, const Value *args)
+{
+    return MAKE(call->cx->arena, Unboxing, array_open(call->types[0], args[0]));
+}
+
+static bool unbox_next(Call *call, void *state, size_t limit, Vector *columns, size_t *count)
+{
+    Unboxing *unboxing = state;
+    *count = MIN(limit, unboxing->array.count - unboxing->next);
+    Value *values = NEW_ARRAY(call->cx->arena, Value, *count);
+    uint8_t *nulls = NEW_ARRAY(call->cx->arena, uint8_t, *count);
+    for (size_t i = 0; i < *count; i++) {
+        Datum datum = record_field(array_get(&unboxing->array, unboxing->next++).value, 0);
+        values[i] = datum.value;
+        nulls[i] = datum.is_null;
+    }
+    columns[0] = vector_from_values(call->cx->arena, call->result_type, values, nulls, *count);
+    return true;
+}
+
+static bool once(Call *call, const Value *args, Value *result)
+{
+    *result = args[0];
+    return true;
+}
+
 static bool sample(Call *call, const Value *args, Value *result)
 {
     double percentage = args[1].real;
@@ -181,3 +212,6 @@ const Function syntax_row_is_null = {"row_is_null", {&type_record}, &type_bool, 
 const Function syntax_row_is_not_null = {
     "row_is_not_null", {&type_record}, &type_bool, INTERNAL | INFALLIBLE, row_null_test};
 const Function syntax_sample = {"sample", {&type_int8, &type_float4, &type_float8}, &type_bool, INTERNAL, sample};
+const Function syntax_unbox = {
+    "unbox", {&type_record_array}, &type_any, INTERNAL | STRICT, .set = &(const SetFunction){unbox_start, unbox_next}};
+const Function syntax_once = {"once", {&type_any}, &type_any, INTERNAL | STRICT | INFALLIBLE, once};

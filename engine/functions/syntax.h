@@ -17,6 +17,10 @@ extern const Function syntax_row, syntax_field, syntax_row_is_null, syntax_row_i
 extern const Function syntax_record;
 /* Its argument, as a set of one row. */
 extern const Function syntax_single_row;
+/* The first field of each record in an array, as a set. */
+extern const Function syntax_unbox;
+/* Its argument. A copy whose `data` is that argument's first Expr marks one evaluation that several places share. */
+extern const Function syntax_once;
 
 /* ARRAY[elements], and ARRAY[arrays], which adds a dimension. */
 extern const Function syntax_array, syntax_array_of_arrays;
