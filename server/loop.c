@@ -53,6 +53,7 @@ struct Loops {
     Job watchdog;
     atomic_bool watchdog_asleep;
     sem_t watchdog_alarm;
+    uint64_t turns_last_counted;
     size_t count;
     Loop *loops;
 };
@@ -103,6 +104,15 @@ void task_leave_loop(Task *task)
 {
     if (!task_left_loop(task))
         replace_leader(task->loop, task->turn);
+}
+
+bool loops_were_idle(Loops *loops)
+{
+    uint64_t before = loops->turns_last_counted;
+    loops->turns_last_counted = 0;
+    for (size_t i = 0; i < loops->count; i++)
+        loops->turns_last_counted += loops->loops[i].turn;
+    return loops->turns_last_counted == before && loops->tasks_away == 0;
 }
 
 /* The watchdog. */

@@ -51,6 +51,9 @@ Loops *loops_start(size_t count);
 /* Every task must have finished. */
 void loops_stop(Loops *loops);
 
+/* Whether nothing has run since the last call. For one thread only. */
+bool loops_were_idle(Loops *loops);
+
 /* Starts running a task. Any thread may call this. */
 void loops_adopt(Loops *loops, Task *task);
 /* Has it run soon. Any thread may call this, until run() is about to return TASK_FINISHED. */

@@ -1,5 +1,6 @@
 #include "server/server.h"
 #include "engine/base/cpu.h"
+#include "engine/base/memory.h"
 #include "server/listeners.h"
 #include "server/self_signed.h"
 #include <errno.h>
@@ -8,12 +9,14 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
+enum { TIDY_SECONDS = 30, KEPT_WHEN_IDLE = 32 << 20 };
+
 /* The main thread's loop, which accepts connections and takes signals. */
 typedef struct MainLoop {
     Server *server;
     struct event_base *base;
     int signals;
-    struct event signal_event;
+    struct event signal_event, tidy_timer;
 } MainLoop;
 
 static bool reload_certificate(Context *cx, void *tls)
@@ -41,10 +44,18 @@ static void on_signal(evutil_socket_t signals, short what, void *argument)
     arena_free(&arena);
 }
 
+/* Freed pages are kept for the next query, but not through a quiet spell. */
+static void on_tidy_timer(evutil_socket_t unused, short what, void *server)
+{
+    if (loops_were_idle(((Server *)server)->loops))
+        memory_trim(KEPT_WHEN_IDLE);
+}
+
 static void close_main_loop(void *argument)
 {
     MainLoop *main_loop = argument;
     event_del(&main_loop->signal_event);
+    event_del(&main_loop->tidy_timer);
     event_base_free(main_loop->base);
     close(main_loop->signals);
 }
@@ -67,6 +78,8 @@ static MainLoop *open_main_loop(Context *cx, Server *server)
     event_assign(&main_loop->signal_event, main_loop->base, main_loop->signals, EV_READ | EV_PERSIST, on_signal,
                  main_loop);
     event_add(&main_loop->signal_event, NULL);
+    event_assign(&main_loop->tidy_timer, main_loop->base, -1, EV_PERSIST, on_tidy_timer, server);
+    event_add(&main_loop->tidy_timer, &(struct timeval){TIDY_SECONDS});
     arena_defer(cx->arena, close_main_loop, main_loop);
     return main_loop;
 }

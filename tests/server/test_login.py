@@ -1,5 +1,6 @@
 """Passwords, the Unix socket, and TLS."""
 
+import secrets
 import signal
 import ssl
 import stat
@@ -142,6 +143,12 @@ def test_only_chosen_roles_name_a_path(server, db):
 def test_its_own_certificate_verifies_and_binds_the_channel(server, host):
     assert user_of(server, host=host, sslmode="verify-full", sslrootcert=str(server.data_dir / "server.crt"),
                    channel_binding="require") == "catalpa"
+
+
+def test_an_address_other_than_loopback_requires_tls(start_server):
+    server = start_server("--listen", "0.0.0.0", password=secrets.token_hex())
+    assert "requires TLS" in refusal(server, sslmode="disable")
+    assert user_of(server, sslmode="require") == "catalpa"
 
 
 def test_plain_text_before_the_handshake_is_rejected(server):
