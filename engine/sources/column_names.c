@@ -42,14 +42,10 @@ ptrdiff_t file_column_find(FieldList columns, size_t count, const char *name, si
     return -1;
 }
 
-/* One more than the limit is let in, since an empty last column may yet be dropped. */
 ptrdiff_t file_column_add(Context *cx, Dataset *dataset, FieldList *columns, const char *name)
 {
-    if (columns->count > MOST_FILE_COLUMNS) {
-        (void)fail(cx, SQLSTATE_TOO_MANY_COLUMNS, "\"%s\" has more than %d columns", dataset->spec.options.path,
-                   MOST_FILE_COLUMNS);
+    if (!dataset_check_width(cx, &dataset->spec, columns->count + 1, 1))
         return -1;
-    }
     list_push(&dataset->arena, columns, (Field){arena_string(&dataset->arena, name), &type_text, NO_TYPMOD});
     return (ptrdiff_t)columns->count - 1;
 }

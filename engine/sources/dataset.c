@@ -139,9 +139,8 @@ const Dataset *dataset_describe(Context *cx, const DatasetSpec *spec, const Data
     if (!spec->format->describe(cx, dataset, needs, &by_piece))
         return NULL;
     arrange_columns(dataset, spec->declared);
-    if (dataset->columns.count > MOST_FILE_COLUMNS)
-        return fail_null(cx, SQLSTATE_TOO_MANY_COLUMNS, "file \"%s\" has %zu columns, and a table can have %d",
-                         spec->files.items[0].name, dataset->columns.count, MOST_FILE_COLUMNS);
+    if (!dataset_check_width(cx, spec, dataset->columns.count, 0))
+        return NULL;
     *kept = by_piece ? arrange_segments(cx, dataset, by_piece) : NULL;
     return dataset;
 }
@@ -172,6 +171,13 @@ size_t dataset_decoded_bytes(const DatasetSpec *spec, size_t columns, size_t wid
         bytes += file->version.size * (is_compressed ? EXPANSION : 1);
     }
     return width ? bytes / width * columns : 0;
+}
+
+bool dataset_check_width(Context *cx, const DatasetSpec *spec, size_t columns, size_t spare)
+{
+    return columns <= MOST_FILE_COLUMNS + spare ||
+           fail(cx, SQLSTATE_TOO_MANY_COLUMNS, "file \"%s\" makes a table of more than %d columns",
+                spec->files.items[0].name, MOST_FILE_COLUMNS);
 }
 
 void dataset_add_notice(Dataset *dataset, const char *message, const char *hint)

@@ -91,6 +91,8 @@ void dataset_release_with(Arena *arena, const Dataset *dataset);
 
 /* A guess at the memory that this many of `width` columns take once decoded. */
 size_t dataset_decoded_bytes(const DatasetSpec *spec, size_t columns, size_t width);
+/* Fails with 54011 for too many columns, not counting `spare` that may yet be dropped. */
+MUST_USE bool dataset_check_width(Context *cx, const DatasetSpec *spec, size_t columns, size_t spare);
 FieldList fields_copy(Arena *arena, FieldList fields);
 void dataset_add_notice(Dataset *dataset, const char *message, const char *hint);
 

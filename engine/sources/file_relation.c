@@ -1,4 +1,5 @@
 #include "engine/sources/csv/csv_format.h"
+#include "engine/sources/json/json_format.h"
 #include "engine/sources/parquet/parquet_format.h"
 #include "engine/sources/roots.h"
 #include "engine/types/formatting.h"
@@ -65,6 +66,7 @@ static const struct {
     const char *extensions[6];
 } formats[] = {
     {&csv_format, FILE_KIND("Relation csv"), {".csv", ".tsv", ".txt", ".tab", ".psv", ".tbl"}},
+    {&json_format, FILE_KIND("Relation json"), {".json", ".jsonl", ".ndjson"}},
     {&parquet_format, FILE_KIND("Relation parquet"), {".parquet", ".parq", ".pq"}},
 };
 

@@ -28,8 +28,6 @@ libengine_a_SOURCES += \
 	engine/sources/csv/columns.h \
 	engine/sources/csv/csv_format.c \
 	engine/sources/csv/csv_format.h \
-	engine/sources/csv/reader.c \
-	engine/sources/csv/reader.h \
 	engine/sources/csv/scanner.c \
 	engine/sources/csv/scanner.h \
 	engine/sources/csv/sniff.c \
@@ -42,8 +40,14 @@ libengine_a_SOURCES += \
 	engine/sources/file_list.c \
 	engine/sources/file_list.h \
 	engine/sources/file_relation.c \
+	engine/sources/json/json_cells.c \
+	engine/sources/json/json_cells.h \
+	engine/sources/json/json_format.c \
+	engine/sources/json/json_format.h \
 	engine/sources/json/json_writer.c \
 	engine/sources/json/json_writer.h \
+	engine/sources/json/tokens.c \
+	engine/sources/json/tokens.h \
 	engine/sources/new_file.c \
 	engine/sources/new_file.h \
 	engine/sources/option.h \
@@ -82,12 +86,15 @@ libengine_a_SOURCES += \
 	engine/sources/parquet/writer.h \
 	engine/sources/path_columns.c \
 	engine/sources/path_columns.h \
-	engine/sources/ranges.c \
-	engine/sources/ranges.h \
 	engine/sources/read_options.c \
 	engine/sources/read_options.h \
 	engine/sources/roots.c \
 	engine/sources/roots.h \
 	engine/sources/source.h \
+	engine/sources/text/ranges.c \
+	engine/sources/text/ranges.h \
+	engine/sources/text/reader.c \
+	engine/sources/text/survey.c \
+	engine/sources/text/table.h \
 	engine/sources/window.c \
 	engine/sources/window.h

@@ -92,7 +92,7 @@ static bool take_declared(FieldList *declared, const char *name, Field *field)
 
 bool path_columns_find(Context *cx, Dataset *dataset)
 {
-    static const Spelling spelling = {.decimal = '.', .null = ""};
+    static const Spelling spelling = {.is_exact = true};
     DatasetSpec *spec = &dataset->spec;
     for (size_t i = 0; spec->options.partitions != CHOICE_NO && i < spec->files.count; i++)
         add_partitions(dataset, i);

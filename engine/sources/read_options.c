@@ -138,7 +138,7 @@ static const OptionRule *find_rule(Context *cx, const char *format_name, const S
 
 bool read_options_parse(Context *cx, const char *format_name, SourceOptions given, ReadOptions *options)
 {
-    *options = (ReadOptions){.quote = '"', .skip = -1};
+    *options = (ReadOptions){.quote = '"', .skip = -1, .spelling.is_exact = strcmp(format_name, "json") == 0};
     bool seen[COUNT_OF(rules)] = {0};
     for (size_t i = 0; i < given.count; i++) {
         const SourceOption *option = &given.items[i];

@@ -11,6 +11,7 @@ typedef struct Spelling {
     char decimal;
     const char *date_format, *timestamp_format;
     const char *null; /* replaces NA and the other usual words */
+    bool is_exact;    /* as in JSON: no text is NULL, and a date is ISO's unless a pattern is given */
 } Spelling;
 
 /* A character is 0 when it is left to inference. */

@@ -135,7 +135,7 @@ static const struct {
     {"a,b\n1,2\n3,4,5\n6,7\n", "22P04", "expected 2 fields, found 3 (file \"t.csv\", line 3)"},
     {"a,b\r\n\"1\n\",2\r\n3\r\n4,5\r\n", "22P04", "line 4, column \"b\""},
     {"a,b,c\n1,2\n3,4\n", "22P04", "line 2"},
-    {"a,b\n1,\"x\n2,y\n", "22P04", "never closed (file \"t.csv\", line 2)"},
+    {"a,b\n1,\"x\n2,y\n", "22P04", "never closed (file \"t.csv\", line 2, column \"b\")"},
     {"a,b\n1,\"x\"y\n", "22P04", "line 2"},
     {"a,b\n1,x\n2,caf\xe9\n", "22021", "line 3"},
     {"\x1f\x8b\x08", "22000", "truncated"},

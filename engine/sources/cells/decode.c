@@ -76,6 +76,20 @@ bool cell_decode(Context *cx, const Reading *reading, Text cell, Datum *datum)
     return true;
 }
 
+bool misfits_add(Context *cx, Misfits *misfits, const Error *earlier, size_t row, Text cell)
+{
+    bool is_tolerated = misfits->rows && strncmp(cx->error.sqlstate, "22", 2) == 0;
+    if (is_tolerated)
+        misfits->rows[row] = 1;
+    if (misfits->count++ == 0 || !is_tolerated) {
+        misfits->first = row;
+        misfits->first_text = cell;
+    } else {
+        cx->error = *earlier;
+    }
+    return is_tolerated;
+}
+
 /* The way of any cell that no kernel takes. */
 static bool decode_slowly(Context *cx, const Reading *reading, const Slices *cells, size_t row, Misfits *misfits,
                           Datum *datum)
@@ -87,20 +101,11 @@ static bool decode_slowly(Context *cx, const Reading *reading, const Slices *cel
             evidence_observe(misfits->evidence, reading->spelling, cell);
         return true;
     }
-    Error first_error = cx->error;
+    Error earlier = cx->error;
     if (cell_decode(cx, reading, cell, datum))
         return true;
     *datum = DATUM_NULL;
-    if (!misfits->rows || strncmp(cx->error.sqlstate, "22", 2) != 0) {
-        misfits->first = row;
-        return false;
-    }
-    misfits->rows[row] = 1;
-    if (misfits->count++ == 0)
-        misfits->first = row;
-    else
-        cx->error = first_error;
-    return true;
+    return misfits_add(cx, misfits, &earlier, row, cell);
 }
 
 static bool decode_values(Context *cx, const Reading *reading, const Slices *cells, Misfits *misfits, Vector *vector)
@@ -118,7 +123,7 @@ static bool decode_values(Context *cx, const Reading *reading, const Slices *cel
     return true;
 }
 
-static Vector text_vector(Arena *arena, const Type *type, const Slices *cells)
+Vector cells_as_text(Arena *arena, const Type *type, const Slices *cells)
 {
     Value *values = arena_lanes(arena, cells->count * sizeof(Value));
     for (size_t row = 0; row < cells->count; row++)
@@ -131,7 +136,7 @@ static Vector text_vector(Arena *arena, const Type *type, const Slices *cells)
 static bool needs_no_decoding(const Reading *reading, const Slices *cells)
 {
     if (reading->kind != READ_DECLARED || reading->type != &type_varchar)
-        return reading->kind == READ_TEXT || reading->kind == READ_UNDECIDED;
+        return reading_is_text(reading);
     uint32_t longest = 0;
     for (size_t row = 0; row < cells->count; row++)
         longest = MAX(longest, cells->lengths[row]);
@@ -230,7 +235,7 @@ bool cells_decode(Context *cx, const Reading *reading, const Slices *cells, Misf
 {
     IntegerForm form;
     if (needs_no_decoding(reading, cells)) {
-        *vector = text_vector(cx->arena, reading->type, cells);
+        *vector = cells_as_text(cx->arena, reading->type, cells);
         return true;
     }
     if (!find_integer_form(reading, cells, &form))

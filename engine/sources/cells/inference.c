@@ -41,8 +41,10 @@ static bool read_moment(const Candidate *candidate, const Spelling *spelling, Te
     if (candidate->order == ORDER_YMD && candidate->type != &type_date &&
         iso_read_timestamp(cell, &value->integer, &has_zone))
         return has_zone == (candidate->type == &type_timestamptz);
+    bool is_iso = cell.length >= 10 && cell.data[4] == '-' && cell.data[7] == '-';
     Moment moment;
-    return moment_read(cell, candidate->order, &moment) && moment_as(candidate->type, &moment, value);
+    return (is_iso || !spelling->is_exact) && moment_read(cell, candidate->order, &moment) &&
+           moment_as(candidate->type, &moment, value);
 }
 
 static bool read_pattern(const Candidate *candidate, const Spelling *spelling, Text cell, Value *value)
@@ -127,6 +129,8 @@ Candidates candidates_for(const Spelling *spelling)
 bool cell_is_null_word(const Spelling *spelling, Text cell)
 {
     static const char *const words[] = {"NA", "N/A", "NULL", "#N/A", "\\N"};
+    if (spelling->is_exact)
+        return false;
     if (spelling->null)
         return cell.length == 0 || text_equal(cell, text_of(spelling->null));
     for (size_t i = 0; cell.length <= 4 && i < COUNT_OF(words); i++)
@@ -179,6 +183,7 @@ void evidence_merge(Evidence *evidence, const Evidence *other)
 {
     evidence->alive &= other->alive;
     evidence->seen |= other->seen;
+    evidence->kinds |= other->kinds;
     for (size_t i = 0; i < COUNT_OF(evidence->scales); i++)
         evidence->scales[i] = MAX(evidence->scales[i], other->scales[i]);
 }

@@ -45,6 +45,7 @@ typedef struct Evidence {
     Candidates alive;
     uint16_t scales[2]; /* the most decimals seen, after a point and after a comma */
     uint16_t seen;      /* Sightings */
+    uint16_t kinds;     /* in JSON: of its values, and of the elements of its arrays */
 } Evidence;
 
 typedef enum {
@@ -82,6 +83,22 @@ typedef struct Reading {
 
 Reading evidence_reading(const Evidence *evidence, const Spelling *spelling);
 Reading reading_declared(const Field *field, const Spelling *spelling);
+static inline Reading reading_as_text(void)
+{
+    return (Reading){READ_TEXT, &type_text, NO_TYPMOD};
+}
+
+static inline bool reading_is_text(const Reading *reading)
+{
+    return reading->kind == READ_TEXT || reading->kind == READ_UNDECIDED;
+}
+
+/* Whether no further cell can change it. */
+static inline bool reading_is_final(const Reading *reading)
+{
+    return reading->kind == READ_TEXT || reading->kind == READ_DECLARED;
+}
+
 /* Whether both give every cell the same value. */
 bool readings_agree(const Reading *a, const Reading *b);
 

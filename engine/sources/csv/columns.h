@@ -1,9 +1,13 @@
 /* The columns of a table of CSV files, from the shapes of the files. */
 #pragma once
-#include "engine/sources/csv/reader.h"
+#include "engine/sources/csv/scanner.h"
+#include "engine/sources/text/table.h"
 
-/* Sniffs every file and matches their fields by name. Types are so far only guessed. The table is in the dataset's
- * arena; NULL after an error. */
-CsvTable *csv_table_create(Context *cx, Dataset *dataset);
-/* A copy whose files, evidence and readings may be changed. */
-CsvTable *csv_table_copy(Dataset *dataset, const CsvTable *table);
+/* A TextFile's shape. */
+typedef struct CsvLayout {
+    CsvDialect dialect;
+    const int *fields; /* for each column of the table: its field in this file, or -1 */
+} CsvLayout;
+
+/* Sniffs every file, matches their fields by name, and guesses at the columns' types. */
+MUST_USE bool csv_table_begin(Context *cx, Dataset *dataset, TextTable *table);

@@ -1,4 +1,4 @@
-/* CSV files as a table. sniff.c finds each file's shape, csv_format.c the columns' types, and reader.c reads rows. */
+/* CSV files as a table. sniff.c finds each file's shape, columns.c the table's columns, and scanner.c the rows. */
 #pragma once
 #include "engine/sources/dataset.h"
 

@@ -60,6 +60,7 @@ bool csv_scan_line(const CsvDialect *dialect, Text data, bool at_end, size_t sta
     *line = (CsvLine){start};
     size_t at = start;
     for (;; at++) {
+        line->fault_field = line->fault ? line->fault_field : line->fields;
         at = skip_field(dialect, data, at, line);
         if (at > data.length) {
             line->fault = FAULT_OPEN_QUOTE;

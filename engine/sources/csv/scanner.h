@@ -34,6 +34,7 @@ typedef struct CsvLine {
     size_t fields;
     bool has_quote;
     CsvFault fault;
+    size_t fault_field; /* where the quotes went wrong */
 } CsvLine;
 
 /* Reads the line at `start`, and writes where its first `most_fields` fields end. False if the data ends first, and

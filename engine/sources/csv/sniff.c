@@ -1,6 +1,6 @@
 #include "engine/sources/csv/sniff.h"
 #include "engine/sources/cells/decode.h"
-#include "engine/sources/ranges.h"
+#include "engine/sources/text/ranges.h"
 #include "engine/types/number_text.h"
 
 enum { SAMPLE_BYTES = 64 << 10, SAMPLE_LINES = 128, FEWEST_LINES = 8, MOST_TITLES = 64 };
@@ -369,11 +369,11 @@ static CsvDialect dialect_of_options(const ReadOptions *options)
                                                                        : FAULTS_DROP};
 }
 
-bool csv_sniff(Context *cx, const DatasetSpec *spec, const SourceFile *file, CsvShape *shape)
+bool csv_sniff(Context *cx, const DatasetSpec *spec, Content *content, CsvShape *shape)
 {
-    *shape = (CsvShape){{file, spec->options.compression, spec->options.encoding}};
+    *shape = (CsvShape){0};
     Window window;
-    if (!content_detect(cx, &shape->content) || !window_open(cx, &window, &shape->content, 0, SAMPLE_BYTES))
+    if (!content_detect(cx, content) || !window_open(cx, &window, content, 0, SAMPLE_BYTES))
         return false;
     Sample sample;
     size_t start;
@@ -393,9 +393,8 @@ bool csv_sniff(Context *cx, const DatasetSpec *spec, const SourceFile *file, Csv
     else
         shape->start = window.length;
     shape->dialect = sample.dialect;
-    if (shape->dialect.width > MOST_FILE_COLUMNS + 1)
-        return fail(cx, SQLSTATE_TOO_MANY_COLUMNS, "file \"%s\" has %zu columns, and a table can have %d", file->name,
-                    shape->dialect.width, MOST_FILE_COLUMNS);
+    if (!dataset_check_width(cx, spec, shape->dialect.width, 1))
+        return false;
     if (shape->has_header && sample.lines.items[sample.first].line.fault)
         shape->start = sample.lines.items[sample.first].line.start; /* so that reading it reports the fault */
     return window_check_encoding(cx, &window, shape->start) && window_check(cx, &window);

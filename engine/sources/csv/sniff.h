@@ -6,7 +6,6 @@
 #include "engine/sources/window.h"
 
 typedef struct CsvShape {
-    Content content;
     CsvDialect dialect;
     uint64_t start; /* of the first row */
     double row_bytes;
@@ -16,5 +15,5 @@ typedef struct CsvShape {
     Evidence *evidence; /* for each field, from the first rows */
 } CsvShape;
 
-/* Its arrays are in cx->arena. An empty file has a width of 0. */
-MUST_USE bool csv_sniff(Context *cx, const DatasetSpec *spec, const SourceFile *file, CsvShape *shape);
+/* Completes the content. The shape's arrays are in cx->arena. An empty file has a width of 0. */
+MUST_USE bool csv_sniff(Context *cx, const DatasetSpec *spec, Content *content, CsvShape *shape);

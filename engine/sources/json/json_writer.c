@@ -1,29 +1,8 @@
 #include "engine/sources/json/json_writer.h"
 #include "engine/types/array.h"
 #include "engine/types/formatting.h"
+#include "engine/types/json.h"
 #include "engine/vector/render.h"
-
-void json_write_string(Buffer *out, Text text)
-{
-    static const char specials[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
-    buffer_add_char(out, '"');
-    size_t plain = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        uint8_t c = (uint8_t)text.data[i];
-        if (c >= ' ' && c != '"' && c != '\\')
-            continue;
-        buffer_add(out, text.data + plain, i - plain);
-        const char *special = c ? strchr(specials, c) : NULL;
-        if (special)
-            buffer_add(out, (char[]){'\\', letters[special - specials]}, 2);
-        else
-            buffer_printf(out, "\\u%04x", c);
-        plain = i + 1;
-    }
-    if (plain < text.length)
-        buffer_add(out, text.data + plain, text.length - plain);
-    buffer_add_char(out, '"');
-}
 
 const Text *json_object_leads(Context *cx, FieldList columns)
 {
@@ -31,7 +10,7 @@ const Text *json_object_leads(Context *cx, FieldList columns)
     for (size_t i = 0; i < columns.count; i++) {
         Buffer lead = {cx->arena};
         buffer_add_char(&lead, i ? ',' : '{');
-        json_write_string(&lead, text_of(columns.items[i].name));
+        json_print_string(text_of(columns.items[i].name), &lead);
         buffer_add_char(&lead, ':');
         leads[i] = buffer_text(&lead);
     }
@@ -49,7 +28,7 @@ static void write_scalar(const Type *type, Text text, Buffer *out)
     else if (is_number || type == &type_json || type == &type_jsonb)
         buffer_add_text(out, text);
     else
-        json_write_string(out, text);
+        json_print_string(text, out);
     for (size_t i = start; type == &type_json && i < out->length; i++)
         out->data[i] = out->data[i] == '\n' || out->data[i] == '\r' ? ' ' : out->data[i];
     char *space = type == &type_timestamp || type == &type_timestamptz

@@ -7,5 +7,4 @@ const Text *json_object_leads(Context *cx, FieldList columns);
 /* Each row's value, in cx->arena; NULL after an error. */
 const Text *json_render(Context *cx, const Vector *vector, size_t rows);
 
-void json_write_string(Buffer *out, Text text);
 MUST_USE bool json_write_value(Context *cx, const Type *type, Datum datum, Buffer *out);

@@ -1,4 +1,4 @@
-#include "engine/sources/ranges.h"
+#include "engine/sources/text/ranges.h"
 #include "engine/base/parallel.h"
 
 enum { SHORTEST_RANGE = 256 << 10, LONGEST_RANGE = 16 << 20, RANGES_FOR_ANY_THREADS = 8 };
