@@ -64,6 +64,9 @@ typedef struct SessionClient {
     void (*leave_loop)(struct SessionClient *client);
     /* Called on any thread, under a lock, by pg_terminate_backend(): arrange to send 57P01 and close the session. */
     void (*terminate)(struct SessionClient *client);
+    /* With this, a call may leave the session parked rather than wait for its commit. It is then called on another
+     * thread, under a lock, when the same call should be made again. */
+    void (*wake)(struct SessionClient *client);
 } SessionClient;
 
 typedef struct SettingValue {
@@ -115,6 +118,8 @@ MUST_USE bool session_submit(Session *session, Text sql);
 MUST_USE bool session_next_portal(Session *session, Portal **portal);
 /* Commits the implicit transaction of the extended protocol, if one is open. */
 MUST_USE bool session_sync(Session *session);
+/* Whether the last session_sync() or portal_next() has yet to finish: see SessionClient.wake. */
+bool session_is_parked(const Session *session);
 
 /* Prepared statements and portals. They belong to the session; "" names the unnamed one. A pointer to one holds
  * until the next call that prepares, binds, closes, syncs or runs another. */
@@ -175,6 +180,7 @@ typedef enum {
     STEP_SUSPENDED, /* the row limit was reached */
     STEP_DONE,      /* portal_tag() says what was done */
     STEP_EMPTY,     /* the statement was empty */
+    STEP_PARKED,    /* see SessionClient.wake */
     STEP_COPY_IN,   /* give portal_copy_data() the data, then call portal_next() again to end it */
     STEP_COPY_OUT,  /* STEP_COPY_DATA follows until STEP_DONE */
     STEP_COPY_DATA, /* a batch of one bytea column, each row the contents of one CopyData */

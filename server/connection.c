@@ -72,6 +72,11 @@ static StreamResult receive(Context *cx, Connection *connection)
     return STREAM_DONE;
 }
 
+static bool is_parked(const Connection *connection)
+{
+    return connection->entry.session && session_is_parked(connection->entry.session);
+}
+
 /* One step, unless the socket is in the way. Nothing is produced while output is backed up. */
 static StreamResult advance(Context *cx, Connection *connection)
 {
@@ -89,8 +94,9 @@ static StreamResult advance(Context *cx, Connection *connection)
     case PHASE_STARTING_TLS:
         return start_tls(connection);
     case PHASE_RUNNING:
+    case PHASE_SYNCING:
         request_continue(connection);
-        return STREAM_DONE;
+        return is_parked(connection) ? STREAM_NEEDS_READ : STREAM_DONE;
     default:
         return receive(cx, connection);
     }
@@ -157,7 +163,9 @@ static TaskWait run(Task *task)
     if (turn.result == STREAM_CLOSED)
         return finish(connection);
     stream_return_buffers(&connection->stream);
-    return turn.result == STREAM_NEEDS_READ ? WAIT_READABLE : WAIT_WRITABLE;
+    if (turn.result == STREAM_NEEDS_READ)
+        return is_parked(connection) ? WAIT_WOKEN : WAIT_READABLE;
+    return WAIT_WRITABLE;
 }
 
 static void abandoned(Task *task)
@@ -203,6 +211,11 @@ static void on_leave_loop(SessionClient *client)
     task_leave_loop(&CONTAINER_OF(client, Connection, client)->task);
 }
 
+static void on_wake(SessionClient *client)
+{
+    task_wake(&CONTAINER_OF(client, Connection, client)->task);
+}
+
 static void on_terminate(SessionClient *client)
 {
     Connection *connection = CONTAINER_OF(client, Connection, client);
@@ -221,7 +234,7 @@ void connection_accept(Server *server, int socket, const Peer *peer)
     *connection = (Connection){
         .task = {&kind, socket, clock_nanoseconds() + server->config->login_timeout * NANOSECONDS_PER_SECOND},
         .stream = {&connection->task},
-        .client = {on_notice, on_leave_loop, on_terminate},
+        .client = {on_notice, on_leave_loop, on_terminate, on_wake},
         .server = server,
         .peer = *peer,
         .entry = {&connection->client},

@@ -14,6 +14,7 @@ typedef enum {
     PHASE_IDLE,     /* logged in, between messages */
     PHASE_SKIPPING, /* to the next Sync, after an error */
     PHASE_RUNNING,  /* a portal has more to send */
+    PHASE_SYNCING,  /* a Sync waits for its commit */
     PHASE_COPY_IN,
     PHASE_CLOSING,
 } Phase;

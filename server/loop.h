@@ -14,7 +14,7 @@ typedef struct Loops Loops;
 typedef struct Task Task;
 
 /* What a task waits for after its turn. It may be run again sooner. */
-typedef enum { WAIT_READABLE, WAIT_WRITABLE, TASK_FINISHED } TaskWait;
+typedef enum { WAIT_READABLE, WAIT_WRITABLE, WAIT_WOKEN, TASK_FINISHED } TaskWait;
 
 typedef struct TaskKind {
     TaskWait (*run)(Task *task);

@@ -119,6 +119,8 @@ static bool step_portal(Connection *connection)
     case STEP_COPY_DATA:
         reply_copy_data(out, batch_column(batch, 0), batch->count);
         return true;
+    case STEP_PARKED:
+        return true;
     case STEP_SUSPENDED:
         reply_bare(out, REPLY_PORTAL_SUSPENDED);
         break;
@@ -134,9 +136,19 @@ static bool step_portal(Connection *connection)
     return end_portal(connection);
 }
 
+static bool step_sync(Connection *connection)
+{
+    connection->phase = PHASE_SYNCING;
+    if (!session_sync(session_of(connection)))
+        return false;
+    if (!session_is_parked(session_of(connection)))
+        request_ready(connection);
+    return true;
+}
+
 void request_continue(Connection *connection)
 {
-    if (!connection->rows && !step_portal(connection))
+    if (!connection->rows && !(connection->phase == PHASE_SYNCING ? step_sync : step_portal)(connection))
         send_session_error(connection);
     if (!connection->rows)
         return;
@@ -276,10 +288,7 @@ static bool on_close(Context *cx, Connection *connection, Text body)
 static bool on_sync(Context *cx, Connection *connection, Text body)
 {
     connection->ends_with_ready = true;
-    if (!fields_end(cx, &(FieldReader){body}) || !session_sync(session_of(connection)))
-        return false;
-    request_ready(connection);
-    return true;
+    return fields_end(cx, &(FieldReader){body}) && step_sync(connection);
 }
 
 static bool on_copy_fail(Context *cx, Connection *connection, Text body)

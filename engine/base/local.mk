@@ -25,4 +25,6 @@ libengine_a_SOURCES += \
 	engine/base/small_blocks.h \
 	engine/base/sqlstate.h \
 	engine/base/text.c \
-	engine/base/text.h
+	engine/base/text.h \
+	engine/base/thread.c \
+	engine/base/thread.h

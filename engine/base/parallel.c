@@ -1,11 +1,9 @@
 #include "engine/base/parallel.h"
-#include <pthread.h>
+#include "engine/base/thread.h"
 #include <sched.h>
-#include <signal.h>
 #include <stdlib.h>
 
 enum {
-    WORKER_STACK = 16 << 20,
     /* A query is a quick series of parallel steps, and waking a thread takes longer than many of them. */
     SPIN_NANOSECONDS = 300000,
 };
@@ -148,20 +146,12 @@ Pool *pool_create(size_t threads)
     pthread_cond_init(&pool->work_posted, NULL);
     pthread_cond_init(&pool->helper_left, NULL);
 
-    sigset_t all, before; /* signals are for the program's own threads */
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, WORKER_STACK);
     for (; pool->worker_count < wanted; pool->worker_count++) {
         Worker *worker = &pool->workers[pool->worker_count];
         *worker = (Worker){pool, pool->worker_count + 1};
-        if (pthread_create(&worker->thread, &attributes, worker_main, worker) != 0)
+        if (!thread_start(&worker->thread, worker_main, worker))
             break;
     }
-    pthread_attr_destroy(&attributes);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (pool->worker_count == wanted)
         return pool;
     pool_destroy(pool);

@@ -85,6 +85,7 @@ static void pop_savepoint(Session *session)
 
 static void end_block(Session *session, bool committed)
 {
+    transaction_rollback(&session->transaction);
     while (session->savepoints)
         pop_savepoint(session);
     if (session->before_transaction) {
@@ -96,8 +97,8 @@ static void end_block(Session *session, bool committed)
     if (committed)
         portals_hold(session);
     portals_close_since(session, 0, true);
-    transaction_rollback(&session->transaction);
     session->block = BLOCK_NONE;
+    session->parked = false;
     session->tick++;
 }
 
@@ -112,7 +113,12 @@ static bool settle(Context *cx, void *argument)
     return constraints_before_commit(cx) && temporary_before_commit(cx);
 }
 
-static bool commit(Context *cx, void *argument)
+static void wake_client(void *client)
+{
+    ((SessionClient *)client)->wake(client);
+}
+
+static bool begin_commit(Context *cx, void *client)
 {
     const Session *session = session_of(cx);
     if (!portals_exhaust_holdable(cx))
@@ -122,13 +128,20 @@ static bool commit(Context *cx, void *argument)
         if (!block_retrying(cx, settle, NULL))
             return false;
     }
-    return transaction_commit(cx);
+    transaction_begin_commit(cx, client ? wake_client : NULL, client);
+    return true;
 }
 
-bool block_commit(Context *cx)
+bool block_commit(Context *cx, bool may_park)
 {
-    bool committed = context_guard(cx, commit, NULL);
-    end_block(session_of(cx), committed);
+    Session *session = session_of(cx);
+    SessionClient *client = may_park && session->client && session->client->wake ? session->client : NULL;
+    bool begun = session->parked || context_guard(cx, begin_commit, client);
+    session->parked = begun && client && transaction_is_committing(cx->transaction);
+    if (session->parked)
+        return true;
+    bool committed = begun && transaction_end_commit(cx);
+    end_block(session, committed);
     return committed;
 }
 
@@ -145,7 +158,7 @@ void block_fail(Session *session)
 {
     session->transaction.must_retry = false;
     session->transaction.blocker.turn = 0;
-    if (session->block != BLOCK_EXPLICIT && session->block != BLOCK_FAILED) {
+    if (session->parked || (session->block != BLOCK_EXPLICIT && session->block != BLOCK_FAILED)) {
         block_rollback(session);
         return;
     }
@@ -222,7 +235,7 @@ static bool finish(Context *cx, Command *command, bool commits)
     command->tag = commits ? "COMMIT" : "ROLLBACK";
     if (!commits)
         block_rollback(session);
-    else if (!block_commit(cx))
+    else if (!block_commit(cx, !chain))
         return false;
     if (chain) {
         block_ensure(session);

@@ -19,7 +19,10 @@ static bool run_and_commit(Context *cx, void *argument)
 {
     const Task *task = argument;
     transaction_refresh(cx);
-    return block_retrying(cx, task->work, task->argument) && transaction_commit(cx);
+    if (!block_retrying(cx, task->work, task->argument))
+        return false;
+    transaction_begin_commit(cx, NULL, NULL);
+    return transaction_end_commit(cx);
 }
 
 /* Runs work() in a transaction of the superuser's, outside any session. What it allocates is in cx->arena. */
@@ -121,10 +124,10 @@ static bool open_parts(Context *cx, void *argument)
     Database *database = opening->database;
     Arena *arena = &database->arena;
     database->pool = pool_create(options->threads ? options->threads : usable_cores());
-    if (!database->pool)
-        return fail(cx, SQLSTATE_INSUFFICIENT_RESOURCES, "could not start the query threads");
     arena_defer(arena, destroy_pool, database->pool);
     database->store = store_create(arena, FIRST_USER_OID);
+    if (!database->pool || !database->store)
+        return fail(cx, SQLSTATE_INSUFFICIENT_RESOURCES, "could not start the engine's threads");
     database->cache = cache_create(&query_runner);
     if (!database->cache)
         unwind_out_of_memory(0);

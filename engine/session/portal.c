@@ -271,16 +271,19 @@ static bool take_step(Context *cx, void *argument)
     Portal *portal = step->portal;
     Session *session = portal->session;
     const Statement *statement = portal->compiled->statement;
+    bool resumes = session->parked;
     if (!statement)
         step->answer = STEP_EMPTY;
-    else if (!block_admit(cx, statement) || !advance(cx, step))
+    else if (!resumes && (!block_admit(cx, statement) || !advance(cx, step)))
         return false;
     if (step->answer != STEP_DONE && step->answer != STEP_EMPTY)
         return true;
     bool ends_query = portal->from_simple_query && session->next_statement >= session->script->statements.count;
-    if (ends_query && session->block == BLOCK_IMPLICIT && !block_commit(cx))
+    if ((resumes || (ends_query && session->block == BLOCK_IMPLICIT && !session->parked)) && !block_commit(cx, true))
         return false;
-    if (statement)
+    if (session->parked)
+        step->answer = STEP_PARKED;
+    else if (statement)
         activity_log_if_slow(session, cx, statement);
     return true;
 }

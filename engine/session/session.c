@@ -246,7 +246,7 @@ static bool clean_up(Context *cx, void *argument)
     session->supervisor.deadline = session->transaction.lock_timeout = 0;
     block_refresh(cx);
     session->transaction.isolation = ISOLATION_READ_COMMITTED;
-    return block_retrying(cx, drop_temporary_schema, NULL) && block_commit(cx);
+    return block_retrying(cx, drop_temporary_schema, NULL) && block_commit(cx, false);
 }
 
 void session_close(Session *session)
@@ -380,7 +380,12 @@ bool session_next_portal(Session *session, Portal **portal)
 
 static bool commit_implicit(Context *cx, void *argument)
 {
-    return block_commit(cx);
+    return block_commit(cx, true);
+}
+
+bool session_is_parked(const Session *session)
+{
+    return session->parked;
 }
 
 bool session_sync(Session *session)
@@ -389,6 +394,7 @@ bool session_sync(Session *session)
         return false;
     if (session->block == BLOCK_NONE)
         portals_close_since(session, 0, true);
-    rest(session);
+    if (!session->parked)
+        rest(session);
     return true;
 }

@@ -60,6 +60,7 @@ struct Session {
 
     Transaction transaction;
     BlockState block;
+    bool parked;      /* its commit is under way, and the client will be woken */
     bool has_queried; /* in this transaction */
     int64_t level;    /* among the choices of transaction_isolation */
     bool deferrable;
@@ -136,7 +137,7 @@ MUST_USE bool block_admit(Context *cx, const Statement *statement);
 /* Whether the statement is in a block that more statements may follow in. */
 bool block_is_open(const Session *session);
 /* These end the transaction, and close the portals that go with it, except one that is running. */
-MUST_USE bool block_commit(Context *cx);
+MUST_USE bool block_commit(Context *cx, bool may_park); /* if the session is then `parked`, call it again */
 void block_rollback(Session *session);
 void block_fail(Session *session);
 /* Runs work() again for as long as it fails only for having met another transaction. */

@@ -1,8 +1,8 @@
 /* Folding small pieces together, on a thread of its own. For each table that has new pieces, files that are large and
  * mostly alive stay; every other live row is written again, and one SQLite transaction swaps old pieces for new. */
+#include "engine/base/thread.h"
 #include "engine/storage/folder.h"
 #include "engine/storage/store.h"
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -191,11 +191,7 @@ static void *checkpointer_main(void *argument)
 
 bool checkpointer_start(Journal *journal, Context *cx)
 {
-    sigset_t all, before; /* signals are for the program's own threads */
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    journal->has_checkpointer = pthread_create(&journal->checkpointer, NULL, checkpointer_main, journal) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    journal->has_checkpointer = thread_start(&journal->checkpointer, checkpointer_main, journal);
     return journal->has_checkpointer ||
            fail(cx, SQLSTATE_INSUFFICIENT_RESOURCES, "could not start the checkpoint thread");
 }

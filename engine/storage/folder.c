@@ -99,6 +99,19 @@ void sql_roll_back(Journal *journal)
     sqlite3_exec(journal->database, "ROLLBACK", NULL, NULL, NULL);
 }
 
+/* A sync that lengthens a file must write its metadata too. SQLite reads zeros as the end of the log. */
+void sql_lengthen_log(Journal *journal)
+{
+    enum { LOG_BYTES = 1024 * (4096 + 24) }; /* the pages after which SQLite starts the log again */
+    static const char zeros[64 << 10];
+    sqlite3_file *log = NULL;
+    sqlite3_int64 size = LOG_BYTES;
+    if (sqlite3_file_control(journal->database, NULL, SQLITE_FCNTL_JOURNAL_POINTER, &log) == SQLITE_OK &&
+        log->pMethods && log->pMethods->xFileSize(log, &size) == SQLITE_OK)
+        while (size < LOG_BYTES && log->pMethods->xWrite(log, zeros, sizeof(zeros), size) == SQLITE_OK)
+            size += sizeof(zeros);
+}
+
 bool entries_put(Journal *journal, Context *cx, Oid oid, Text definition)
 {
     sqlite3_stmt *statement = sql_statement(journal, definition.length ? SQL_PUT_ENTRY : SQL_DELETE_ENTRY);

@@ -42,6 +42,7 @@ struct Journal {
     sqlite3_stmt *statements[SQL_COUNT];
     int64_t last_piece; /* numbers are never used again, so that a checkpoint knows its pieces by them */
     bool started;
+    uint64_t commits;
     PieceEntries at_start; /* by table; only while the folder is read */
     struct Group *group;   /* the commit that is being written */
 
@@ -59,6 +60,8 @@ MUST_USE bool sql_next(Journal *journal, Context *cx, sqlite3_stmt *statement, b
 void sql_bind_text(sqlite3_stmt *statement, int parameter, Text bytes);
 /* Abandons the SQLite transaction, if one is open. */
 void sql_roll_back(Journal *journal);
+/* Makes later commits quicker, if it can. */
+void sql_lengthen_log(Journal *journal);
 /* An empty definition deletes the entry. */
 MUST_USE bool entries_put(Journal *journal, Context *cx, Oid oid, Text definition);
 MUST_USE bool pieces_add(Journal *journal, Context *cx, Oid table, const Piece *piece);

@@ -2,6 +2,8 @@
 #include "engine/storage/folder.h"
 #include "engine/storage/store.h"
 
+enum { COMMITS_OF_A_BUSY_SERVER = 32 };
+
 typedef struct StagedEntry {
     Oid oid;
     Text definition; /* empty to delete it */
@@ -80,6 +82,8 @@ bool journal_begin(Journal *journal, Context *cx)
 {
     pthread_mutex_lock(&journal->mutex);
     journal->group = NEW(cx->arena, Group);
+    if (++journal->commits == COMMITS_OF_A_BUSY_SERVER)
+        sql_lengthen_log(journal);
     return sql_run(journal, cx, sql_statement(journal, SQL_BEGIN));
 }
 

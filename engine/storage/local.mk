@@ -1,6 +1,7 @@
 libengine_a_SOURCES += \
 	engine/storage/checkpoint.c \
 	engine/storage/commit.c \
+	engine/storage/commit.h \
 	engine/storage/compaction.c \
 	engine/storage/counters.c \
 	engine/storage/counters.h \

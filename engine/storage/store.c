@@ -1,4 +1,5 @@
 #include "engine/storage/store.h"
+#include "engine/storage/commit.h"
 #include "engine/storage/counters.h"
 
 static void destroy_snapshot(Shared *object)
@@ -41,7 +42,8 @@ Store *store_create(Arena *arena, Oid first_oid)
     arena_defer(arena, close_store, store);
     store->counters = counters_create(arena);
     store_publish(store, snapshot_make(arena, NULL, NULL));
-    return store;
+    store->committer = committer_start(arena, store);
+    return store->committer ? store : NULL;
 }
 
 Arena *store_lasting_arena(Store *store)

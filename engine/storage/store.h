@@ -5,21 +5,20 @@
 enum { LOCK_BUCKETS = 1024 };
 
 struct Store {
-    pthread_mutex_t mutex; /* for the members down to `committing`; never held for long, or while allocating */
+    pthread_mutex_t mutex; /* for the members down to `last_turn`; never held for long, or while allocating */
     const Snapshot *latest;
     struct Holding *locks[LOCK_BUCKETS];
     Transaction *waiters;
     uint64_t last_turn;
-    struct Commit *commit_queue;
-    bool committing; /* a thread is working through the queue, and only it may use the journal */
 
+    struct Committer *committer;
     struct Journal *journal; /* NULL when nothing is stored */
     struct Counters *counters;
     _Atomic Oid next_oid;
     struct LastingArena *_Atomic lasting;
 };
 
-/* An empty store in the arena, which closes it. */
+/* An empty store in the arena, which closes it. NULL if its thread cannot be started. */
 Store *store_create(Arena *arena, Oid first_oid);
 /* The committed state, held by `holder`. */
 const Snapshot *store_latest(Store *store, Arena *holder);

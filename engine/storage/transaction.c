@@ -1,3 +1,4 @@
+#include "engine/storage/commit.h"
 #include "engine/storage/locks.h"
 #include "engine/storage/store.h"
 
@@ -46,6 +47,9 @@ void transaction_refresh(Context *cx)
 
 void transaction_rollback(Transaction *transaction)
 {
+    if (transaction->commit)
+        commit_await(transaction);
+    transaction->commit = NULL;
     locks_publish(transaction, (Workspace){0}, NULL, NEWS_OF_RELEASE);
     transaction->pinned = transaction->must_retry = transaction->used_sequence = false;
     transaction->reading = NULL;

@@ -61,9 +61,10 @@ typedef struct Transaction {
     Store *store;
     Isolation isolation;
     bool read_only;
-    int64_t lock_timeout; /* nanoseconds; 0 for none */
-    bool pinned;          /* its snapshot no longer moves, since a statement has read data above READ COMMITTED */
-    Arena arena;          /* freed when the transaction ends */
+    int64_t lock_timeout;  /* nanoseconds; 0 for none */
+    bool pinned;           /* its snapshot no longer moves, since a statement has read data above READ COMMITTED */
+    struct Commit *commit; /* between the two steps */
+    Arena arena;           /* freed when the transaction ends */
 
     const Snapshot *reading;            /* what scans see; held by the statement that is running */
     bool estimates_only;                /* tables' statistics leave out exact facts, so that a plan survives writes */
@@ -90,8 +91,12 @@ void transaction_destroy(Transaction *transaction);
 
 /* Call before each statement. Brings the view up to date unless the snapshot is pinned. */
 void transaction_refresh(Context *cx);
-/* Returns once the changes are on disk and visible. Either way, the transaction is then over. */
-MUST_USE bool transaction_commit(Context *cx);
+/* A commit has two steps. If it is still under way after the first, wake() will be called on another thread when it
+ * is done; that is optional. The second waits for it, and succeeds if the changes are on disk and visible. Either way
+ * the transaction is then over. */
+void transaction_begin_commit(Context *cx, void (*wake)(void *waiter), void *waiter);
+bool transaction_is_committing(const Transaction *transaction);
+MUST_USE bool transaction_end_commit(Context *cx);
 void transaction_rollback(Transaction *transaction);
 
 typedef struct Savepoint {
