@@ -21,10 +21,11 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from bench.workload import QUERIES, TABLES, generators
+from bench.workload import QUERIES, TABLES, Query, generators
 from harness.server import ROOT, Server
 
 PEER = "@duckdb/node-api@2.0.0-r.1"
+DEFAULT_FOLDER = ROOT / "build/bench"
 Rows = list[list[str | None]]
 Engine = Callable[[str], tuple[float, Rows]]
 
@@ -47,9 +48,9 @@ def duckdb(folder: Path) -> Iterator[Engine]:
 
 
 @contextlib.contextmanager
-def catalpa(data: Path) -> Iterator[Engine]:
+def catalpa(data: Path, *options: str) -> Iterator[Engine]:
     with tempfile.TemporaryDirectory() as home, contextlib.ExitStack() as stack:
-        server = Server(Path(home), ["--file-root", data])
+        server = Server(Path(home), ["--file-root", data, *options])
         stack.callback(server.stop)
         connection = stack.enter_context(server.connect())
 
@@ -62,13 +63,22 @@ def catalpa(data: Path) -> Iterator[Engine]:
             cells = ((result.get_value(row, i) for i in range(result.nfields)) for row in range(result.ntuples))
             return seconds, [[None if value is None else bytes(value).decode() for value in row] for row in cells]
         yield run
+        peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[0]
+        print(f"our peak memory: {int(peak) >> 10} MB")
 
 
-def load(ours: Engine, theirs: Engine, data: Path, rows: int) -> None:
+def write_files(theirs: Engine, folder: Path, rows: int) -> Path:
+    data = folder / str(rows)
+    data.mkdir(exist_ok=True)
     for table, query in generators(rows).items():
+        if not (data / f"{table}.csv").exists():
+            theirs(f"COPY ({query}) TO '{data}/{table}.csv'")
+    return data
+
+
+def load(ours: Engine, theirs: Engine, data: Path) -> None:
+    for table in TABLES:
         file = data / f"{table}.csv"
-        if not file.exists():
-            theirs(f"COPY ({query}) TO '{file}'")
         theirs(f"CREATE TEMP TABLE {table} ({TABLES[table]}); COPY {table} FROM '{file}' (HEADER)")
         ours(f"CREATE TEMP TABLE {table} ({TABLES[table]}) USING csv OPTIONS (path '{file.name}', header 'true'); "
              f"CACHE TABLE {table}")
@@ -88,8 +98,7 @@ def agree(ours: Rows, theirs: Rows) -> bool:
     return len(a) == len(b) and all(s == t and math.isclose(m, n, rel_tol=1e-6) for (s, m), (t, n) in zip(a, b))
 
 
-def race(name: str, ours: Engine, theirs: Engine, runs: int) -> float:
-    query = QUERIES[name]
+def race(name: str, query: Query, ours: Engine, theirs: Engine, runs: int) -> float:
     peer_sql = query.peer_sql or query.sql
     if not agree(ours(query.sql)[1], theirs(peer_sql)[1]):
         raise RuntimeError("the answers differ")
@@ -105,16 +114,15 @@ def main() -> int:
     parser.add_argument("--rows", type=int, default=10_000_000)
     parser.add_argument("--only", default="", help="a pattern that query names must match")
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--folder", type=Path, default=ROOT / "build/bench", help="where DuckDB and the data are kept")
+    parser.add_argument("--folder", type=Path, default=DEFAULT_FOLDER, help="where DuckDB and the data are kept")
     args = parser.parse_args()
-    data = args.folder.resolve() / str(args.rows)
-    data.mkdir(parents=True, exist_ok=True)
+    folder = args.folder.resolve()
     ratios, failed = [], 0
-    with duckdb(args.folder) as theirs, catalpa(data) as ours:
-        load(ours, theirs, data, args.rows)
+    with duckdb(folder) as theirs, catalpa(data := write_files(theirs, folder, args.rows)) as ours:
+        load(ours, theirs, data)
         for name in filter(re.compile(args.only).search, QUERIES):
             try:
-                ratios.append(race(name, ours, theirs, args.runs))
+                ratios.append(race(name, QUERIES[name], ours, theirs, args.runs))
             except RuntimeError as error:
                 print(f"{name}: {error}")
                 failed += 1
