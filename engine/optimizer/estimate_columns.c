@@ -15,8 +15,7 @@ static ColumnEstimate opaque(Estimator *estimator, const Plan *plan, double dist
     return (ColumnEstimate){distinct, distinct, .source = plan, .source_rows = rows, .source_reached = rows};
 }
 
-/* How many of `values` values, spread evenly over `before` rows, are left in `after` of those rows. */
-static double thinned(double values, double before, double after)
+double estimate_thinned(double values, double before, double after)
 {
     if (after < before && values > 1)
         values *= -expm1(fmax(1, before / values) * log1p(-after / before));
@@ -25,8 +24,8 @@ static double thinned(double values, double before, double after)
 
 static ColumnEstimate thin(ColumnEstimate column, double before, double after)
 {
-    column.distinct = thinned(column.distinct, before, after);
-    column.source_reached = thinned(column.source_reached, before, after);
+    column.distinct = estimate_thinned(column.distinct, before, after);
+    column.source_reached = estimate_thinned(column.source_reached, before, after);
     return column;
 }
 
@@ -62,13 +61,13 @@ static ColumnEstimate of_filter(Estimator *estimator, const Plan *filter, const 
 {
     ColumnEstimate column = estimate_column(estimator, filter->children, expr);
     double before = estimate_rows(estimator, plan_child(filter)), after = estimate_rows(estimator, filter);
-    column.source_reached = thinned(column.source_reached, before, after);
+    column.source_reached = estimate_thinned(column.source_reached, before, after);
     FOR_EACH (term, terms_of(estimator, filter->filter.condition)) {
         const Expr *restricted = restricted_column(term);
         if (restricted && restricted->column.id == expr->column.id)
             before *= column_estimate_restrict(&column, term);
     }
-    column.distinct = thinned(column.distinct, before, after);
+    column.distinct = estimate_thinned(column.distinct, before, after);
     return column;
 }
 

@@ -62,6 +62,13 @@ static double of_join(Estimator *estimator, const Plan *join)
     return left * (kind == JOIN_SEMI ? matched : fmax(0.1, 1 - matched));
 }
 
+double estimate_pairs(Estimator *estimator, const Plan *join)
+{
+    Matching matching = split_condition(estimator, join);
+    return estimate_rows(estimator, plan_child(join)) * estimate_rows(estimator, plan_right(join)) *
+           estimate_key_selectivity(matching.keys.items, matching.keys.count);
+}
+
 static double of_set_call(Estimator *estimator, const Expr *call)
 {
     if (call->kind != EXPR_CALL || !call->function->set)

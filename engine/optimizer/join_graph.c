@@ -25,10 +25,21 @@ bool join_graph_takes(const Plan *plan)
     return kind != JOIN_RIGHT && kind != JOIN_FULL && kind != JOIN_SINGLE && !(plan_own_traits(plan) & EXPR_VOLATILE);
 }
 
+/* A filter on a group key goes on down to the rows that are grouped. */
+static double row_cost(Estimator *estimator, const Plan *plan)
+{
+    double rows = estimate_rows(estimator, plan);
+    while (plan->kind == PLAN_PROJECT || plan->kind == PLAN_FILTER)
+        plan = plan_child(plan);
+    return plan->kind == PLAN_AGGREGATE ? 2 * estimate_rows(estimator, plan_child(plan)) / rows : 0;
+}
+
 static JoinLeaf *add_leaf(Context *cx, Gathering *gathering, const Plan *plan)
 {
     plan = gathering->prepare(cx, plan, gathering->argument);
-    list_push(cx->arena, &gathering->graph->leaves, (JoinLeaf){plan, estimate_rows(gathering->estimator, plan)});
+    Estimator *estimator = gathering->estimator;
+    list_push(cx->arena, &gathering->graph->leaves,
+              (JoinLeaf){plan, estimate_rows(estimator, plan), row_cost(estimator, plan)});
     list_push(cx->arena, &gathering->columns, columns_defined(cx, plan->output));
     return &gathering->graph->leaves.items[gathering->graph->leaves.count - 1];
 }
@@ -68,7 +79,9 @@ static LeafSet gather(Context *cx, Gathering *gathering, const Plan *plan)
     JoinLeaf *leaf = add_leaf(cx, gathering, plan_right(plan));
     leaf->attachment = plan;
     leaf->needs = needs ? needs : left;
-    leaf->growth = estimate_rows(gathering->estimator, plan) / estimate_rows(gathering->estimator, plan_child(plan));
+    double rows_in = estimate_rows(gathering->estimator, plan_child(plan));
+    leaf->growth = estimate_rows(gathering->estimator, plan) / rows_in;
+    leaf->partners = estimate_pairs(gathering->estimator, plan) / rows_in;
     if (plan->join.mark)
         column_set_add(cx, &gathering->columns.items[graph->leaves.count - 1], plan->join.mark->column.id);
     return left | leaf_bit(graph->leaves.count - 1);
@@ -132,7 +145,7 @@ static bool add_equality(Context *cx, Gathering *gathering, const Expr *term)
     return true;
 }
 
-static const KeyMember *first_member(const KeyClass *class, LeafSet leaves)
+const KeyMember *key_class_member(const KeyClass *class, LeafSet leaves)
 {
     const KeyMember *member = class->members.items;
     while (!(leaves & leaf_bit(member->leaf)))
@@ -145,7 +158,7 @@ static void finish_class(Context *cx, JoinGraph *graph, const KeyClass *class)
 {
     connect(graph, class->leaves, class->leaves);
     FOR_EACH (member, class->members) {
-        const Expr *first = first_member(class, leaf_bit(member.leaf))->expr;
+        const Expr *first = key_class_member(class, leaf_bit(member.leaf))->expr;
         JoinLeaf *leaf = &graph->leaves.items[member.leaf];
         if (first != member.expr)
             leaf->plan = plan_filter(cx, expr_compare(cx, COMPARE_EQ, first, member.expr), leaf->plan);
@@ -209,8 +222,8 @@ double join_graph_rows(const JoinGraph *graph, const JoinTree *left, const JoinT
     for (size_t i = 0; i < graph->classes.count; i++) {
         const KeyClass *class = &graph->classes.items[i];
         if (class_links(class, left, right))
-            graph->scratch[keys++] =
-                (KeyPair){&first_member(class, left->leaves)->estimate, &first_member(class, right->leaves)->estimate};
+            graph->scratch[keys++] = (KeyPair){&key_class_member(class, left->leaves)->estimate,
+                                               &key_class_member(class, right->leaves)->estimate};
     }
     const JoinLeaf *attached = join_tree_attached(graph, right);
     double rows =
@@ -230,8 +243,8 @@ static const Plan *plan_of_tree(Context *cx, const JoinGraph *graph, const JoinT
     FOR_EACH (class, graph->classes)
         if (class_links(&class, left, right))
             list_push(cx->arena, &terms,
-                      expr_compare(cx, COMPARE_EQ, first_member(&class, left->leaves)->expr,
-                                   first_member(&class, right->leaves)->expr));
+                      expr_compare(cx, COMPARE_EQ, key_class_member(&class, left->leaves)->expr,
+                                   key_class_member(&class, right->leaves)->expr));
     FOR_EACH (predicate, graph->predicates)
         if (predicate_links(&predicate, left, right))
             list_push(cx->arena, &terms, predicate.term);

@@ -24,11 +24,11 @@ static inline bool leaves_within(LeafSet inner, LeafSet outer)
  * the tree that holds the leaves it `needs`. */
 typedef struct JoinLeaf {
     const Plan *plan;
-    double rows;
+    double rows, row_cost; /* the work that is saved for each row that is filtered out early */
     LeafSet neighbours;
     const Plan *attachment; /* that join, or NULL */
     LeafSet needs;
-    double growth; /* of an attached leaf: rows out for each row in */
+    double growth, partners; /* of an attached leaf, for each row in: rows out, and rows of its own with that key */
 } JoinLeaf;
 
 typedef struct KeyMember {
@@ -72,6 +72,13 @@ JoinGraph *join_graph_of(Context *cx, Estimator *estimator, const Plan *plan, Pl
 const JoinLeaf *join_tree_attached(const JoinGraph *graph, const JoinTree *tree);
 /* The rows of the join of two trees, of which only the right may be an attached leaf. */
 double join_graph_rows(const JoinGraph *graph, const JoinTree *left, const JoinTree *right);
+/* The member by which these leaves join. */
+const KeyMember *key_class_member(const KeyClass *class, LeafSet leaves);
+
+/* Puts an attached leaf, or else the smaller side, on the right. False if the two cannot be joined yet. */
+bool join_trees_orient(const JoinGraph *graph, const JoinTree **left, const JoinTree **right);
+JoinTree join_trees(const JoinTree *left, const JoinTree *right, double rows);
 /* The cheapest tree found over all the leaves. */
 const JoinTree *join_graph_search(Context *cx, const JoinGraph *graph);
+const JoinTree *join_graph_refine(Context *cx, const JoinGraph *graph, const JoinTree *tree);
 const Plan *join_graph_plan(Context *cx, const JoinGraph *graph, const JoinTree *tree);

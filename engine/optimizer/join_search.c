@@ -22,8 +22,7 @@ static JoinTree *leaf_tree(Context *cx, const JoinGraph *graph, size_t leaf)
     return MAKE(cx->arena, JoinTree, leaf_bit(leaf), own->neighbours, .rows = own->rows);
 }
 
-/* Puts an attached leaf, or else the smaller side, on the right. False if the two cannot be joined yet. */
-static bool orient(const JoinGraph *graph, const JoinTree **left, const JoinTree **right)
+bool join_trees_orient(const JoinGraph *graph, const JoinTree **left, const JoinTree **right)
 {
     const JoinLeaf *a = join_tree_attached(graph, *left), *b = join_tree_attached(graph, *right);
     if (a || (!b && (*left)->rows < (*right)->rows)) {
@@ -34,7 +33,7 @@ static bool orient(const JoinGraph *graph, const JoinTree **left, const JoinTree
     return (!a && !b) || (!(a && b) && leaves_within((a ? a : b)->needs, (*left)->leaves));
 }
 
-static JoinTree joined(const JoinTree *left, const JoinTree *right, double rows)
+JoinTree join_trees(const JoinTree *left, const JoinTree *right, double rows)
 {
     double work = rows + build_cost * fmin(left->rows, right->rows) + probe_cost * fmax(left->rows, right->rows);
     LeafSet leaves = left->leaves | right->leaves;
@@ -55,9 +54,9 @@ static const JoinTree *search_greedily(Context *cx, const JoinGraph *graph)
         for (size_t i = 0; i < count; i++) {
             for (size_t j = i + 1; j < count; j++) {
                 const JoinTree *left = trees[i], *right = trees[j];
-                if ((connected && !(left->neighbours & right->leaves)) || !orient(graph, &left, &right))
+                if ((connected && !(left->neighbours & right->leaves)) || !join_trees_orient(graph, &left, &right))
                     continue;
-                JoinTree candidate = joined(left, right, join_graph_rows(graph, left, right));
+                JoinTree candidate = join_trees(left, right, join_graph_rows(graph, left, right));
                 if (!best.leaves || candidate.rows < best.rows) {
                     best = candidate;
                     first = i;
@@ -92,10 +91,10 @@ static uint64_t neighbours_of(const Search *search, uint64_t leaves)
 
 static void consider(Search *search, const JoinTree *left, const JoinTree *right)
 {
-    if (!right || !orient(search->graph, &left, &right))
+    if (!right || !join_trees_orient(search->graph, &left, &right))
         return;
     JoinTree **slot = slot_of(search, (uint64_t)(left->leaves | right->leaves));
-    JoinTree candidate = joined(left, right, *slot ? (*slot)->rows : join_graph_rows(search->graph, left, right));
+    JoinTree candidate = join_trees(left, right, *slot ? (*slot)->rows : join_graph_rows(search->graph, left, right));
     if (!*slot)
         *slot = arena_copy(search->cx->arena, &candidate, sizeof(candidate));
     else if (candidate.cost < (*slot)->cost)

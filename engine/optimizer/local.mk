@@ -25,6 +25,7 @@ libengine_a_SOURCES += \
 	engine/optimizer/join_for_existence.c \
 	engine/optimizer/join_graph.c \
 	engine/optimizer/join_graph.h \
+	engine/optimizer/join_refine.c \
 	engine/optimizer/join_search.c \
 	engine/optimizer/merge_projects.c \
 	engine/optimizer/optimizer.c \

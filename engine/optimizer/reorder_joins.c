@@ -17,7 +17,8 @@ static const Plan *reorder(Context *cx, const Plan *plan, void *argument)
     if (!join_graph_takes(plan))
         return plan_map_inputs(cx, plan, reorder, estimator);
     JoinGraph *graph = join_graph_of(cx, estimator, plan, reorder, estimator);
-    return project_to(cx, plan->output, join_graph_plan(cx, graph, join_graph_search(cx, graph)));
+    const JoinTree *tree = join_graph_refine(cx, graph, join_graph_search(cx, graph));
+    return project_to(cx, plan->output, join_graph_plan(cx, graph, tree));
 }
 
 const Rule reorder_joins = {"ReorderJoins", KIND(PLAN_JOIN), reorder, .whole = true};

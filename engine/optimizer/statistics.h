@@ -39,6 +39,10 @@ typedef struct ColumnEstimate {
 
 /* Of an expression over the outputs of the `inputs`. */
 ColumnEstimate estimate_column(Estimator *estimator, PlanList inputs, const Expr *expr);
+/* How many of `values` values, spread evenly over `before` rows, are left in `after` of those rows. */
+double estimate_thinned(double values, double before, double after);
+/* The pairs of rows whose keys are equal in a join, whatever its kind. */
+double estimate_pairs(Estimator *estimator, const Plan *join);
 /* How many different combinations the expressions take. */
 double estimate_groups(Estimator *estimator, const Plan *plan, ExprList keys);
 /* The fraction of the inputs' rows, or of their pairs, that pass. */
