@@ -91,6 +91,11 @@ static bool add_ordered_set_keys(Scope *scope, const Expr *parsed, Expr *draft)
     return true;
 }
 
+static const Expr *without_relabeling(const Expr *value)
+{
+    return value->kind == EXPR_CAST && !value->function && !value->collation ? value->args.items[0] : value;
+}
+
 static bool add_keys(Scope *scope, const Expr *parsed, Expr *draft)
 {
     const CallSyntax *syntax = &parsed->unresolved->call;
@@ -104,7 +109,7 @@ static bool add_keys(Scope *scope, const Expr *parsed, Expr *draft)
         const Expr *value = coerce_to_known(scope->an, resolve(scope, parsed_key->args.items[0]));
         bool listed = !syntax->distinct || !value;
         FOR_EACH (argument, arguments)
-            listed = listed || expr_equal(comparison_operand(argument), comparison_operand(value));
+            listed = listed || expr_alike(without_relabeling(argument), without_relabeling(value));
         if (!listed)
             return fail_at(scope->cx, SQLSTATE_INVALID_COLUMN_REFERENCE, expr_start(value),
                            "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list");

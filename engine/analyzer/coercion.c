@@ -91,10 +91,10 @@ const Expr *relabel(Context *cx, const Expr *value, const Type *type, int32_t ty
 static const Expr *read_literal(Context *cx, const Expr *literal, const Type *type, int32_t typmod)
 {
     /* Only an interval's fields change how it is read; other modifiers are applied by the rules of the cast. */
-    const Type *scalar = type->element ? type->element : type;
+
     Expr draft = *literal;
     draft.type = type;
-    draft.typmod = scalar == &type_interval ? typmod : NO_TYPMOD;
+    draft.typmod = type == &type_interval ? typmod : NO_TYPMOD;
     if (draft.literal.is_null)
         return expr_make(cx, &draft);
     if (!type->input)

@@ -92,8 +92,9 @@ const Expr *resolve_nullif(Scope *scope, const Expr *parsed)
                           args.items[1], &equal))
         return NULL;
     const Expr *test = operation_apply(scope->an, &equal, parsed->position);
-    Field result = field_of(equal.left, NULL);
-    return test ? choice(cx, EXPR_CASE, &result, EXPRS(test, expr_null(cx, result.type), equal.left)) : NULL;
+    const Expr *value = coerce_implicitly(scope->an, equal.left, equal.left_type);
+    Field result = field_of(value, NULL);
+    return test ? choice(cx, EXPR_CASE, &result, EXPRS(test, expr_null(cx, result.type), value)) : NULL;
 }
 
 const Expr *resolve_extreme(Scope *scope, const Expr *parsed)

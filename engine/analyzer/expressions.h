@@ -25,7 +25,8 @@ MUST_USE const Expr *resolve_cast(Scope *scope, const Expr *parsed);
 typedef struct Operation {
     const Function *function;
     const Type *result;
-    const Expr *left, *right; /* coerced; a prefix operator has no left */
+    const Expr *left, *right;           /* coerced, unless a comparison needs no cast; a prefix operator has no left */
+    const Type *left_type, *right_type; /* as the operator takes them */
 } Operation;
 MUST_USE bool choose_operation(Analyzer *an, QualifiedName name, const Expr *left, const Expr *right,
                                Operation *chosen);
@@ -33,8 +34,7 @@ MUST_USE const Expr *operation_apply(Analyzer *an, const Operation *operation, i
 /* Both of those; but two ROW()s are compared field by field. Passes a NULL right operand on. */
 MUST_USE const Expr *apply_operator(Analyzer *an, QualifiedName name, const Expr *left, const Expr *right);
 MUST_USE const Expr *compare_rows(Analyzer *an, QualifiedName name, ExprList left, ExprList right);
-/* The operand of a comparison, without a cast that the comparison does not need. */
-const Expr *comparison_operand(const Expr *value);
+
 MUST_USE const Expr *resolve_operator(Scope *scope, const Expr *parsed);
 
 static inline QualifiedName operator_name(const char *symbol, int position)

@@ -5,7 +5,8 @@ static Range *resolve_derived_table(Scope *scope, const Plan *parsed)
 {
     scope->place = PLACE_FROM_SUBQUERY;
     scope->hidden = !parsed->unresolved->lateral;
-    const Plan *plan = resolve_query(scope->an, scope, plan_child(parsed));
+    const Plan *plan = resolve_query(scope->an, scope,
+                                     inherit_row_locks(scope, parsed->unresolved->alias.name.text, plan_child(parsed)));
     scope->hidden = false;
     return plan ? range_add_plan(scope, NULL, plan) : NULL;
 }

@@ -34,6 +34,15 @@ static bool fail_no_operator(Context *cx, QualifiedName name, const Expr *left, 
                              "You might need to add explicit type casts.");
 }
 
+/* Integers of any width compare as they are, and so does varchar with text. */
+static const Expr *operand_for(const Function *function, const Expr *written, const Expr *coerced)
+{
+    if (!function->comparison)
+        return coerced;
+    bool both_integers = type_is_integer(written->type) && type_is_integer(coerced->type);
+    return both_integers || (written->type == &type_varchar && coerced->type == &type_text) ? written : coerced;
+}
+
 bool choose_operation(Analyzer *an, QualifiedName name, const Expr *left, const Expr *right, Operation *chosen)
 {
     Context *cx = an->cx;
@@ -56,19 +65,28 @@ bool choose_operation(Analyzer *an, QualifiedName name, const Expr *left, const 
     TypeBindings bindings;
     if (!coerce_to_declared(an, candidate.function->args, args, &bindings))
         return false;
-    *chosen = (Operation){candidate.function, bound_type(cx, &bindings, candidate.function->result), operands[0],
-                          operands[1]};
+    *chosen = (Operation){candidate.function,
+                          bound_type(cx, &bindings, candidate.function->result),
+                          operand_for(candidate.function, left, operands[0]),
+                          operand_for(candidate.function, right, operands[1]),
+                          left ? operands[0]->type : NULL,
+                          operands[1]->type};
     return chosen->result != NULL;
 }
 
-const Expr *comparison_operand(const Expr *value)
+/* Records are compared field by field, with no coercion. */
+static bool check_same_fields(Context *cx, const Type *left, const Type *right)
 {
-    if (value->kind != EXPR_CAST || value->function || value->collation)
-        return value;
-    const Expr *inner = value->args.items[0];
-    bool both_integers = type_is_integer(inner->type) && type_is_integer(value->type);
-    bool both_strings = inner->type == &type_varchar && value->type == &type_text;
-    return both_integers || both_strings ? inner : value;
+    if (left->element && right->element)
+        return check_same_fields(cx, left->element, right->element);
+    FieldList a = left->fields, b = right->fields;
+    for (size_t i = 0; i < MIN(a.count, b.count); i++)
+        if (!same_type(a.items[i].type, b.items[i].type))
+            return fail(cx, SQLSTATE_DATATYPE_MISMATCH,
+                        "cannot compare dissimilar column types %s and %s at record column %zu",
+                        type_spelled(cx, a.items[i].type), type_spelled(cx, b.items[i].type), i + 1);
+    return !a.count || !b.count || a.count == b.count ||
+           fail(cx, SQLSTATE_DATATYPE_MISMATCH, "cannot compare record types with different numbers of columns");
 }
 
 const Expr *operation_apply(Analyzer *an, const Operation *operation, int position)
@@ -86,12 +104,14 @@ const Expr *operation_apply(Analyzer *an, const Operation *operation, int positi
         draft.collation = collation;
         return expr_make(cx, &draft);
     }
+    if (!check_same_fields(cx, args.items[0]->type, args.items[1]->type))
+        return NULL;
     bool orders = comparison != COMPARE_EQ && comparison != COMPARE_NE;
     for (size_t i = 0; i < args.count; i++) {
         if (!require_equality(an, args.items[i]))
             return NULL;
-        args.items[i] =
-            orders && collation ? collated_value(cx, args.items[i], collation) : comparison_operand(args.items[i]);
+        if (orders && collation)
+            args.items[i] = collated_value(cx, args.items[i], collation);
     }
     draft.kind = EXPR_COMPARE;
     draft.comparison = comparison;

@@ -4,6 +4,7 @@
 #include "engine/analyzer/overloads.h"
 #include "engine/analyzer/records.h"
 #include "engine/functions/syntax.h"
+#include "engine/types/collation.h"
 #include "engine/types/record.h"
 
 static const Expr *negated_if(Context *cx, bool negated, const Expr *test)
@@ -137,9 +138,9 @@ static const Expr *test_membership(Analyzer *an, const Expr *value, ExprList con
     Operation operation;
     if (!choose_operation(an, operator_name("=", position), value, expr_null(cx, type), &operation))
         return NULL;
-    ExprList args = exprs_concatenate(cx, EXPRS(comparison_operand(operation.left)), constants);
+    ExprList args = exprs_concatenate(cx, EXPRS(operation.left), constants);
     for (size_t i = 1; i < args.count; i++) {
-        args.items[i] = coerce_implicitly(an, coerce_implicitly(an, args.items[i], type), operation.right->type);
+        args.items[i] = coerce_implicitly(an, coerce_implicitly(an, args.items[i], type), operation.right_type);
         if (!args.items[i])
             return NULL;
     }
@@ -195,8 +196,8 @@ const Expr *resolve_quantified(Scope *scope, const Expr *parsed)
     if (operation.result != &type_bool)
         return fail_null_at(cx, SQLSTATE_WRONG_OBJECT_TYPE, name.position,
                             "op ANY/ALL (array) requires operator to yield boolean");
-    if (!same_type(element, operation.right->type)) {
-        const Type *type = array_type_of(cx, operation.right->type, name.position);
+    if (!same_type(element, operation.right_type)) {
+        const Type *type = array_type_of(cx, operation.right_type, name.position);
         array = type ? coerce_implicitly(scope->an, array, type) : NULL;
     }
     Comparison comparison = operation.function->comparison;
@@ -204,8 +205,14 @@ const Expr *resolve_quantified(Scope *scope, const Expr *parsed)
                   .type = &type_bool,
                   .typmod = NO_TYPMOD,
                   .position = name.position,
-                  .args = EXPRS(comparison ? comparison_operand(operation.left) : operation.left, array),
+                  .args = EXPRS(operation.left, array),
                   .function = comparison ? NULL : operation.function,
                   .quantified = {comparison, parsed->unresolved->all}};
-    return array && combine_collations(scope->an, draft.args, false, &draft.collation) ? expr_make(cx, &draft) : NULL;
+    if (!array || !combine_collations(scope->an, draft.args, false, &draft.collation))
+        return NULL;
+    if (comparison > COMPARE_NE && !collation_is_bytewise(draft.collation))
+        return fail_null_at(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, name.position,
+                            "%s ANY/ALL (array) is not supported for collation \"%s\"", name.name,
+                            collation_name(draft.collation));
+    return expr_make(cx, &draft);
 }

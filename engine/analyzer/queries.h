@@ -23,6 +23,8 @@ typedef struct LockedRange {
     const RowLock *lock;
 } LockedRange;
 typedef LIST(LockedRange) LockedRanges;
+/* The parsed query of a view or subquery in FROM, with the level's locks that apply to it. */
+const Plan *inherit_row_locks(Scope *scope, const char *range, const Plan *query);
 /* Call before the ranges are planned. Skipping goes below ORDER BY and LIMIT, and locking above them. */
 MUST_USE bool resolve_row_locks(Scope *scope, RowLockList locks, LockedRanges *locked);
 const Plan *plan_skipping_locked(Context *cx, LockedRanges locked, const Plan *input);

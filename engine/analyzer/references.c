@@ -2,9 +2,14 @@
 #include "engine/analyzer/coercion.h"
 #include "engine/analyzer/records.h"
 #include "engine/catalog/catalog.h"
+#include "engine/functions/registry.h"
 #include "engine/types/record.h"
+#include "engine/types/system_types.h"
+#include "engine/types/tid.h"
 
 #define NOT_FROM_HERE "but it cannot be referenced from this part of the query."
+
+enum { FROZEN_TRANSACTION = 2 };
 
 /* A range, and the level that it belongs to. */
 typedef struct Found {
@@ -122,11 +127,25 @@ static const Expr *fail_ambiguous_column(Context *cx, const char *name, int posi
     return fail_null_at(cx, SQLSTATE_AMBIGUOUS_COLUMN, position, "column reference \"%s\" is ambiguous", name);
 }
 
-static const Expr *system_column(Context *cx, const Range *range, const char *name)
+/* The columns that * leaves out. Rows of the catalogs count as frozen. */
+static const Expr *system_column(Scope *level, Range *range, const char *name)
 {
-    if (range->entry && range->entry->kind != ENTRY_VIEW && same_name(name, "tableoid"))
-        return expr_int(cx, &type_oid, range->entry->oid);
-    return NULL;
+    Context *cx = level->cx;
+    if (!range->entry || range->entry->kind == ENTRY_VIEW)
+        return NULL;
+    if (same_name(name, "ctid") && range->plan && range->plan->kind == PLAN_SCAN && level->place != PLACE_RETURNING) {
+        ExprList terms = EXPRS(range_row_id(level, range), expr_int(cx, &type_int8, 1));
+        return relabel(cx, expr_call(cx, FUNCTION_FOR("int8pl", &type_int8, &type_int8), &type_int8, terms), &type_tid,
+                       NO_TYPMOD);
+    }
+    const Expr *value = NULL;
+    if (same_name(name, "tableoid"))
+        value = expr_int(cx, &type_oid, range->entry->oid);
+    else if (same_name(name, "xmin") && range->entry->kind == ENTRY_SYSTEM_RELATION)
+        value = expr_int(cx, &type_xid, FROZEN_TRANSACTION);
+    if (!value || !range->nullable)
+        return value;
+    return expr_case(cx, EXPRS(range_presence(level, range), value, expr_null(cx, value->type)));
 }
 
 static void add_columns(Scope *scope, const Range *range, int position, NamedExprs *columns)
@@ -213,7 +232,7 @@ static const Expr *resolve_bare_name(Scope *scope, Identifier name, int position
         if (count)
             return use_range(level, visible, position, &found) ? range_column_read(level, column, position) : NULL;
         const Expr *system =
-            visible_count(level) ? system_column(scope->cx, level->visible.items[0].range, name.text) : NULL;
+            visible_count(level) ? system_column(level, level->visible.items[0].range, name.text) : NULL;
         if (system)
             return system;
     }
@@ -256,7 +275,7 @@ const Expr *resolve_column(Scope *scope, IdentifierList parts, int position)
     size_t count = range_find_column(found.level, found.range, name.text, !name.quoted, &column);
     if (count)
         return count > 1 ? fail_ambiguous_column(cx, name.text, position) : range_column_read(scope, column, position);
-    const Expr *value = system_column(cx, found.range, name.text);
+    const Expr *value = system_column(found.level, found.range, name.text);
     if (!value && !scope->an->skims_files)
         value = call_as_field(scope, whole_row(found, position), name.text);
     return value ? value : fail_missing_column(scope, found.range->name, name.text, position);

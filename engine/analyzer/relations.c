@@ -22,14 +22,15 @@ static const Plan *scan_of(Analyzer *an, const Relation *relation)
     return scan;
 }
 
-static const Plan *expand_view(Analyzer *an, const CatalogEntry *view, int position)
+static const Plan *expand_view(Scope *scope, const CatalogEntry *view, const char *name, int position)
 {
+    Analyzer *an = scope->an;
     Context *cx = an->cx;
     StatementList statements;
     if (!expansion_enter(an, view, (ExprList){0}))
         return NULL;
     const Plan *plan = parse_script(cx, text_of(view->view.sql), &statements)
-                           ? resolve_query(an, NULL, statements.items[0]->query)
+                           ? resolve_query(an, NULL, inherit_row_locks(scope, name, statements.items[0]->query))
                            : NULL;
     expansion_leave(an, position);
     if (!plan)
@@ -48,7 +49,7 @@ static const Plan *expand_view(Analyzer *an, const CatalogEntry *view, int posit
     return plan_project(cx, columns, plan);
 }
 
-Range *range_for_relation(Scope *scope, const CatalogEntry *entry, Privileges needs, int position)
+static Range *open_relation(Scope *scope, const CatalogEntry *entry, const char *name, Privileges needs, int position)
 {
     Analyzer *an = scope->an;
     Context *cx = scope->cx;
@@ -60,7 +61,7 @@ Range *range_for_relation(Scope *scope, const CatalogEntry *entry, Privileges ne
         return NULL;
 
     const Relation *relation = entry->kind == ENTRY_VIEW ? NULL : catalog_relation(cx, entry);
-    const Plan *plan = entry->kind == ENTRY_VIEW ? expand_view(an, entry, position)
+    const Plan *plan = entry->kind == ENTRY_VIEW ? expand_view(scope, entry, name, position)
                                                  : scan_of(an, relation ? file_relation_current(cx, relation) : NULL);
     if (!plan)
         return NULL;
@@ -73,6 +74,11 @@ Range *range_for_relation(Scope *scope, const CatalogEntry *entry, Privileges ne
             range->columns.items[i].name = catalog_column_name(within, entry, i);
     }
     return range;
+}
+
+Range *range_for_relation(Scope *scope, const CatalogEntry *entry, Privileges needs, int position)
+{
+    return open_relation(scope, entry, entry->name, needs, position);
 }
 
 /* Both methods take each row with the given chance. */
@@ -104,10 +110,11 @@ static bool resolve_sample(Scope *scope, const TableSample *sample, Range *range
 Range *resolve_table(Scope *scope, const Plan *parsed)
 {
     QualifiedName name = parsed->unresolved->table.name;
+    const char *alias = parsed->unresolved->alias.name.text;
     Cte *cte = name.schema ? NULL : find_cte(scope, name.name);
     const CatalogEntry *entry = cte ? NULL : resolve_relation_name(scope->an, name);
     Range *range = cte     ? range_for_cte(scope, cte, name.position)
-                   : entry ? range_for_relation(scope, entry, PRIVILEGE_SELECT, name.position)
+                   : entry ? open_relation(scope, entry, alias ? alias : name.name, PRIVILEGE_SELECT, name.position)
                            : NULL;
     if (!range)
         return NULL;

@@ -8,9 +8,7 @@ static bool add_range(Scope *scope, Range *range, const RowLock *lock, bool name
     if (!range->plan || range->plan->kind == PLAN_SHARED || !(range->plan->kinds & KIND(PLAN_SCAN)))
         return !named || fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED,
                               "row locks cannot be applied to \"%s\", which is not a table", range->name);
-    if (range->plan->kind != PLAN_SCAN)
-        return fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "row locks on a view or a subquery are not supported");
-    if (!range->entry || range->entry->kind != ENTRY_TABLE) /* no one can change its rows */
+    if (!range->entry || range->entry->kind != ENTRY_TABLE) /* it locks its own rows, or no one can change them */
         return true;
     if (range->nullable)
         return fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED,
@@ -21,6 +19,25 @@ static bool add_range(Scope *scope, Range *range, const RowLock *lock, bool name
                    NEW_ARRAY(cx->arena, bool, range->entry->columns.count)));
     list_push(cx->arena, locked, (LockedRange){range->entry->oid, range_row_id(scope, range), lock});
     return true;
+}
+
+const Plan *inherit_row_locks(Scope *scope, const char *range, const Plan *query)
+{
+    Context *cx = scope->cx;
+    if (!scope->locks.count || plan_is_unresolved(query, UNRESOLVED_VALUES))
+        return query;
+    UnresolvedPlan *node = arena_copy(cx->arena, query->unresolved, sizeof(UnresolvedPlan));
+    node->tail.locks.capacity = 0;
+    for (const RowLock *lock = scope->locks.items; lock < scope->locks.items + scope->locks.count; lock++) {
+        bool applies = !lock->tables.count;
+        for (size_t i = 0; i < lock->tables.count; i++)
+            applies |= same_name(lock->tables.items[i].name, range);
+        if (applies)
+            list_push(cx->arena, &node->tail.locks, (RowLock){lock->strength, lock->wait});
+    }
+    Plan *copy = arena_copy(cx->arena, query, sizeof(Plan));
+    copy->unresolved = node;
+    return copy;
 }
 
 bool resolve_row_locks(Scope *scope, RowLockList locks, LockedRanges *locked)

@@ -91,6 +91,7 @@ typedef struct Scope {
 
     Ranges ranges; /* all of this level's, visible or not */
     VisibleList visible;
+    RowLockList locks; /* as parsed; they reach into the views and subqueries of FROM */
     bool hidden;       /* a subquery of FROM that is not LATERAL is being analyzed */
     bool has_lateral;  /* an item of FROM refers to another */
     ColumnSet defined; /* the attributes that belong to this level */

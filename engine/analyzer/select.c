@@ -73,7 +73,7 @@ static const Plan *plan_limits(Scope *scope, const QueryTail *tail, ExprList sor
 /* Volatile values and sets are computed after the sort, unless it needs them: nextval() then counts in order. */
 static bool computes_after_sort(const SelectList *list)
 {
-    if (!list->order.count || list->distinct || list->distinct_on.count)
+    if (list->distinct)
         return false;
     for (size_t i = 0; i < list->order.count; i++)
         if (list->values.items[list->order.items[i].item]->traits & (EXPR_VOLATILE | EXPR_HAS_SET))
@@ -81,6 +81,7 @@ static bool computes_after_sort(const SelectList *list)
     return exprs_any(list->values, EXPR_VOLATILE | EXPR_HAS_SET);
 }
 
+/* ORDER BY, and then DISTINCT ON. */
 static const Plan *plan_order(Scope *scope, const SelectList *list, ExprList values, ExprList *keys, const Plan *input)
 {
     *keys = (ExprList){0};
@@ -91,14 +92,18 @@ static const Plan *plan_order(Scope *scope, const SelectList *list, ExprList val
             return NULL;
         list_push(scope->cx->arena, keys, key);
     }
-    return keys->count ? plan_sort(scope->cx, *keys, input) : input;
+    input = keys->count ? plan_sort(scope->cx, *keys, input) : input;
+    Plan distinct = {PLAN_DISTINCT_ON, .children = PLANS(input)};
+    for (size_t i = 0; i < list->distinct_on.count; i++)
+        list_push(scope->cx->arena, &distinct.distinct_on.keys, values.items[list->distinct_on.items[i]]);
+    return list->distinct_on.count ? plan_make(scope->cx, &distinct) : input;
 }
 
 bool plan_output(Scope *scope, SelectList *list, const QueryTail *tail, const Plan *input, LooseQuery *query)
 {
     Context *cx = scope->cx;
     ExprList projected, sort_keys = {0};
-    bool sorts_first = !tail->with_ties && computes_after_sort(list);
+    bool sorts_first = tail->order.count && !tail->with_ties && computes_after_sort(list);
     if (sorts_first)
         input = plan_order(scope, list, list->values, &sort_keys, input);
     if (!input)
@@ -113,12 +118,6 @@ bool plan_output(Scope *scope, SelectList *list, const QueryTail *tail, const Pl
         plan = plan_aggregate(cx, columns, (ExprList){0}, plan);
     if (!sorts_first)
         plan = plan_order(scope, list, columns, &sort_keys, plan);
-    if (plan && list->distinct_on.count) {
-        Plan distinct = {PLAN_DISTINCT_ON, .children = PLANS(plan)};
-        for (size_t i = 0; i < list->distinct_on.count; i++)
-            list_push(cx->arena, &distinct.distinct_on.keys, columns.items[list->distinct_on.items[i]]);
-        plan = plan_make(cx, &distinct);
-    }
     plan = plan ? plan_limits(scope, tail, sort_keys, plan) : NULL;
     if (!plan)
         return false;
@@ -152,6 +151,7 @@ bool resolve_select(Scope *scope, const Plan *parsed, bool loose, LooseQuery *qu
     GroupBy group_by = {0};
     const Expr *where, *having;
     scope->window_specs = block->windows;
+    scope->locks = tail->locks;
     if (!resolve_from(scope, parsed->children, &from) || !resolve_select_list(scope, block->targets, &list) ||
         !resolve_filter(scope, PLACE_WHERE, block->where, &where) ||
         !resolve_filter(scope, PLACE_HAVING, block->having, &having) || !resolve_order_by(scope, tail->order, &list) ||

@@ -38,7 +38,7 @@ static const Expr *result_of_row(Analyzer *an, ExprList columns, const Type *typ
 {
     Context *cx = an->cx;
     if (type == &type_void)
-        return expr_literal(cx, type, (Datum){.is_null = false});
+        return expr_null(cx, type);
     if (!type_is_record(type) || (columns.count == 1 && type_is_record(columns.items[0]->type) &&
                                   can_coerce(columns.items[0]->type, type, CAST_ASSIGNMENT))) {
         if (columns.count != 1)

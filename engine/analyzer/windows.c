@@ -77,14 +77,45 @@ static Measure measure_for(const Type *key, const Type *offset)
     if (key == &type_numeric || key == &type_interval)
         return (Measure){key, key};
     /* Times of day become intervals, which do not wrap at midnight. */
-    if (key == &type_date || key == &type_time)
+    if (key == &type_date || key == &type_time || key == &type_timetz)
         return (Measure){key == &type_date ? &type_timestamp : &type_interval, &type_interval};
-    bool is_moment = key == &type_timestamp || key == &type_timestamptz || key == &type_timetz;
+    bool is_moment = key == &type_timestamp || key == &type_timestamptz;
     return (Measure){key, is_moment ? &type_interval : NULL};
 }
 
+static const Expr *typed_literal(Analyzer *an, const char *text, const Type *type)
+{
+    return coerce_implicitly(an, untyped_literal(an->cx, text_of(text), 0), type);
+}
+
+static const Expr *measured_value(Analyzer *an, const Expr *value, const Type *type)
+{
+    if (value->type != &type_timetz)
+        return coerce_implicitly(an, value, type);
+    const Expr *seconds = call_builtin(an, "date_part", EXPRS(typed_literal(an, "epoch", &type_text), value));
+    return apply_operator(an, operator_name("*", 0), typed_literal(an, "1 second", type), seconds);
+}
+
+/* An infinite offset from the opposite infinity has no value, and leaves that end of the frame open. */
+static const Expr *moved_by(Analyzer *an, const Expr *value, const Expr *offset, bool subtracts, bool open_upward)
+{
+    Context *cx = an->cx;
+    if (type_is_integer(value->type))
+        return expr_call(cx, &syntax_frame_bound[subtracts], &type_int8, EXPRS(value, offset));
+    const Expr *moved = apply_operator(an, operator_name(subtracts ? "-" : "+", 0), value, offset);
+    const Expr *infinite = typed_literal(an, "infinity", offset->type), *written = offset->args.items[0];
+    if (!moved || (written->kind == EXPR_LITERAL && !expr_equal(written, infinite)))
+        return moved;
+    const Expr *opposite = typed_literal(an, subtracts ? "infinity" : "-infinity", value->type);
+    const Expr *undefined = expr_and(
+        cx, EXPRS(expr_compare(cx, COMPARE_EQ, offset, infinite), expr_compare(cx, COMPARE_EQ, value, opposite)));
+    return expr_case(cx,
+                     EXPRS(undefined, typed_literal(an, open_upward ? "infinity" : "-infinity", value->type), moved));
+}
+
 /* The sort value at a bound of a RANGE frame. The window's key is widened to be comparable with it. */
-static const Expr *range_bound(Scope *scope, Window *window, const Type *key_type, const Expr *offset, FrameBound bound)
+static const Expr *range_bound(Scope *scope, Window *window, const Type *key_type, const Expr *offset, FrameBound bound,
+                               bool is_end)
 {
     Context *cx = scope->cx;
     const Expr *key = window->order.items[0];
@@ -94,17 +125,14 @@ static const Expr *range_bound(Scope *scope, Window *window, const Type *key_typ
                             "RANGE with offset PRECEDING/FOLLOWING is not supported for column type %s%s%s",
                             type_spelled(cx, key_type), measure.offset ? " and offset type " : "",
                             measure.offset ? type_spelled(cx, offset->type) : "");
-    const Expr *value = coerce_implicitly(scope->an, key->args.items[0], measure.value);
+    const Expr *value = measured_value(scope->an, key->args.items[0], measure.value);
     offset = coerce_implicitly(scope->an, offset, measure.offset);
     if (!value || !offset)
         return NULL;
     window->order = exprs_copy(cx, EXPRS(expr_with_args(cx, key, EXPRS(value))));
     offset = expr_call(cx, &syntax_frame_offset, offset->type, EXPRS(offset));
-    bool subtracts = (bound == BOUND_PRECEDING) != key->sort.descending;
-    if (type_is_integer(value->type) || value->type == &type_float8 || value->type == &type_numeric)
-        return expr_call(cx, &syntax_frame_bound[subtracts], type_is_integer(value->type) ? &type_int8 : value->type,
-                         EXPRS(value, offset));
-    return apply_operator(scope->an, operator_name(subtracts ? "-" : "+", 0), value, offset);
+    bool descending = key->sort.descending;
+    return moved_by(scope->an, value, offset, (bound == BOUND_PRECEDING) != descending, is_end != descending);
 }
 
 static bool resolve_frame(Scope *scope, Window *window)
@@ -127,7 +155,7 @@ static bool resolve_frame(Scope *scope, Window *window)
         const Expr *offset = resolve_in(scope, PLACE_WINDOW_FRAME, parsed[i]);
         if (!offset || !check_no_variables(scope, offset, units[unit]))
             return false;
-        offset = unit == FRAME_RANGE ? range_bound(scope, window, key_type, offset, bounds[i])
+        offset = unit == FRAME_RANGE ? range_bound(scope, window, key_type, offset, bounds[i], i > 0)
                                      : coerce_argument(scope->an, offset, &type_int8, units[unit]);
         if (!offset)
             return false;

@@ -15,6 +15,7 @@ Privileges acl_privileges_of(EntryKind kind)
     case ENTRY_FUNCTION:
         return PRIVILEGE_EXECUTE;
     case ENTRY_ENUM:
+    case ENTRY_COMPOSITE:
         return PRIVILEGE_USAGE;
     case ENTRY_DATABASE:
         return PRIVILEGE_CREATE | PRIVILEGE_TEMPORARY | PRIVILEGE_CONNECT;
@@ -41,6 +42,7 @@ Privileges acl_public_default(const CatalogEntry *entry)
         return entry->lifetime == LIFETIME_RUN && !holds_secrets(entry) ? PRIVILEGE_SELECT : 0;
     case ENTRY_FUNCTION:
     case ENTRY_ENUM:
+    case ENTRY_COMPOSITE:
         return acl_privileges_of(entry->kind);
     case ENTRY_SCHEMA:
         return entry->oid && entry->oid < FIRST_USER_OID ? PRIVILEGE_USAGE : 0;

@@ -38,6 +38,7 @@ const char *entry_kind_name(EntryKind kind)
         [ENTRY_SEQUENCE] = "sequence",
         [ENTRY_CONSTRAINT] = "constraint",
         [ENTRY_ENUM] = "type",
+        [ENTRY_COMPOSITE] = "type",
         [ENTRY_FUNCTION] = "function",
         [ENTRY_DATABASE] = "database",
     };
@@ -54,6 +55,7 @@ NameSpace entry_name_space(EntryKind kind)
     case ENTRY_CONSTRAINT:
         return NAMES_CONSTRAINT;
     case ENTRY_ENUM:
+    case ENTRY_COMPOSITE:
         return NAMES_TYPE;
     case ENTRY_FUNCTION:
         return NAMES_FUNCTION;

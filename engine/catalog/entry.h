@@ -25,6 +25,7 @@ typedef enum {
     ENTRY_ENUM,
     ENTRY_FUNCTION,
     ENTRY_DATABASE, /* the only one, which holds its privileges */
+    ENTRY_COMPOSITE,
 } EntryKind;
 
 typedef enum {

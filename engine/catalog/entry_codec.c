@@ -2,6 +2,7 @@
  * a number is "12 ", a string "5:hello ", and an absent one "-1: ". A list is its length, then its items. */
 #include "engine/catalog/entry_codec.h"
 #include "engine/catalog/catalog.h"
+#include "engine/catalog/row_types.h"
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -44,7 +45,14 @@ static void walk_string(Walk *walk, const char **string)
 
 static void walk_type(Walk *walk, const Type **type)
 {
-    Oid oid = (Oid)walk_number(walk, *type ? (*type)->oid : 0, ' ');
+    /* A row type is marked by its sign. Its relation may be a file of an earlier run, which leaves a plain record. */
+    bool is_row = *type && ((*type)->element ? (*type)->element : *type)->kind == 'c';
+    int64_t number = walk_number(walk, *type ? (is_row ? -1 : 1) * (int64_t)(*type)->oid : 0, ' ');
+    Oid oid = (Oid)(number < 0 ? -number : number);
+    if (number < 0 && walk->job != DECODING)
+        return;
+    if (number < 0 && !catalog_type(walk->cx, oid))
+        oid = oid & ROW_ARRAY_OID_BIT ? type_record_array.oid : type_record.oid;
     /* A record of known shape belongs to the statement that made it. */
     if (walk->job == DECODING || oid < FIRST_USER_OID)
         *type = walk->job == DECODING ? catalog_type(walk->cx, oid) : type_by_oid(oid);
@@ -258,6 +266,7 @@ static void walk_particulars(Walk *walk, CatalogEntry *entry)
     case ENTRY_ROLE:
         walk_role(walk, entry);
         break;
+    case ENTRY_COMPOSITE:
     case ENTRY_DATABASE:
     case ENTRY_SCHEMA:
     case ENTRY_SYSTEM_RELATION:

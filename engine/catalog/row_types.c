@@ -25,7 +25,7 @@ static bool describes(const Type *type, const CatalogEntry *entry)
 
 const Type *catalog_row_type(Context *cx, const CatalogEntry *entry)
 {
-    if (!entry || !entry->columns.count || entry->kind == ENTRY_SEQUENCE)
+    if (!entry || (!entry->columns.count && entry->kind != ENTRY_COMPOSITE) || entry->kind == ENTRY_SEQUENCE)
         return NULL;
     _Atomic(RowType *) *bucket = &row_types[entry->oid % BUCKETS];
     RowType *first = atomic_load(bucket);

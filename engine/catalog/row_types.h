@@ -1,4 +1,4 @@
-/* The composite type of a table's or view's rows. It has the relation's OID. */
+/* The type of a table's or view's rows, or that CREATE TYPE ... AS (...) made. It has the entry's OID. */
 #pragma once
 #include "engine/catalog/entry.h"
 

@@ -142,8 +142,12 @@ bool column_check_type(Context *cx, const CatalogEntry *table, const Field *fiel
     if (base->kind == 'p')
         return fail(cx, SQLSTATE_INVALID_TABLE_DEFINITION, "column \"%s\" has pseudo-type %s", field->name,
                     field->type->sql_name);
-    return base->kind != 'c' || !entry_is_stored(table) ||
-           fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "column \"%s\" cannot have a row type", field->name);
+    /* What is on disk must keep its shape, and a relation's can be altered. */
+    const CatalogEntry *source = base->kind == 'c' ? catalog_get(cx, base->oid) : NULL;
+    bool on_disk = table->lifetime == LIFETIME_STORED && (entry_is_stored(table) || table->kind == ENTRY_COMPOSITE);
+    return !source || source->kind == ENTRY_COMPOSITE || !on_disk ||
+           fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "stored column \"%s\" cannot have the row type of a relation",
+                field->name);
 }
 
 Column *column_add(Context *cx, CatalogEntry *draft, Field field)

@@ -138,6 +138,11 @@ bool command_create_function(Context *cx, Command *command)
             return false;
     if (!set_result(cx, draft, create))
         return false;
+    for (size_t i = 0; i < draft->dependencies.count; i++) { /* it goes with the temporary table whose rows it takes */
+        const CatalogEntry *needed = catalog_get(cx, draft->dependencies.items[i].on);
+        if (needed && needed->lifetime == LIFETIME_SESSION)
+            draft->lifetime = LIFETIME_SESSION;
+    }
     FOR_EACH (old, catalog_children(cx, NAMES_FUNCTION, schema->oid, name.name))
         if (command->statement->or_replace && entry_same_arguments(old, draft) && !take_place_of(cx, draft, old))
             return false;

@@ -6,6 +6,7 @@ libengine_a_SOURCES += \
 	engine/commands/columns.c \
 	engine/commands/command.c \
 	engine/commands/command.h \
+	engine/commands/composites.c \
 	engine/commands/constraints.c \
 	engine/commands/copy.c \
 	engine/commands/copy.h \

@@ -11,21 +11,22 @@ bool entry_encode_if_stored(const void *entry, Buffer *out)
     return stored;
 }
 
-/* Enums come first, since the other entries point to their types. */
+/* Types come first, since the other entries point to them. */
 static bool recover_entries(Context *cx, Journal *journal)
 {
     Definitions definitions = {0};
     if (!journal_read_catalog(journal, cx, &definitions))
         return false;
-    for (int enums = 1; enums >= 0; enums--) {
+    for (int types = 1; types >= 0; types--) {
         for (size_t i = 0; i < definitions.count; i++) {
-            if ((entry_encoded_kind(definitions.items[i]) == ENTRY_ENUM) != enums)
+            EntryKind kind = entry_encoded_kind(definitions.items[i]);
+            if ((kind == ENTRY_ENUM || kind == ENTRY_COMPOSITE) != types)
                 continue;
             Context decoding = context_fork(cx, arena_child(cx->arena));
             CatalogEntry *draft = entry_decode(&decoding, definitions.items[i]);
             if (!draft)
                 return error_store(cx, &decoding.error);
-            if (enums)
+            if (kind == ENTRY_ENUM)
                 enum_make_type(&decoding, draft);
             catalog_install(&decoding, draft);
             arena_free(decoding.arena);

@@ -33,7 +33,7 @@ extern const Function syntax_set_element, syntax_set_slice;
 /* function(..., VARIADIC array): a function whose last argument is an array of those that the given one repeats. */
 const Function *syntax_spread(Arena *arena, const Function *variadic);
 
-/* The offset of a RANGE frame, checked; and a number plus it or ([true]) minus it, which cannot overflow. */
+/* The offset of a RANGE frame, checked; and an integer plus it or ([true]) minus it, which cannot overflow. */
 extern const Function syntax_frame_offset, syntax_frame_bound[2];
 
 /* TABLESAMPLE: (row id, percentage, seed) to whether the row is in the sample. */

@@ -26,32 +26,19 @@ static bool subtracts(const Call *call)
     return call->function == &syntax_frame_bound[true];
 }
 
-/* An infinite offset reaches the far end even from the opposite infinity. */
 static bool frame_bound(Call *call, const Value *args, Value *result)
 {
     bool down = subtracts(call);
-    *result = args[0];
-    if (is_nan(call->result_type, args[0]))
-        return true;
-    switch (call->result_type->storage) {
-    case STORAGE_INT:
-        if (__builtin_add_overflow(args[0].integer, down ? -args[1].integer : args[1].integer, &result->integer))
-            result->integer = down ? INT64_MIN : INT64_MAX;
-        return true;
-    case STORAGE_FLOAT:
-        result->real = (isinf(args[1].real) ? 0 : args[0].real) + (down ? -args[1].real : args[1].real);
-        return true;
-    default:
-        return numeric_add(call->cx, numeric_is_finite(args[1].numeric) ? args[0].numeric : numeric_from_int(0),
-                           down ? numeric_negate(args[1].numeric) : args[1].numeric, &result->numeric);
-    }
+    if (__builtin_add_overflow(args[0].integer, down ? -args[1].integer : args[1].integer, &result->integer))
+        result->integer = down ? INT64_MIN : INT64_MAX;
+    return true;
 }
 
 static bool frame_bound_kernel(Call *call, const Vector *const *args, size_t n, Vector *result)
 {
     const Vector *values = args[0];
     int64_t step, min, max;
-    if (call->result_type != &type_int8 || values->constant || !args[1]->constant)
+    if (values->constant || !args[1]->constant)
         return false;
     step = subtracts(call) ? -vector_int(args[1], 0) : vector_int(args[1], 0);
     if (__builtin_add_overflow(values->min, step, &min) || __builtin_add_overflow(values->max, step, &max))

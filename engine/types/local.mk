@@ -54,6 +54,8 @@ libengine_a_SOURCES += \
 	engine/types/record_io.h \
 	engine/types/strings.c \
 	engine/types/system_types.h \
+	engine/types/tid.c \
+	engine/types/tid.h \
 	engine/types/time/datetime.h \
 	engine/types/time/datetime_input.c \
 	engine/types/time/datetime_iso.c \

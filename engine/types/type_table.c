@@ -2,6 +2,7 @@
 #include "engine/types/bits.h"
 #include "engine/types/methods.h"
 #include "engine/types/system_types.h"
+#include "engine/types/tid.h"
 
 const Type type_unknown = {
     .oid = 705,
@@ -90,6 +91,7 @@ static const Type *const types[] = {WITH_ARRAY(bool),
                                     WITH_ARRAY(char),
                                     WITH_ARRAY(bytea),
                                     WITH_ARRAY(uuid),
+                                    WITH_ARRAY(tid),
                                     WITH_ARRAY(bit),
                                     WITH_ARRAY(varbit),
                                     WITH_ARRAY(date),

@@ -2,6 +2,7 @@
 #include "engine/functions/aggregates/groups.h"
 #include "engine/functions/registry.h"
 #include "engine/types/collation.h"
+#include "engine/types/tid.h"
 #include "engine/vector/keys.h"
 #include "engine/vector/simd.h"
 
@@ -273,11 +274,11 @@ static const Aggregate extreme = {
 #define MIN_AND_MAX(type) EXTREME("min", type, smaller), EXTREME("max", type, larger)
 
 static const Function functions[] = {
-    MIN_AND_MAX(type_int2),     MIN_AND_MAX(type_int4),      MIN_AND_MAX(type_int8),     MIN_AND_MAX(type_oid),
-    MIN_AND_MAX(type_float4),   MIN_AND_MAX(type_float8),    MIN_AND_MAX(type_numeric),  MIN_AND_MAX(type_text),
-    MIN_AND_MAX(type_bpchar),   MIN_AND_MAX(type_bytea),     MIN_AND_MAX(type_date),     MIN_AND_MAX(type_time),
-    MIN_AND_MAX(type_timetz),   MIN_AND_MAX(type_timestamp), MIN_AND_MAX(type_interval), MIN_AND_MAX(type_timestamptz),
-    MIN_AND_MAX(type_anyarray), MIN_AND_MAX(type_anyenum),   MIN_AND_MAX(type_record),
+    MIN_AND_MAX(type_int2),        MIN_AND_MAX(type_int4),     MIN_AND_MAX(type_int8),      MIN_AND_MAX(type_oid),
+    MIN_AND_MAX(type_tid),         MIN_AND_MAX(type_float4),   MIN_AND_MAX(type_float8),    MIN_AND_MAX(type_numeric),
+    MIN_AND_MAX(type_text),        MIN_AND_MAX(type_bpchar),   MIN_AND_MAX(type_bytea),     MIN_AND_MAX(type_date),
+    MIN_AND_MAX(type_time),        MIN_AND_MAX(type_timetz),   MIN_AND_MAX(type_timestamp), MIN_AND_MAX(type_interval),
+    MIN_AND_MAX(type_timestamptz), MIN_AND_MAX(type_anyarray), MIN_AND_MAX(type_anyenum),   MIN_AND_MAX(type_record),
 };
 
 const FunctionFamily extreme_family = {"Least and greatest values", FAMILY_FUNCTIONS(functions)};
