@@ -9,8 +9,6 @@
 
 #define NOT_FROM_HERE "but it cannot be referenced from this part of the query."
 
-enum { FROZEN_TRANSACTION = 2 };
-
 /* A range, and the level that it belongs to. */
 typedef struct Found {
     Scope *level;
@@ -142,7 +140,7 @@ static const Expr *system_column(Scope *level, Range *range, const char *name)
     if (same_name(name, "tableoid"))
         value = expr_int(cx, &type_oid, range->entry->oid);
     else if (same_name(name, "xmin") && range->entry->kind == ENTRY_SYSTEM_RELATION)
-        value = expr_int(cx, &type_xid, FROZEN_TRANSACTION);
+        value = expr_int(cx, &type_xid, FROZEN_XID);
     if (!value || !range->nullable)
         return value;
     return expr_case(cx, EXPRS(range_presence(level, range), value, expr_null(cx, value->type)));

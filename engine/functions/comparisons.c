@@ -34,10 +34,12 @@ static void add_operators(Context *cx, FunctionList *list, const char *prefix, c
                              .comparison = operators[i].comparison});
 }
 
-/* Arrays share the operators of anyarray; varchar and untyped literals use those of text. */
+/* Arrays share the operators of anyarray; varchar and untyped literals use those of text; regclass and its kin, of oid.
+ */
 static bool has_own_operators(const Type *type)
 {
-    return type->compare && !type->element && type != &type_varchar && type != &type_unknown;
+    bool is_identifier = strncmp(type->name, "reg", 3) == 0;
+    return !is_identifier && type->compare && !type->element && type != &type_varchar && type != &type_unknown;
 }
 
 /* PostgreSQL's oldest types have names such as int4eq, and the others such as date_eq. */

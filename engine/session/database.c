@@ -8,6 +8,7 @@
 #include "engine/commands/recovery.h"
 #include "engine/session/compiled.h"
 #include "engine/sources/roots.h"
+#include "engine/system/relations.h"
 #include <stdlib.h>
 
 typedef struct Task {
@@ -64,6 +65,7 @@ static bool load_catalog(Context *cx, void *argument)
     Recovery *recovery = argument;
     cx->supervisor = &recovery->supervisor;
     catalog_install_built_in(cx);
+    system_relations_install(cx);
     if (recovery->journal && !recover(cx, recovery->journal))
         return false;
     store_publish(recovery->database->store, cx->transaction->work.view);

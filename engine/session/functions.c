@@ -5,6 +5,7 @@
 #include "engine/session/session.h"
 #include "engine/storage/locks.h"
 #include "engine/types/array.h"
+#include "engine/types/system_types.h"
 #include <time.h>
 
 static bool return_string(Call *call, const char *string, Value *result)
@@ -210,6 +211,7 @@ static const Function functions[] = {
     {"pg_postmaster_start_time", {NULL}, &type_timestamptz, STABLE, start_time},
     {"pg_is_in_recovery", {NULL}, &type_bool, STABLE, never},
     {"txid_current", {NULL}, &type_int8, STABLE, transaction_id},
+    {"pg_current_xact_id", {NULL}, &type_xid8, STABLE, transaction_id},
     {"pg_cancel_backend", {&type_int4}, &type_bool, VOLATILE | STRICT, signal_backend},
     {"pg_terminate_backend", {&type_int4}, &type_bool, VOLATILE | STRICT, signal_backend, .data = "terminate"},
     {"pg_sleep", {&type_float8}, &type_void, VOLATILE | STRICT, sleep_seconds},

@@ -2,6 +2,8 @@
 #pragma once
 #include "engine/catalog/catalog.h"
 
+#define COLUMN_PRIVILEGES (PRIVILEGE_SELECT | PRIVILEGE_INSERT | PRIVILEGE_UPDATE | PRIVILEGE_REFERENCES)
+
 /* "SELECT" for PRIVILEGE_SELECT; and the privilege of such a word in any letter case, or 0. */
 const char *privilege_word(Privileges privilege);
 Privileges privilege_of_word(Text word);

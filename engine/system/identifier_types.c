@@ -20,7 +20,7 @@ static Oid fail_missing(Context *cx, const char *sqlstate, const char *what, Tex
 
 static Oid find_regclass(Context *cx, Text text)
 {
-    const CatalogEntry *entry = relation_named(cx, text);
+    const CatalogEntry *entry = relation_of_text(cx, text);
     return entry ? entry->oid : 0;
 }
 
@@ -33,7 +33,7 @@ static const char *name_regclass(Context *cx, Oid oid)
 static Oid find_regtype(Context *cx, Text text)
 {
     Field field;
-    return type_named(cx, text, &field) ? field.type->oid : 0;
+    return type_of_text(cx, text, &field) ? field.type->oid : 0;
 }
 
 static const char *name_regtype(Context *cx, Oid oid)
@@ -86,8 +86,10 @@ static Oid find_regcollation(Context *cx, Text text)
 
 static const char *name_regcollation(Context *cx, Oid oid)
 {
-    const Collation *collation = collation_by_oid(oid);
-    return collation ? identifier_quoted(cx, collation->name) : NULL;
+    FOR_EACH (collation, all_collations())
+        if (collation.oid == oid)
+            return identifier_quoted(cx, collation.name);
+    return NULL;
 }
 
 static Oid find_regproc(Context *cx, Text text)
@@ -127,7 +129,7 @@ static bool parse_signature(Context *cx, Text text, CatalogName *name, const cha
         if ((at < close && (*at != ',' || depth)) || (!item.length && at == close))
             continue;
         Field field = {0};
-        if (!text_is_word(item, "none") && !type_named(cx, item, &field))
+        if (!text_is_word(item, "none") && !type_of_text(cx, item, &field))
             return false;
         if (field.type)
             buffer_printf(&spelled, "%s%s", spelled.length ? "," : "", type_sql_name(cx, field.type, NO_TYPMOD));

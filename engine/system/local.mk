@@ -1,11 +1,36 @@
 libengine_a_SOURCES += \
 	engine/system/acl.c \
 	engine/system/acl.h \
+	engine/system/activity.c \
 	engine/system/catalog_types.c \
+	engine/system/definitions.c \
+	engine/system/definitions.h \
+	engine/system/deparse.c \
+	engine/system/deparse.h \
+	engine/system/dependencies.c \
+	engine/system/empty_catalogs.c \
+	engine/system/functions.c \
 	engine/system/identifier_types.c \
+	engine/system/information.c \
+	engine/system/keys.c \
 	engine/system/names.c \
 	engine/system/names.h \
+	engine/system/objects.c \
+	engine/system/objects.h \
+	engine/system/privilege_functions.c \
 	engine/system/procedures.c \
 	engine/system/procedures.h \
+	engine/system/relations.c \
+	engine/system/relations.h \
+	engine/system/requalify.c \
+	engine/system/roles.c \
 	engine/system/rows.c \
-	engine/system/rows.h
+	engine/system/rows.h \
+	engine/system/sizes.c \
+	engine/system/standard/keys.c \
+	engine/system/standard/others.c \
+	engine/system/standard/standard.h \
+	engine/system/standard/tables.c \
+	engine/system/table_views.c \
+	engine/system/tables.c \
+	engine/system/types.c

@@ -1,6 +1,5 @@
 #include "engine/system/names.h"
 #include "engine/analyzer/analyzer.h"
-#include "engine/types/collation.h"
 #include "engine/types/digits.h"
 #include "engine/types/utf8.h"
 #include <ctype.h>
@@ -38,13 +37,13 @@ bool name_parse(Context *cx, Text text, CatalogName *name)
     return count <= 3 || fail(cx, SQLSTATE_SYNTAX_ERROR, "improper qualified name (too many dotted names)");
 }
 
-const CatalogEntry *relation_named(Context *cx, Text text)
+const CatalogEntry *relation_of_text(Context *cx, Text text)
 {
     CatalogName name;
     return name_parse(cx, text, &name) ? catalog_require_relation(cx, &name) : NULL;
 }
 
-bool type_named(Context *cx, Text text, Field *type)
+bool type_of_text(Context *cx, Text text, Field *type)
 {
     const TypeName *name = parse_type_name(cx, text);
     if (name && analyze_type_name(cx, &(Analysis){0}, name, type))
@@ -82,14 +81,4 @@ const CatalogEntry *relation_entry(Context *cx, Oid oid)
 {
     const CatalogEntry *entry = catalog_get(cx, oid);
     return entry && entry_name_space(entry->kind) == NAMES_RELATION ? entry : NULL;
-}
-
-const Collation *collation_by_oid(Oid oid)
-{
-    size_t count;
-    const Collation *collations = builtin_collations(&count);
-    for (size_t i = 0; i < count; i++)
-        if (collations[i].oid == oid)
-            return &collations[i];
-    return NULL;
 }

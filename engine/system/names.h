@@ -7,8 +7,8 @@
 /* Dotted parts, each quoted or folded to lower case; 42602 if the text is not that. */
 MUST_USE bool name_parse(Context *cx, Text text, CatalogName *name);
 /* NULL after an error. */
-const CatalogEntry *relation_named(Context *cx, Text text);
-MUST_USE bool type_named(Context *cx, Text text, Field *type);
+const CatalogEntry *relation_of_text(Context *cx, Text text);
+MUST_USE bool type_of_text(Context *cx, Text text, Field *type);
 
 /* As format_type() writes it: quoted and qualified where needed. */
 const char *type_sql_name(Context *cx, const Type *type, int32_t typmod);
@@ -18,4 +18,3 @@ const char *input_types_text(Context *cx, const CatalogEntry *function);
 const CatalogEntry *relation_entry(Context *cx, Oid oid);
 /* The entry of one of the user's types, or of its element if it is an array; else NULL. */
 const CatalogEntry *type_entry(Context *cx, const Type *type);
-const Collation *collation_by_oid(Oid oid);

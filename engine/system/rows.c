@@ -72,20 +72,21 @@ bool rows_want(Rows *rows, const char *column)
     return false;
 }
 
-Oid rows_only(Rows *rows, const char *column)
+Value rows_only(Rows *rows, const char *column)
 {
     for (size_t i = 0; rows->request && i < rows->request->bound_count; i++) {
         const ScanBound *bound = &rows->request->bounds[i];
-        if (strcmp(rows->fields.items[bound->column].name, column) == 0 && !bound->low.is_null &&
-            !bound->high.is_null && bound->low.value.integer == bound->high.value.integer)
-            return (Oid)bound->low.value.integer;
+        const Field *field = &rows->fields.items[bound->column];
+        if (strcmp(field->name, column) == 0 && !bound->low.is_null && !bound->high.is_null &&
+            field->type->compare(field->type, bound->low.value, bound->high.value) == 0)
+            return bound->low.value;
     }
-    return 0;
+    return value_int(0);
 }
 
 EntryList rows_entries(Rows *rows, const char *column)
 {
-    Oid only = rows_only(rows, column);
+    Oid only = (Oid)rows_only(rows, column).integer;
     if (!only)
         return catalog_list(rows->cx);
     const CatalogEntry *entry = catalog_get(rows->cx, only);
@@ -106,10 +107,11 @@ typedef struct Listing {
 
 static void *listing_start(Call *call, const Value *args)
 {
-    FieldList fields = {(Field *)call->function->outputs};
-    while (fields.items[fields.count].name)
-        fields.count++;
+    FieldList fields = {0};
+    for (const Field *output = call->function->outputs; output->name; output++)
+        list_push(call->cx->arena, &fields, *output);
     Rows *rows = rows_create(call->cx, fields);
+    rows->argument_types = call->types;
     return (*(const Lister *)call->function->data)(rows, args) ? MAKE(call->cx->arena, Listing, rows) : NULL;
 }
 

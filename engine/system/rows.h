@@ -20,7 +20,8 @@ typedef struct Rows {
     Context *cx;
     FieldList fields;
     RowsColumn *columns;
-    const ScanRequest *request; /* optional */
+    const ScanRequest *request;        /* optional */
+    const Type *const *argument_types; /* of a set function */
     size_t count;
     size_t cursor; /* the column after the one last named; cells mostly come in order */
 } Rows;
@@ -30,17 +31,11 @@ typedef struct Cell {
     Datum datum;
 } Cell;
 
-#define NUMBER(integer)    \
-    {                      \
-        value_int(integer) \
-    } /* also an OID, a "char" or a time */
+#define NUMBER(integer) ((Datum){value_int(integer)}) /* also an OID, a "char" or a time */
 #define FLAG(condition) NUMBER((condition) != 0)
-#define REAL(real)        \
-    {                     \
-        value_float(real) \
-    }
+#define REAL(real) ((Datum){value_float(real)})
 #define STRING(string) datum_string(string)
-#define NUMBER_OR_NULL(integer) ((integer) ? (Datum)NUMBER(integer) : DATUM_NULL)
+#define NUMBER_OR_NULL(integer) ((integer) ? NUMBER(integer) : DATUM_NULL)
 /* For a cell that takes work: computed only if the query reads it. */
 #define IF_WANTED(rows, column, datum)                         \
     {                                                          \
@@ -72,8 +67,8 @@ void rows_amend(Rows *rows, const Cell *cells, size_t count);
 #define AMEND(rows, ...) rows_amend(rows, CELLS(__VA_ARGS__))
 
 bool rows_want(Rows *rows, const char *column);
-/* The one value that the query accepts in this column of OIDs, or 0. */
-Oid rows_only(Rows *rows, const char *column);
+/* The one value that the query accepts in this column; all zeros if it accepts others. */
+Value rows_only(Rows *rows, const char *column);
 /* The entries whose OIDs, in this column, the query could accept: the one it names, or else all. */
 EntryList rows_entries(Rows *rows, const char *column);
 Vector rows_vector(const Rows *rows, Arena *arena, size_t column, size_t first, size_t count);

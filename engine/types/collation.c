@@ -13,12 +13,6 @@ static const Collation builtins[] = {
     {12345, "C.utf8", 'c', NULL, LETTERS_SIMPLE},
 };
 
-const Collation *builtin_collations(size_t *count)
-{
-    *count = COUNT_OF(builtins);
-    return builtins;
-}
-
 enum { UNICODE_OID = 963, FIRST_ICU_OID = 12400 };
 
 typedef struct IcuCollation {
@@ -30,21 +24,50 @@ typedef struct IcuCollation {
 static pthread_mutex_t opened_lock = PTHREAD_MUTEX_INITIALIZER;
 static IcuCollation *opened;
 
-/* Finds the locale that a name such as "de-AT-x-icu" stands for. */
-static bool identify(const char *name, Collation *collation)
+/* ICU's collations from 0: "unicode", "und-x-icu", then one such as "de-AT-x-icu" for each locale. False past the last.
+ */
+static bool describe_icu(int32_t index, char name[ULOC_FULLNAME_CAPACITY], Collation *collation)
 {
-    *collation = (Collation){FIRST_ICU_OID, name, 'i', "", LETTERS_FULL};
-    if (strcmp(name, "unicode") == 0)
-        collation->oid = UNICODE_OID;
-    if (collation->oid == UNICODE_OID || strcmp(name, "und-x-icu") == 0)
-        return true;
-    for (int32_t i = 0; i < uloc_countAvailable(); i++) {
-        char tag[ULOC_FULLNAME_CAPACITY];
-        UErrorCode status = U_ZERO_ERROR;
-        collation->oid++;
-        collation->locale = uloc_getAvailable(i);
-        size_t length = (size_t)uloc_toLanguageTag(collation->locale, tag, sizeof(tag), true, &status);
-        if (U_SUCCESS(status) && strncmp(name, tag, length) == 0 && strcmp(name + length, "-x-icu") == 0)
+    static const char suffix[] = "-x-icu";
+    if (index >= 2 + uloc_countAvailable())
+        return false;
+    const char *locale = index < 2 ? "" : uloc_getAvailable(index - 2);
+    *collation = (Collation){index ? FIRST_ICU_OID + (Oid)index - 1 : UNICODE_OID, name, 'i', locale, LETTERS_FULL};
+    UErrorCode status = U_ZERO_ERROR;
+    char tag[ULOC_FULLNAME_CAPACITY - sizeof(suffix)] = "";
+    uloc_toLanguageTag(locale, tag, sizeof(tag) - 1, true, &status);
+    snprintf(name, ULOC_FULLNAME_CAPACITY, "%s%s", index ? tag : "unicode", index ? suffix : "");
+    return true;
+}
+
+static Arena described_arena;
+static CollationList described;
+
+static void describe_all(void)
+{
+    for (size_t i = 0; i < COUNT_OF(builtins); i++)
+        list_push(&described_arena, &described, builtins[i]);
+    char name[ULOC_FULLNAME_CAPACITY];
+    Collation collation;
+    for (int32_t i = 0; describe_icu(i, name, &collation); i++) {
+        collation.name = arena_string(&described_arena, name);
+        list_push(&described_arena, &described, collation);
+    }
+}
+
+CollationList all_collations(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, describe_all);
+    return described;
+}
+
+static bool identify(const char *name, Collation *found)
+{
+    CollationList all = all_collations();
+    for (size_t i = 0; i < all.count; i++) {
+        *found = all.items[i];
+        if (strcmp(found->name, name) == 0)
             return true;
     }
     return false;

@@ -20,7 +20,9 @@ struct Collation {
 
 /* A built-in collation ("default" is one too), or one of ICU's such as "de-x-icu". NULL, with 42704, if unknown. */
 const Collation *collation_find(Context *cx, const char *name);
-const Collation *builtin_collations(size_t *count);
+/* Descriptions of every collation. They have no collators. */
+typedef LIST(Collation) CollationList;
+CollationList all_collations(void);
 
 static inline const char *collation_name(const Collation *collation)
 {

@@ -12,6 +12,8 @@
 FOR_EACH_SYSTEM_ELEMENT_TYPE(DECLARE_SYSTEM_TYPE)
 #undef DECLARE_SYSTEM_TYPE
 
+enum { FROZEN_XID = 2 }; /* the xmin of the catalogs' rows */
+
 /* Arrays numbered from 0, and written with blanks. */
 extern const Type type_int2vector, type_oidvector;
 /* Says which stored expression pg_get_expr() is to show. */

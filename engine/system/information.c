@@ -1,0 +1,221 @@
+/* Functions that tell about types, names and the server. */
+#include "engine/functions/services.h"
+#include "engine/system/procedures.h"
+#include "engine/system/standard/standard.h"
+#include "engine/types/charset.h"
+
+static bool type_of(Call *call, const Value *args, Value *result)
+{
+    return return_int(call->types[0]->oid, result);
+}
+
+static bool format_type(Call *call, const Value *args, Value *result)
+{
+    if (call->nulls[0])
+        return call_return_null(call);
+    const Type *type = catalog_type(call->cx, (Oid)args[0].integer);
+    int32_t typmod = call->nulls[1] ? NO_TYPMOD : (int32_t)args[1].integer;
+    if (!type)
+        return return_datum(call, STRING(args[0].integer ? "???" : "-"), result);
+    /* "character" would be read back with a length of 1. */
+    if (!call->nulls[1] && typmod < 0 && (type == &type_bpchar || type->element == &type_bpchar))
+        return return_datum(call, STRING(type->element ? "bpchar[]" : "bpchar"), result);
+    return return_datum(call, STRING(type_sql_name(call->cx, type, typmod)), result);
+}
+
+static bool type_modifier(Call *call, const Value *args, Value *result)
+{
+    Field field;
+    if (type_of_text(call->cx, args[0].text, &field))
+        return return_int(field.typmod, result);
+    if (!error_is(call->cx, SQLSTATE_UNDEFINED_OBJECT))
+        return false;
+    error_clear(call->cx);
+    return call_return_null(call);
+}
+
+/* The search path is worked out once for each call site, since lists test every relation. */
+static bool table_is_visible(Call *call, const Value *args, Value *result)
+{
+    Context *cx = call->cx;
+    const CatalogEntry *entry = relation_entry(cx, (Oid)args[0].integer);
+    if (!entry)
+        return call_return_null(call);
+    if (!call->memo) {
+        OidList *schemas = call->memo = NEW(call->memo_arena, OidList);
+        FOR_EACH (schema, catalog_search_path(cx, true))
+            list_push(call->memo_arena, schemas, schema->oid);
+    }
+    FOR_EACH (schema, *(const OidList *)call->memo)
+        if (schema == entry->parent || catalog_child(cx, NAMES_RELATION, schema, entry->name))
+            return return_int(schema == entry->parent, result);
+    return return_int(false, result);
+}
+
+static bool type_is_visible(Call *call, const Value *args, Value *result)
+{
+    const Type *type = catalog_type(call->cx, (Oid)args[0].integer);
+    const CatalogEntry *entry = type ? type_entry(call->cx, type) : NULL;
+    return type ? return_int(!entry || catalog_is_visible(call->cx, entry), result) : call_return_null(call);
+}
+
+static bool function_is_visible(Call *call, const Value *args, Value *result)
+{
+    const CatalogEntry *entry = function_entry(call->cx, (Oid)args[0].integer);
+    return entry ? return_int(entry->parent == OID_PG_CATALOG || catalog_is_visible(call->cx, entry), result)
+                 : call_return_null(call);
+}
+
+/* For kinds of object that are all in pg_catalog. */
+static bool builtin_is_visible(Call *call, const Value *args, Value *result)
+{
+    return args[0].integer < FIRST_USER_OID ? return_int(true, result) : call_return_null(call);
+}
+
+static bool my_temporary_schema(Call *call, const Value *args, Value *result)
+{
+    const CatalogEntry *schema = catalog_schema(call->cx, "pg_temp");
+    return return_int(schema ? schema->oid : 0, result);
+}
+
+static bool other_temporary_schema(Call *call, const Value *args, Value *result)
+{
+    return return_int(is_other_temporary(call->cx, (Oid)args[0].integer), result);
+}
+
+static bool user_by_id(Call *call, const Value *args, Value *result)
+{
+    const CatalogEntry *role = catalog_get(call->cx, (Oid)args[0].integer);
+    return return_datum(call,
+                        STRING(role && role->kind == ENTRY_ROLE
+                                   ? role->name
+                                   : format(call->cx, "unknown (OID=%u)", (Oid)args[0].integer)),
+                        result);
+}
+
+static bool encoding_name(Call *call, const Value *args, Value *result)
+{
+    const Charset *charset = charset_by_id(call->count ? (int)args[0].integer : ENCODING_UTF8);
+    return return_datum(call, STRING(charset ? charset->name : ""), result);
+}
+
+static bool encoding_number(Call *call, const Value *args, Value *result)
+{
+    const Charset *charset = charset_by_name(text_string(call->cx->arena, args[0].text));
+    return return_int(charset ? charset->id : -1, result);
+}
+
+static bool is_publishable(Call *call, const Value *args, Value *result)
+{
+    const CatalogEntry *entry = relation_entry(call->cx, (Oid)args[0].integer);
+    return entry ? return_int(false, result) : call_return_null(call);
+}
+
+/* The bits stand for UPDATE, INSERT and DELETE. */
+static bool relation_is_updatable(Call *call, const Value *args, Value *result)
+{
+    enum { EVERY_WRITE = 1 << 2 | 1 << 3 | 1 << 4 };
+    const CatalogEntry *entry = relation_entry(call->cx, (Oid)args[0].integer);
+    return return_int(entry && is_updatable(call->cx, entry) ? EVERY_WRITE : 0, result);
+}
+
+static bool tablespace_location(Call *call, const Value *args, Value *result)
+{
+    return return_datum(call, STRING(""), result);
+}
+
+/* Rows carry no transaction's number: their xmin is that of a frozen row, whose age is the greatest. */
+static bool age_of_xid(Call *call, const Value *args, Value *result)
+{
+    return return_int(args[0].integer <= FROZEN_XID ? INT32_MAX : 0, result);
+}
+
+static bool list_keywords(Rows *rows, const Value *args)
+{
+    size_t count;
+    const Keyword *keywords = keywords_all(&count);
+    for (const Keyword *keyword = keywords; keyword < keywords + count; keyword++)
+        ROW(rows, {"word", STRING(keyword->word)}, {"catcode", NUMBER(keyword->category)},
+            {"barelabel", FLAG(!keyword->needs_as)},
+            {"catdesc",
+             STRING(keyword->category == KEYWORD_UNRESERVED    ? "unreserved"
+                    : keyword->category == KEYWORD_COLUMN_NAME ? "unreserved (cannot be function or type name)"
+                    : keyword->category == KEYWORD_RESERVED    ? "reserved"
+                                                               : "reserved (can be function or type name)")},
+            {"baredesc", STRING(keyword->needs_as ? "requires AS" : "can be bare label")});
+    return true;
+}
+
+static bool list_options(Rows *rows, const Value *args)
+{
+    Array options = array_open(&type_text_array, args[0]);
+    for (size_t i = 0; i < options.count; i++) {
+        char *value = text_string(rows->cx->arena, array_get(&options, i).value.text), *name = strsep(&value, "=");
+        ROW(rows, {"option_name", STRING(name)}, {"option_value", STRING(value)});
+    }
+    return true;
+}
+
+/* No table is a partition or has any. */
+static bool list_partitions(Rows *rows, const Value *args)
+{
+    return true;
+}
+
+#define VISIBLE(what, row)                                                     \
+    {                                                                          \
+        "pg_" what "_is_visible", {&type_oid}, &type_bool, TOTAL | STABLE, row \
+    }
+
+static const Function functions[] = {
+    {"pg_typeof", {&type_any}, &type_regtype, STABLE | INFALLIBLE, type_of},
+    {"format_type", {&type_oid, &type_int4}, &type_text, STABLE, format_type},
+    {"to_regtypemod", {&type_text}, &type_int4, STRICT | STABLE, type_modifier},
+    VISIBLE("table", table_is_visible),
+    VISIBLE("type", type_is_visible),
+    VISIBLE("function", function_is_visible),
+    VISIBLE("operator", builtin_is_visible),
+    VISIBLE("opclass", builtin_is_visible),
+    VISIBLE("opfamily", builtin_is_visible),
+    VISIBLE("collation", builtin_is_visible),
+    VISIBLE("conversion", builtin_is_visible),
+    VISIBLE("statistics_obj", builtin_is_visible),
+    VISIBLE("ts_config", builtin_is_visible),
+    VISIBLE("ts_dict", builtin_is_visible),
+    VISIBLE("ts_parser", builtin_is_visible),
+    VISIBLE("ts_template", builtin_is_visible),
+    {"pg_my_temp_schema", {NULL}, &type_oid, STABLE, my_temporary_schema},
+    {"pg_is_other_temp_schema", {&type_oid}, &type_bool, TOTAL | STABLE, other_temporary_schema},
+    {"pg_get_userbyid", {&type_oid}, &type_name, TOTAL | STABLE, user_by_id},
+    {"pg_encoding_to_char", {&type_int4}, &type_name, TOTAL, encoding_name},
+    {"pg_char_to_encoding", {&type_name}, &type_int4, TOTAL, encoding_number},
+    {"getdatabaseencoding", {NULL}, &type_name, STABLE, encoding_name},
+    {"pg_relation_is_publishable", {&type_regclass}, &type_bool, STRICT | STABLE, is_publishable},
+    {"pg_relation_is_updatable", {&type_regclass, &type_bool}, &type_int4, STRICT | STABLE, relation_is_updatable},
+    {"pg_tablespace_location", {&type_oid}, &type_text, STRICT | STABLE, tablespace_location},
+    {"age", {&type_xid}, &type_int4, STRICT | STABLE, age_of_xid},
+    {"pg_get_keywords",
+     {NULL},
+     &type_record,
+     STABLE,
+     LISTING(list_keywords, OUT("word", text), OUT("catcode", char), OUT("barelabel", bool), OUT("catdesc", text),
+             OUT("baredesc", text))},
+    {"pg_options_to_table",
+     {&type_text_array},
+     &type_record,
+     STRICT,
+     LISTING(list_options, OUT("option_name", text), OUT("option_value", text))},
+    {"pg_partition_ancestors",
+     {&type_regclass},
+     &type_regclass,
+     STRICT | STABLE,
+     LISTING(list_partitions, OUT("relid", regclass))},
+    {"pg_partition_tree",
+     {&type_regclass},
+     &type_record,
+     STRICT | STABLE,
+     LISTING(list_partitions, OUT("relid", regclass), OUT("parentrelid", regclass), OUT("isleaf", bool),
+             OUT("level", int4))},
+};
+
+const FunctionFamily information_family = {"System information", FAMILY_FUNCTIONS(functions)};

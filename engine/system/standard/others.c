@@ -1,0 +1,204 @@
+/* information_schema's views of routines, roles and privileges, and those that Catalpa has no rows for. */
+#include "engine/catalog/acl.h"
+#include "engine/catalog/privileges.h"
+#include "engine/system/acl.h"
+#include "engine/system/deparse.h"
+#include "engine/system/procedures.h"
+#include "engine/system/standard/standard.h"
+#include "engine/types/collation.h"
+
+static EntryList accessible_functions(Context *cx)
+{
+    EntryList functions = {0};
+    FOR_EACH (procedure, builtin_procedures())
+        list_push(cx->arena, &functions, &procedure->entry);
+    FOR_EACH (entry, catalog_list(cx))
+        if (entry->kind == ENTRY_FUNCTION && is_accessible(cx, entry))
+            list_push(cx->arena, &functions, entry);
+    return functions;
+}
+
+#define SPECIFIC(cx, function) \
+    NAMED_IN(cx, "specific", schema_name(cx, function), format(cx, "%s_%u", (function)->name, (function)->oid))
+
+static void fill_routines(Rows *rows)
+{
+    Context *cx = rows->cx;
+    FOR_EACH (entry, accessible_functions(cx)) {
+        bool is_users = entry->oid >= FIRST_USER_OID;
+        const Type *type = entry->function.result;
+        ROW(rows, SPECIFIC(cx, entry), NAMED(cx, "routine", entry), {"data_type", STRING(standard_type_name(cx, type))},
+            TYPE_NAMED(cx, "type_udt", type), {"routine_body", STRING(is_users ? "SQL" : "EXTERNAL")},
+            {"routine_definition", STRING(role_acts_as(cx, 0, entry->owner) ? entry->function.body : NULL)},
+            {"external_language", STRING(is_users ? "SQL" : "INTERNAL")},
+            {"is_deterministic", YES_NO(entry->function.volatility == 'i')},
+            {"is_null_call", YES_NO(entry->function.strict)});
+    }
+}
+
+static void fill_parameters(Rows *rows)
+{
+    Context *cx = rows->cx;
+    FOR_EACH (entry, accessible_functions(cx)) {
+        int64_t place = 0;
+        FOR_EACH (argument, entry->function.arguments) {
+            place++;
+            ROW(rows, SPECIFIC(cx, entry), {"ordinal_position", NUMBER(place)},
+                {"parameter_mode", STRING(argument.mode == 'b'           ? "INOUT"
+                                          : argument_is_input(&argument) ? "IN"
+                                                                         : "OUT")},
+                {"parameter_name", STRING(argument.name)}, {"data_type", STRING(standard_type_name(cx, argument.type))},
+                TYPE_NAMED(cx, "udt", argument.type),
+                {"parameter_default",
+                 STRING(argument.default_sql ? deparse_argument_default(cx, entry, &argument) : NULL)});
+        }
+    }
+}
+
+/* A row for each of these privileges that the current user has granted or been granted. `column` is optional. */
+static void add_grants(Rows *rows, const CatalogEntry *table, const Column *column, Privileges shown)
+{
+    Context *cx = rows->cx;
+    FOR_EACH (item, acl_of(cx->arena, table)) {
+        if (item.grantee && !role_acts_as(cx, 0, item.grantee) && !role_acts_as(cx, 0, item.grantor))
+            continue;
+        for (Privileges rest = item.privileges & shown; rest; rest &= rest - 1) {
+            Privileges privilege = rest & -rest;
+            ROW(rows, {"grantor", STRING(entry_name(cx, item.grantor))},
+                {"grantee", STRING(item.grantee ? entry_name(cx, item.grantee) : "PUBLIC")}, NAMED(cx, "table", table),
+                {"privilege_type", STRING(privilege_word(privilege))},
+                {"is_grantable", YES_NO(item.grantable & privilege || item.grantee == table->owner)},
+                column ? (Cell){"column_name", STRING(column->field.name)}
+                       : (Cell){"with_hierarchy", YES_NO(privilege == PRIVILEGE_SELECT)});
+        }
+    }
+}
+
+static void fill_table_privileges(Rows *rows)
+{
+    FOR_EACH (table, accessible_tables(rows->cx))
+        add_grants(rows, table, NULL, ~PRIVILEGE_MAINTAIN);
+}
+
+static void fill_column_privileges(Rows *rows)
+{
+    FOR_EACH (table, accessible_tables(rows->cx))
+        FOR_EACH (column, table->columns)
+            add_grants(rows, table, &column, COLUMN_PRIVILEGES);
+}
+
+static void fill_enabled_roles(Rows *rows)
+{
+    FOR_EACH (entry, catalog_list(rows->cx))
+        if (entry->kind == ENTRY_ROLE && role_acts_as(rows->cx, 0, entry->oid))
+            ROW(rows, {"role_name", STRING(entry->name)});
+}
+
+static void fill_applicable_roles(Rows *rows)
+{
+    FOR_EACH (entry, catalog_list(rows->cx))
+        if (entry->kind == ENTRY_ROLE && role_acts_as(rows->cx, 0, entry->oid))
+            FOR_EACH (membership, entry->role.member_of)
+                ROW(rows, {"grantee", STRING(entry->name)},
+                    {"role_name", STRING(entry_name(rows->cx, membership.role))},
+                    {"is_grantable", YES_NO(membership.admin)});
+}
+
+static void fill_catalog_name(Rows *rows)
+{
+    ROW(rows, {"catalog_name", database_name(rows->cx)});
+}
+
+static void fill_character_sets(Rows *rows)
+{
+    ROW(rows, {"default_collate_catalog", database_name(rows->cx)});
+}
+
+static void fill_collations(Rows *rows)
+{
+    FOR_EACH (collation, all_collations())
+        ROW(rows, NAMED_IN(rows->cx, "collation", STRING("pg_catalog"), collation.name));
+}
+
+static const char table_grants[] =
+    "grantor name, grantee name, table_catalog name, table_schema name, table_name name, privilege_type varchar, "
+    "is_grantable varchar, with_hierarchy varchar";
+static const char column_grants[] =
+    "grantor name, grantee name, table_catalog name, table_schema name, table_name name, column_name name, "
+    "privilege_type varchar, is_grantable varchar";
+
+static const SystemRelation relations[] = {
+    {"routines", 0,
+     "specific_catalog name, specific_schema name, specific_name name, routine_catalog name, routine_schema name, "
+     "routine_name name, routine_type varchar=FUNCTION, module_catalog name, module_schema name, module_name name, "
+     "udt_catalog name, udt_schema name, udt_name name, data_type varchar, character_maximum_length int4, "
+     "character_octet_length int4, character_set_catalog name, character_set_schema name, character_set_name name, "
+     "collation_catalog name, collation_schema name, collation_name name, numeric_precision int4, "
+     "numeric_precision_radix int4, numeric_scale int4, datetime_precision int4, interval_type varchar, "
+     "interval_precision int4, type_udt_catalog name, type_udt_schema name, type_udt_name name, scope_catalog name, "
+     "scope_schema name, scope_name name, maximum_cardinality int4, dtd_identifier name, routine_body varchar, "
+     "routine_definition varchar, external_name varchar, external_language varchar, parameter_style varchar=GENERAL, "
+     "is_deterministic varchar, sql_data_access varchar=MODIFIES, is_null_call varchar, sql_path varchar, "
+     "schema_level_routine varchar=YES, max_dynamic_result_sets int4, is_user_defined_cast varchar, "
+     "is_implicitly_invocable varchar, security_type varchar=INVOKER, to_sql_specific_catalog name, "
+     "to_sql_specific_schema name, to_sql_specific_name name, as_locator varchar, created timestamptz, "
+     "last_altered timestamptz, new_savepoint_level varchar, is_udt_dependent varchar, "
+     "result_cast_from_data_type varchar, result_cast_as_locator varchar, result_cast_char_max_length int4, "
+     "result_cast_char_octet_length int4, result_cast_char_set_catalog name, result_cast_char_set_schema name, "
+     "result_cast_char_set_name name, result_cast_collation_catalog name, result_cast_collation_schema name, "
+     "result_cast_collation_name name, result_cast_numeric_precision int4, result_cast_numeric_precision_radix int4, "
+     "result_cast_numeric_scale int4, result_cast_datetime_precision int4, result_cast_interval_type varchar, "
+     "result_cast_interval_precision int4, result_cast_type_udt_catalog name, result_cast_type_udt_schema name, "
+     "result_cast_type_udt_name name, result_cast_scope_catalog name, result_cast_scope_schema name, "
+     "result_cast_scope_name name, result_cast_maximum_cardinality int4, result_cast_dtd_identifier name",
+     fill_routines},
+    {"parameters", 0,
+     "specific_catalog name, specific_schema name, specific_name name, ordinal_position int4, "
+     "parameter_mode varchar, is_result varchar=NO, as_locator varchar=NO, parameter_name name, data_type varchar, "
+     "character_maximum_length int4, character_octet_length int4, character_set_catalog name, "
+     "character_set_schema name, character_set_name name, collation_catalog name, collation_schema name, "
+     "collation_name name, numeric_precision int4, numeric_precision_radix int4, numeric_scale int4, "
+     "datetime_precision int4, interval_type varchar, interval_precision int4, udt_catalog name, udt_schema name, "
+     "udt_name name, scope_catalog name, scope_schema name, scope_name name, maximum_cardinality int4, "
+     "dtd_identifier name, parameter_default varchar",
+     fill_parameters},
+    {"table_privileges", 0, table_grants, fill_table_privileges},
+    {"role_table_grants", 0, table_grants, fill_table_privileges},
+    {"column_privileges", 0, column_grants, fill_column_privileges},
+    {"role_column_grants", 0, column_grants, fill_column_privileges},
+    {"enabled_roles", 0, "role_name name", fill_enabled_roles},
+    {"applicable_roles", 0, "grantee name, role_name name, is_grantable varchar", fill_applicable_roles},
+    {"information_schema_catalog_name", 0, "catalog_name name", fill_catalog_name},
+    {"character_sets", 0,
+     "character_set_catalog name, character_set_schema name, character_set_name name=UTF8, "
+     "character_repertoire name=UCS, form_of_use name=UTF8, default_collate_catalog name, "
+     "default_collate_schema name, default_collate_name name",
+     fill_character_sets},
+    {"collations", 0,
+     "collation_catalog name, collation_schema name, collation_name name, pad_attribute varchar=NO PAD",
+     fill_collations},
+    {"domains", 0,
+     "domain_catalog name, domain_schema name, domain_name name, data_type varchar, character_maximum_length int4, "
+     "character_octet_length int4, character_set_catalog name, character_set_schema name, character_set_name name, "
+     "collation_catalog name, collation_schema name, collation_name name, numeric_precision int4, "
+     "numeric_precision_radix int4, numeric_scale int4, datetime_precision int4, interval_type varchar, "
+     "interval_precision int4, domain_default varchar, udt_catalog name, udt_schema name, udt_name name, "
+     "scope_catalog name, scope_schema name, scope_name name, maximum_cardinality int4, dtd_identifier name"},
+    {"domain_constraints", 0,
+     "constraint_catalog name, constraint_schema name, constraint_name name, domain_catalog name, "
+     "domain_schema name, domain_name name, is_deferrable varchar, initially_deferred varchar"},
+    {"foreign_servers", 0,
+     "foreign_server_catalog name, foreign_server_name name, foreign_data_wrapper_catalog name, "
+     "foreign_data_wrapper_name name, foreign_server_type varchar, foreign_server_version varchar, "
+     "authorization_identifier name"},
+    {"foreign_tables", 0,
+     "foreign_table_catalog name, foreign_table_schema name, foreign_table_name name, foreign_server_catalog name, "
+     "foreign_server_name name"},
+    {"triggers", 0,
+     "trigger_catalog name, trigger_schema name, trigger_name name, event_manipulation varchar, "
+     "event_object_catalog name, event_object_schema name, event_object_table name, action_order int4, "
+     "action_condition varchar, action_statement varchar, action_orientation varchar, action_timing varchar, "
+     "action_reference_old_table name, action_reference_new_table name, action_reference_old_row name, "
+     "action_reference_new_row name, created timestamptz"},
+};
+SYSTEM_RELATIONS(standard_other_views, OID_INFORMATION_SCHEMA, relations);

@@ -1,0 +1,23 @@
+/* information_schema shows the objects on which the current user has some privilege, by name. */
+#pragma once
+#include "engine/system/objects.h"
+#include "engine/system/relations.h"
+
+#define YES_NO(condition) STRING((condition) ? "YES" : "NO")
+
+/* The three cells that name an object: NAMED(cx, "table", entry) fills table_catalog, table_schema and table_name. */
+#define NAMED_IN(cx, prefix, schema, name)                              \
+    {prefix "_catalog", database_name(cx)}, {prefix "_schema", schema}, \
+    {                                                                   \
+        prefix "_name", STRING(name)                                    \
+    }
+#define NAMED(cx, prefix, entry) NAMED_IN(cx, prefix, schema_name(cx, entry), (entry)->name)
+
+/* Tables and views. */
+EntryList accessible_tables(Context *cx);
+/* For data_type, and for the three cells that name a type. */
+const char *standard_type_name(Context *cx, const Type *type);
+#define TYPE_NAMED(cx, prefix, type) \
+    NAMED_IN(cx, prefix, STRING(entry_name(cx, type_schema(cx, type))), type_catalog_name(cx, type))
+/* Whether writes to it reach a table. */
+bool is_updatable(Context *cx, const CatalogEntry *relation);

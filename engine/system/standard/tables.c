@@ -1,0 +1,299 @@
+/* information_schema's views of schemas, tables and columns. */
+#include "engine/analyzer/analyzer.h"
+#include "engine/catalog/privileges.h"
+#include "engine/system/deparse.h"
+#include "engine/system/standard/standard.h"
+#include "engine/types/collation.h"
+#include "engine/types/methods.h"
+#include "engine/types/numeric.h"
+#include "engine/types/time/datetime.h"
+#include <float.h>
+
+EntryList accessible_tables(Context *cx)
+{
+    EntryList tables = {0};
+    FOR_EACH (entry, catalog_list(cx))
+        if (is_table_or_view(entry) && !is_other_temporary(cx, entry->parent) && is_accessible(cx, entry))
+            list_push(cx->arena, &tables, entry);
+    return tables;
+}
+
+bool is_updatable(Context *cx, const CatalogEntry *relation)
+{
+    if (relation->kind != ENTRY_VIEW)
+        return relation->kind == ENTRY_TABLE;
+    Context own = context_for_analysis(cx);
+    StatementList parsed;
+    return parse_script(&own, text_of(format(cx, "DELETE FROM %s", catalog_sql_name(cx, relation))), &parsed) &&
+           analyze_write(&own, &(Analysis){0}, parsed.items[0]->query);
+}
+
+static void fill_schemata(Rows *rows)
+{
+    Context *cx = rows->cx;
+    FOR_EACH (entry, catalog_list(cx))
+        if (entry->kind == ENTRY_SCHEMA && is_accessible(cx, entry))
+            ROW(rows, {"catalog_name", database_name(cx)}, {"schema_name", STRING(entry->name)},
+                {"schema_owner", STRING(entry_name(cx, entry->owner))});
+}
+
+static void fill_tables(Rows *rows)
+{
+    Context *cx = rows->cx;
+    FOR_EACH (table, accessible_tables(cx))
+        ROW(rows, NAMED(cx, "table", table),
+            {"table_type", STRING(table->lifetime == LIFETIME_SESSION ? "LOCAL TEMPORARY"
+                                  : relation_kind(table) == 'v'       ? "VIEW"
+                                                                      : "BASE TABLE")},
+            IF_WANTED(rows, "is_insertable_into", YES_NO(is_updatable(cx, table))));
+}
+
+static void fill_views(Rows *rows)
+{
+    static const char *const checks[] = {"NONE", "LOCAL", "CASCADED"};
+    Context *cx = rows->cx;
+    FOR_EACH (view, accessible_tables(cx)) {
+        if (relation_kind(view) != 'v')
+            continue;
+        bool is_users = view->kind == ENTRY_VIEW, is_shown = is_users && role_acts_as(cx, 0, view->owner);
+        ROW(rows, NAMED(cx, "table", view),
+            IF_WANTED(rows, "view_definition", STRING(is_shown ? view_definition(cx, view) : NULL)),
+            {"check_option", STRING(checks[is_users ? view->view.check : 0])},
+            IF_WANTED(rows, "is_updatable", YES_NO(is_updatable(cx, view))),
+            IF_WANTED(rows, "is_insertable_into", YES_NO(is_updatable(cx, view))));
+    }
+}
+
+/* What the standard says of a type with its modifier. Each is NULL for a type that it does not apply to. */
+typedef Datum (*TypeFact)(const Type *type, int32_t typmod);
+
+static Datum character_length(const Type *type, int32_t typmod)
+{
+    bool has_length = (type == &type_varchar || type == &type_bpchar) && typmod >= 0;
+    return has_length ? NUMBER(typmod - LENGTH_TYPMOD_OFFSET) : DATUM_NULL;
+}
+
+static Datum octet_length(const Type *type, int32_t typmod)
+{
+    if (type != &type_text && type != &type_varchar && type != &type_bpchar)
+        return DATUM_NULL;
+    return NUMBER(typmod < 0 ? TEXT_MAX_LENGTH + 1 : 4 * (typmod - LENGTH_TYPMOD_OFFSET));
+}
+
+static Datum number_precision(const Type *type, int32_t typmod)
+{
+    if (type->storage == STORAGE_FLOAT)
+        return NUMBER(type == &type_float4 ? FLT_MANT_DIG : DBL_MANT_DIG);
+    if (type_is_integer(type))
+        return NUMBER(8 * type->length);
+    return type == &type_numeric && typmod >= 0 ? NUMBER(numeric_typmod_precision(typmod)) : DATUM_NULL;
+}
+
+static Datum number_radix(const Type *type, int32_t typmod)
+{
+    return type == &type_numeric                                     ? NUMBER(10)
+           : type_is_integer(type) || type->storage == STORAGE_FLOAT ? NUMBER(2)
+                                                                     : DATUM_NULL;
+}
+
+static Datum number_scale(const Type *type, int32_t typmod)
+{
+    if (type_is_integer(type))
+        return NUMBER(0);
+    return type == &type_numeric && typmod >= 0 ? NUMBER(numeric_typmod_scale(typmod)) : DATUM_NULL;
+}
+
+static Datum time_precision(const Type *type, int32_t typmod)
+{
+    if (type->category != 'D' && type != &type_interval)
+        return DATUM_NULL;
+    return NUMBER(type == &type_date ? 0 : MIN((uint16_t)typmod, MAX_TIME_PRECISION));
+}
+
+const char *standard_type_name(Context *cx, const Type *type)
+{
+    return type->element ? "ARRAY" : type_entry(cx, type) ? "USER-DEFINED" : type->sql_name;
+}
+
+static Datum number_text(Context *cx, int64_t number)
+{
+    return STRING(format(cx, "%lld", (long long)number));
+}
+
+static void describe_identity(Rows *rows, const Column *column)
+{
+    Context *cx = rows->cx;
+    __auto_type sequence = &catalog_get(cx, column->sequence)->sequence;
+    AMEND(rows, {"is_identity", YES_NO(true)},
+          {"identity_generation", STRING(column->identity == IDENTITY_ALWAYS ? "ALWAYS" : "BY DEFAULT")},
+          {"identity_start", number_text(cx, sequence->start)},
+          {"identity_increment", number_text(cx, sequence->increment)},
+          {"identity_maximum", number_text(cx, sequence->maximum)},
+          {"identity_minimum", number_text(cx, sequence->minimum)}, {"identity_cycle", YES_NO(sequence->cycle)});
+}
+
+static void add_column(Rows *rows, const CatalogEntry *table, const Column *column, bool updatable)
+{
+    Context *cx = rows->cx;
+    const Type *type = column->field.type;
+    int32_t typmod = column->field.typmod;
+    ROW(rows, NAMED(cx, "table", table), {"column_name", STRING(column->field.name)},
+        {"ordinal_position", NUMBER(column->number)},
+        IF_WANTED(rows, "column_default",
+                  STRING(column->generated_sql ? NULL : deparse_default(cx, table, column, false))),
+        {"is_nullable", YES_NO(!column->field.not_null)}, {"data_type", STRING(standard_type_name(cx, type))},
+        {"character_maximum_length", character_length(type, typmod)},
+        {"character_octet_length", octet_length(type, typmod)}, {"numeric_precision", number_precision(type, typmod)},
+        {"numeric_precision_radix", number_radix(type, typmod)}, {"numeric_scale", number_scale(type, typmod)},
+        {"datetime_precision", time_precision(type, typmod)}, TYPE_NAMED(cx, "udt", type),
+        IF_WANTED(rows, "dtd_identifier", number_text(cx, column->number)), {"is_updatable", YES_NO(updatable)});
+    if (column->field.collation)
+        AMEND(rows, NAMED_IN(cx, "collation", STRING("pg_catalog"), column->field.collation->name));
+    if (column->identity)
+        describe_identity(rows, column);
+    if (column->generated_sql)
+        AMEND(rows, {"is_generated", STRING("ALWAYS")},
+              {"generation_expression", STRING(deparse_default(cx, table, column, false))});
+}
+
+static void fill_columns(Rows *rows)
+{
+    Context *cx = rows->cx;
+    Text only = rows_only(rows, "table_name").text;
+    FOR_EACH (table, accessible_tables(cx)) {
+        if (only.length && !text_equal(only, text_of(table->name)))
+            continue;
+        bool updatable = rows_want(rows, "is_updatable") && is_updatable(cx, table);
+        FOR_EACH (column, relation_columns(cx, table, only.length > 0))
+            add_column(rows, table, &column, updatable);
+    }
+}
+
+/* A row for each table that a view reads; or, `by_column`, for each column. */
+static void add_view_usage(Rows *rows, bool by_column)
+{
+    Context *cx = rows->cx;
+    FOR_EACH (table, accessible_tables(cx)) {
+        FOR_EACH (view, role_acts_as(cx, 0, table->owner) ? catalog_dependents(cx, table->oid) : (EntryList){0}) {
+            if (view->kind == ENTRY_VIEW && !by_column)
+                ROW(rows, NAMED(cx, "view", view), NAMED(cx, "table", table));
+            FOR_EACH (dependency, view->dependencies)
+                if (view->kind == ENTRY_VIEW && by_column && dependency.on == table->oid && dependency.column)
+                    ROW(rows, NAMED(cx, "view", view), NAMED(cx, "table", table),
+                        {"column_name", STRING(column_numbered(table, dependency.column)->field.name)});
+        }
+    }
+}
+
+static void fill_view_table_usage(Rows *rows)
+{
+    add_view_usage(rows, false);
+}
+
+static void fill_view_column_usage(Rows *rows)
+{
+    add_view_usage(rows, true);
+}
+
+static void fill_sequences(Rows *rows)
+{
+    Context *cx = rows->cx;
+    FOR_EACH (entry, catalog_list(cx)) {
+        bool is_listed =
+            entry->kind == ENTRY_SEQUENCE && !is_other_temporary(cx, entry->parent) && is_accessible(cx, entry);
+        FOR_EACH (dependency, entry->dependencies)
+            is_listed &= dependency.kind != DEPENDENCY_INTERNAL; /* an identity column's */
+        __auto_type sequence = &entry->sequence;
+        if (is_listed)
+            ROW(rows, NAMED(cx, "sequence", entry), {"data_type", STRING(sequence->type->sql_name)},
+                {"numeric_precision", number_precision(sequence->type, NO_TYPMOD)},
+                {"start_value", number_text(cx, sequence->start)},
+                {"minimum_value", number_text(cx, sequence->minimum)},
+                {"maximum_value", number_text(cx, sequence->maximum)},
+                {"increment", number_text(cx, sequence->increment)}, {"cycle_option", YES_NO(sequence->cycle)});
+    }
+}
+
+static const SystemRelation relations[] = {
+    {"schemata", 0,
+     "catalog_name name, schema_name name, schema_owner name, default_character_set_catalog name, "
+     "default_character_set_schema name, default_character_set_name name, sql_path varchar",
+     fill_schemata},
+    {"tables", 0,
+     "table_catalog name, table_schema name, table_name name, table_type varchar, self_referencing_column_name name, "
+     "reference_generation varchar, user_defined_type_catalog name, user_defined_type_schema name, "
+     "user_defined_type_name name, is_insertable_into varchar, is_typed varchar=NO, commit_action varchar",
+     fill_tables},
+    {"views", 0,
+     "table_catalog name, table_schema name, table_name name, view_definition varchar, check_option varchar, "
+     "is_updatable varchar, is_insertable_into varchar, is_trigger_updatable varchar=NO, "
+     "is_trigger_deletable varchar=NO, is_trigger_insertable_into varchar=NO",
+     fill_views},
+    {"columns", 0,
+     "table_catalog name, table_schema name, table_name name, column_name name, ordinal_position int4, "
+     "column_default varchar, is_nullable varchar, data_type varchar, character_maximum_length int4, "
+     "character_octet_length int4, numeric_precision int4, numeric_precision_radix int4, numeric_scale int4, "
+     "datetime_precision int4, interval_type varchar, interval_precision int4, character_set_catalog name, "
+     "character_set_schema name, character_set_name name, collation_catalog name, collation_schema name, "
+     "collation_name name, domain_catalog name, domain_schema name, domain_name name, udt_catalog name, "
+     "udt_schema name, udt_name name, scope_catalog name, scope_schema name, scope_name name, "
+     "maximum_cardinality int4, dtd_identifier name, is_self_referencing varchar=NO, is_identity varchar=NO, "
+     "identity_generation varchar, identity_start varchar, identity_increment varchar, identity_maximum varchar, "
+     "identity_minimum varchar, identity_cycle varchar=NO, is_generated varchar=NEVER, "
+     "generation_expression varchar, is_updatable varchar",
+     fill_columns},
+    {"view_table_usage", 0,
+     "view_catalog name, view_schema name, view_name name, table_catalog name, table_schema name, table_name name",
+     fill_view_table_usage},
+    {"view_column_usage", 0,
+     "view_catalog name, view_schema name, view_name name, table_catalog name, table_schema name, table_name name, "
+     "column_name name",
+     fill_view_column_usage},
+    {"sequences", 0,
+     "sequence_catalog name, sequence_schema name, sequence_name name, data_type varchar, numeric_precision int4, "
+     "numeric_precision_radix int4=2, numeric_scale int4=0, start_value varchar, minimum_value varchar, "
+     "maximum_value varchar, increment varchar, cycle_option varchar",
+     fill_sequences},
+};
+SYSTEM_RELATIONS(standard_table_views, OID_INFORMATION_SCHEMA, relations);
+
+static bool type_fact(Call *call, const Value *args, Value *result)
+{
+    const Type *type = type_by_oid((Oid)args[0].integer);
+    TypeFact fact = *(const TypeFact *)call->function->data;
+    return return_datum(call, type ? fact(type, (int32_t)args[1].integer) : DATUM_NULL, result);
+}
+
+/* Each element, and its place from 1. */
+static bool expand_array(Rows *rows, const Value *args)
+{
+    Array array = array_open(rows->argument_types[0], args[0]);
+    rows->fields.items[0].type = array.element;
+    for (size_t i = 0; i < array.count; i++)
+        ROW(rows, {"x", array_get(&array, i)}, {"n", NUMBER((int64_t)i + 1)});
+    return true;
+}
+
+#define FACT(name, fact)                                                                       \
+    {                                                                                          \
+        name, {&type_oid, &type_int4}, &type_int4, TOTAL, type_fact, .data = &(const TypeFact) \
+        {                                                                                      \
+            fact                                                                               \
+        }                                                                                      \
+    }
+
+static const Function functions[] = {
+    FACT("_pg_char_max_length", character_length),
+    FACT("_pg_char_octet_length", octet_length),
+    FACT("_pg_numeric_precision", number_precision),
+    FACT("_pg_numeric_precision_radix", number_radix),
+    FACT("_pg_numeric_scale", number_scale),
+    FACT("_pg_datetime_precision", time_precision),
+    {"_pg_expandarray",
+     {&type_anyarray},
+     &type_record,
+     STRICT,
+     LISTING(expand_array, OUT("x", anyelement), OUT("n", int4))},
+};
+
+const FunctionFamily standard_helpers_family = {"Helpers of information_schema", FAMILY_FUNCTIONS(functions)};

@@ -1,0 +1,172 @@
+/* pg_tables and its kin: relations by name. */
+#include "engine/catalog/privileges.h"
+#include "engine/catalog/sequences.h"
+#include "engine/system/definitions.h"
+#include "engine/system/deparse.h"
+#include "engine/system/objects.h"
+#include "engine/system/relations.h"
+
+static Datum owner_name(Context *cx, const CatalogEntry *entry)
+{
+    return STRING(entry_name(cx, entry->owner));
+}
+
+static void fill_tables(Rows *rows)
+{
+    Context *cx = rows->cx;
+    FOR_EACH (entry, catalog_list(cx))
+        if (relation_kind(entry) == 'r')
+            ROW(rows, {"schemaname", schema_name(cx, entry)}, {"tablename", STRING(entry->name)},
+                {"tableowner", owner_name(cx, entry)}, {"hasindexes", FLAG(entry->indexes.count)},
+                IF_WANTED(rows, "hastriggers", FLAG(has_foreign_keys(cx, entry))));
+}
+
+static void fill_views(Rows *rows)
+{
+    Context *cx = rows->cx;
+    FOR_EACH (entry, catalog_list(cx))
+        if (relation_kind(entry) == 'v')
+            ROW(rows, {"schemaname", schema_name(cx, entry)}, {"viewname", STRING(entry->name)},
+                {"viewowner", owner_name(cx, entry)},
+                IF_WANTED(rows, "definition", STRING(entry_has_query(entry) ? view_definition(cx, entry) : NULL)));
+}
+
+static void fill_matviews(Rows *rows)
+{
+    Context *cx = rows->cx;
+    FOR_EACH (entry, catalog_list(cx))
+        if (entry->kind == ENTRY_MATERIALIZED_VIEW)
+            ROW(rows, {"schemaname", schema_name(cx, entry)}, {"matviewname", STRING(entry->name)},
+                {"matviewowner", owner_name(cx, entry)}, {"hasindexes", FLAG(entry->indexes.count)},
+                {"ispopulated", FLAG(entry->view.populated)},
+                IF_WANTED(rows, "definition", STRING(view_definition(cx, entry))));
+}
+
+static void fill_indexes(Rows *rows)
+{
+    Context *cx = rows->cx;
+    FOR_EACH (entry, catalog_list(cx))
+        if (entry->kind == ENTRY_INDEX)
+            ROW(rows, {"schemaname", schema_name(cx, entry)}, {"tablename", STRING(entry_name(cx, entry->index.table))},
+                {"indexname", STRING(entry->name)},
+                IF_WANTED(rows, "indexdef", STRING(index_definition(cx, entry, false))));
+}
+
+static bool may_see_state(Context *cx, const CatalogEntry *sequence)
+{
+    return privileges_held(cx, sequence, 0, PRIVILEGE_SELECT) || privileges_held(cx, sequence, 0, PRIVILEGE_USAGE);
+}
+
+static CounterState sequence_state(Context *cx, const CatalogEntry *sequence)
+{
+    CounterRules rules = sequence_rules(sequence);
+    return counter_get(cx, &rules);
+}
+
+/* NULL until the sequence is first used. */
+static Datum last_value(Context *cx, const CatalogEntry *sequence)
+{
+    CounterState state = sequence_state(cx, sequence);
+    return state.used && may_see_state(cx, sequence) ? NUMBER(state.value) : DATUM_NULL;
+}
+
+static void fill_sequences(Rows *rows)
+{
+    Context *cx = rows->cx;
+    FOR_EACH (entry, catalog_list(cx))
+        if (entry->kind == ENTRY_SEQUENCE)
+            ROW(rows, {"schemaname", schema_name(cx, entry)}, {"sequencename", STRING(entry->name)},
+                {"sequenceowner", owner_name(cx, entry)}, {"data_type", NUMBER(entry->sequence.type->oid)},
+                {"start_value", NUMBER(entry->sequence.start)}, {"min_value", NUMBER(entry->sequence.minimum)},
+                {"max_value", NUMBER(entry->sequence.maximum)}, {"increment_by", NUMBER(entry->sequence.increment)},
+                {"cycle", FLAG(entry->sequence.cycle)}, {"cache_size", NUMBER(entry->sequence.cache)},
+                {"last_value", last_value(cx, entry)});
+}
+
+/* Only the count of live rows is kept. The counters of activity are NULL. */
+static void fill_table_statistics(Rows *rows)
+{
+    Context *cx = rows->cx;
+    FOR_EACH (entry, rows_entries(rows, "relid"))
+        if (entry_is_stored(entry) || entry->kind == ENTRY_FILE_TABLE)
+            ROW(rows, {"relid", NUMBER(entry->oid)}, {"schemaname", schema_name(cx, entry)},
+                {"relname", STRING(entry->name)}, {"n_live_tup", NUMBER(MAX(relation_rows(cx, entry), 0))});
+}
+
+static void fill_index_statistics(Rows *rows)
+{
+    Context *cx = rows->cx;
+    FOR_EACH (entry, rows_entries(rows, "indexrelid"))
+        if (entry->kind == ENTRY_INDEX)
+            ROW(rows, {"relid", NUMBER(entry->index.table)}, {"indexrelid", NUMBER(entry->oid)},
+                {"schemaname", schema_name(cx, entry)}, {"relname", STRING(entry_name(cx, entry->index.table))},
+                {"indexrelname", STRING(entry->name)});
+}
+
+static const char table_statistics[] =
+    "relid oid, schemaname name, relname name, seq_scan int8, last_seq_scan timestamptz, seq_tup_read int8, "
+    "idx_scan int8, last_idx_scan timestamptz, idx_tup_fetch int8, n_tup_ins int8, n_tup_upd int8, n_tup_del int8, "
+    "n_tup_hot_upd int8, n_tup_newpage_upd int8, n_live_tup int8, n_dead_tup int8, n_mod_since_analyze int8, "
+    "n_ins_since_vacuum int8, last_vacuum timestamptz, last_autovacuum timestamptz, last_analyze timestamptz, "
+    "last_autoanalyze timestamptz, vacuum_count int8, autovacuum_count int8, analyze_count int8, "
+    "autoanalyze_count int8, total_vacuum_time float8, total_autovacuum_time float8, total_analyze_time float8, "
+    "total_autoanalyze_time float8";
+static const char index_statistics[] =
+    "relid oid, indexrelid oid, schemaname name, relname name, indexrelname name, idx_scan int8, "
+    "last_idx_scan timestamptz, idx_tup_read int8, idx_tup_fetch int8";
+
+static const SystemRelation relations[] = {
+    {"pg_tables", 0,
+     "schemaname name, tablename name, tableowner name, tablespace name, hasindexes bool, hasrules bool=f, "
+     "hastriggers bool, rowsecurity bool=f",
+     fill_tables},
+    {"pg_views", 0, "schemaname name, viewname name, viewowner name, definition text", fill_views},
+    {"pg_matviews", 0,
+     "schemaname name, matviewname name, matviewowner name, tablespace name, hasindexes bool, ispopulated bool, "
+     "definition text",
+     fill_matviews},
+    {"pg_indexes", 0, "schemaname name, tablename name, indexname name, tablespace name, indexdef text", fill_indexes},
+    {"pg_sequences", 0,
+     "schemaname name, sequencename name, sequenceowner name, data_type regtype, start_value int8, min_value int8, "
+     "max_value int8, increment_by int8, cycle bool, cache_size int8, last_value int8",
+     fill_sequences},
+    {"pg_stat_all_tables", 0, table_statistics, fill_table_statistics},
+    {"pg_stat_user_tables", 0, table_statistics, fill_table_statistics},
+    {"pg_stat_all_indexes", 0, index_statistics, fill_index_statistics},
+    {"pg_stat_user_indexes", 0, index_statistics, fill_index_statistics},
+};
+SYSTEM_RELATIONS(table_views, OID_PG_CATALOG, relations);
+
+static const CatalogEntry *sequence_argument(Context *cx, Value oid)
+{
+    const CatalogEntry *entry = catalog_get(cx, (Oid)oid.integer);
+    return entry && entry->kind == ENTRY_SEQUENCE ? entry : NULL;
+}
+
+static bool get_last_value(Call *call, const Value *args, Value *result)
+{
+    const CatalogEntry *sequence = sequence_argument(call->cx, args[0]);
+    return return_datum(call, sequence ? last_value(call->cx, sequence) : DATUM_NULL, result);
+}
+
+static bool list_sequence_data(Rows *rows, const Value *args)
+{
+    const CatalogEntry *sequence = sequence_argument(rows->cx, args[0]);
+    rows_add(rows, NULL, 0);
+    if (sequence && privileges_held(rows->cx, sequence, 0, PRIVILEGE_SELECT)) {
+        CounterState state = sequence_state(rows->cx, sequence);
+        AMEND(rows, {"last_value", NUMBER(state.value)}, {"is_called", FLAG(state.used)});
+    }
+    return true;
+}
+
+static const Function functions[] = {
+    {"pg_sequence_last_value", {&type_regclass}, &type_int8, STRICT | VOLATILE, get_last_value},
+    {"pg_get_sequence_data",
+     {&type_regclass},
+     &type_record,
+     STRICT | VOLATILE,
+     LISTING(list_sequence_data, OUT("last_value", int8), OUT("is_called", bool))},
+};
+
+const FunctionFamily sequence_state_family = {"The state of sequences", FAMILY_FUNCTIONS(functions)};

@@ -1,0 +1,170 @@
+/* The catalogs of schemas, relations and columns. */
+#include "engine/system/acl.h"
+#include "engine/system/objects.h"
+#include "engine/system/relations.h"
+
+static void fill_namespace(Rows *rows)
+{
+    FOR_EACH (entry, rows_entries(rows, "oid"))
+        if (entry->kind == ENTRY_SCHEMA)
+            ROW(rows, {"oid", NUMBER(entry->oid)}, {"nspname", STRING(entry->name)}, {"nspowner", NUMBER(entry->owner)},
+                {"nspacl", acl_datum(rows->cx, entry->acl)});
+}
+
+static int count_checks(Context *cx, const CatalogEntry *table)
+{
+    int count = 0;
+    FOR_EACH (oid, table->constraints)
+        count += catalog_get(cx, oid)->constraint.rule == RULE_CHECK;
+    return count;
+}
+
+static Oid access_method(const CatalogEntry *entry)
+{
+    if (entry->kind == ENTRY_INDEX)
+        return entry->index.method && strcmp(entry->index.method, "hash") == 0 ? OID_HASH : OID_BTREE;
+    return relation_kind(entry) == 'r' || relation_kind(entry) == 'm' ? OID_HEAP : 0;
+}
+
+static size_t count_columns(const CatalogEntry *entry)
+{
+    return entry->kind == ENTRY_INDEX ? entry->index.keys.count + entry->index.included.count
+                                      : MAX((size_t)entry->last_column_number, entry->columns.count);
+}
+
+/* No table has pages, which also keeps clients from reading one by ranges of ctid. */
+static void fill_class(Rows *rows)
+{
+    Context *cx = rows->cx;
+    FOR_EACH (entry, rows_entries(rows, "oid")) {
+        char kind = relation_kind(entry);
+        if (!kind)
+            continue;
+        ROW(rows, {"oid", NUMBER(entry->oid)}, {"relname", STRING(entry->name)},
+            {"relnamespace", NUMBER(entry->parent)}, {"reltype", NUMBER(has_row_type(entry) ? entry->oid : 0)},
+            {"relowner", NUMBER(entry->owner)}, {"relam", NUMBER(access_method(entry))},
+            IF_WANTED(rows, "reltuples", REAL((float)relation_rows(cx, entry))),
+            {"relhasindex", FLAG(entry->indexes.count)},
+            {"relpersistence", NUMBER(entry->lifetime == LIFETIME_SESSION ? 't' : 'p')}, {"relkind", NUMBER(kind)},
+            {"relnatts", NUMBER((int64_t)count_columns(entry))},
+            IF_WANTED(rows, "relchecks", NUMBER(count_checks(cx, entry))),
+            {"relhasrules", FLAG(kind == 'v' || kind == 'm')},
+            IF_WANTED(rows, "relhastriggers", FLAG(has_foreign_keys(cx, entry))),
+            {"relispopulated", FLAG(kind != 'm' || entry->view.populated)},
+            {"relreplident", NUMBER(kind == 'r' || kind == 'm' ? 'd' : 'n')}, {"relacl", acl_datum(cx, entry->acl)},
+            {"reloptions", entry->kind == ENTRY_FILE_TABLE ? DATUM_NULL : datum_options(cx, entry->options)});
+    }
+}
+
+static void add_attribute(Rows *rows, const CatalogEntry *entry, const Column *column)
+{
+    const Field *field = &column->field;
+    ROW(rows, {"attrelid", NUMBER(entry->oid)}, {"attname", STRING(field->name)},
+        {"atttypid", NUMBER(field->type->oid)}, {"attlen", NUMBER(field->type->length)},
+        {"attnum", NUMBER(column->number)}, {"atttypmod", NUMBER(field->typmod)},
+        {"attndims", FLAG(field->type->element)}, {"attbyval", FLAG(type_by_value(field->type))},
+        {"attalign", NUMBER(type_alignment(field->type))}, {"attstorage", NUMBER(type_storage(field->type))},
+        {"attnotnull", FLAG(field->not_null)}, {"atthasdef", FLAG(column_has_default(column))},
+        {"attidentity", NUMBER(column->identity == IDENTITY_ALWAYS ? 'a'
+                               : column->identity                  ? 'd'
+                                                                   : 0)},
+        {"attgenerated", NUMBER(!column->generated_sql      ? 0
+                                : column->generated_virtual ? 'v'
+                                                            : 's')},
+        {"attcollation", NUMBER(field_collation(field))});
+}
+
+static void add_dropped_attribute(Rows *rows, const CatalogEntry *entry, int number)
+{
+    ROW(rows, {"attrelid", NUMBER(entry->oid)},
+        {"attname", STRING(format(rows->cx, "........pg.dropped.%d........", number))}, {"attnum", NUMBER(number)},
+        {"attisdropped", FLAG(true)});
+}
+
+static void fill_attribute(Rows *rows)
+{
+    bool is_of_one = rows_only(rows, "attrelid").integer;
+    FOR_EACH (entry, rows_entries(rows, "attrelid")) {
+        int number = 1;
+        FOR_EACH (column, relation_kind(entry) ? relation_columns(rows->cx, entry, is_of_one) : (Columns){0}) {
+            for (; number < column.number; number++)
+                add_dropped_attribute(rows, entry, number);
+            add_attribute(rows, entry, &column);
+            number++;
+        }
+        for (; entry_is_stored(entry) && number <= entry->last_column_number; number++)
+            add_dropped_attribute(rows, entry, number);
+    }
+}
+
+static void fill_attrdef(Rows *rows)
+{
+    FOR_EACH (entry, rows_entries(rows, "adrelid"))
+        FOR_EACH (column, entry->columns)
+            if (column_has_default(&column))
+                ROW(rows, {"oid", NUMBER(column_oid(entry, &column))}, {"adrelid", NUMBER(entry->oid)},
+                    {"adnum", NUMBER(column.number)},
+                    IF_WANTED(rows, "adbin", datum_tree(rows->cx, TREE_DEFAULT, column_oid(entry, &column))));
+}
+
+static void fill_sequence(Rows *rows)
+{
+    FOR_EACH (entry, rows_entries(rows, "seqrelid"))
+        if (entry->kind == ENTRY_SEQUENCE)
+            ROW(rows, {"seqrelid", NUMBER(entry->oid)}, {"seqtypid", NUMBER(entry->sequence.type->oid)},
+                {"seqstart", NUMBER(entry->sequence.start)}, {"seqincrement", NUMBER(entry->sequence.increment)},
+                {"seqmax", NUMBER(entry->sequence.maximum)}, {"seqmin", NUMBER(entry->sequence.minimum)},
+                {"seqcache", NUMBER(entry->sequence.cache)}, {"seqcycle", FLAG(entry->sequence.cycle)});
+}
+
+static void fill_rewrite(Rows *rows)
+{
+    FOR_EACH (entry, rows_entries(rows, "ev_class"))
+        if (entry_has_query(entry))
+            ROW(rows, {"oid", NUMBER(entry->oid)}, {"ev_class", NUMBER(entry->oid)});
+}
+
+static void fill_am(Rows *rows)
+{
+    ROW(rows, {"oid", NUMBER(OID_HEAP)}, {"amname", STRING("heap")}, {"amtype", NUMBER('t')});
+    ROW(rows, {"oid", NUMBER(OID_BTREE)}, {"amname", STRING("btree")}, {"amtype", NUMBER('i')});
+    ROW(rows, {"oid", NUMBER(OID_HASH)}, {"amname", STRING("hash")}, {"amtype", NUMBER('i')});
+}
+
+static void fill_tablespace(Rows *rows)
+{
+    ROW(rows, {"oid", NUMBER(OID_DEFAULT_TABLESPACE)}, {"spcname", STRING("pg_default")},
+        {"spcowner", NUMBER(OID_SUPERUSER)});
+}
+
+static const SystemRelation relations[] = {
+    {"pg_namespace", 2615, "oid oid, nspname name, nspowner oid, nspacl _aclitem?", fill_namespace},
+    {"pg_class", 1259,
+     "oid oid, relname name, relnamespace oid, reltype oid, reloftype oid, relowner oid, relam oid, relfilenode oid, "
+     "reltablespace oid, relpages int4, reltuples float4, relallvisible int4, relallfrozen int4, reltoastrelid oid, "
+     "relhasindex bool, relisshared bool, relpersistence char, relkind char, relnatts int2, relchecks int2, "
+     "relhasrules bool, relhastriggers bool, relhassubclass bool, relrowsecurity bool, relforcerowsecurity bool, "
+     "relispopulated bool, relreplident char, relispartition bool, relrewrite oid, relfrozenxid xid, relminmxid xid, "
+     "relacl _aclitem?, reloptions _text?, relpartbound pg_node_tree?",
+     fill_class},
+    {"pg_attribute", 1249,
+     "attrelid oid, attname name, atttypid oid, attlen int2, attnum int2, atttypmod int4, attndims int2, "
+     "attbyval bool, attalign char=i, attstorage char=p, attcompression char, attnotnull bool, atthasdef bool, "
+     "atthasmissing bool, attidentity char, attgenerated char, attisdropped bool, attislocal bool=t, "
+     "attinhcount int2, attcollation oid, attstattarget int2?, attacl _aclitem?, attoptions _text?, "
+     "attfdwoptions _text?, attmissingval _text?",
+     fill_attribute},
+    {"pg_attrdef", 2604, "oid oid, adrelid oid, adnum int2, adbin pg_node_tree", fill_attrdef},
+    {"pg_sequence", 2224,
+     "seqrelid oid, seqtypid oid, seqstart int8, seqincrement int8, seqmax int8, seqmin int8, seqcache int8, "
+     "seqcycle bool",
+     fill_sequence},
+    {"pg_rewrite", 2618,
+     "oid oid, rulename name=_RETURN, ev_class oid, ev_type char=1, ev_enabled char=O, is_instead bool=t, "
+     "ev_qual pg_node_tree=<>, ev_action pg_node_tree",
+     fill_rewrite},
+    {"pg_am", 2601, "oid oid, amname name, amhandler regproc, amtype char", fill_am},
+    {"pg_tablespace", 1213, "oid oid, spcname name, spcowner oid, spcacl _aclitem?, spcoptions _text?",
+     fill_tablespace},
+};
+SYSTEM_RELATIONS(table_catalogs, OID_PG_CATALOG, relations);

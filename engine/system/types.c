@@ -1,0 +1,138 @@
+/* The catalogs of types, casts and collations. */
+#include "engine/catalog/row_types.h"
+#include "engine/system/acl.h"
+#include "engine/system/objects.h"
+#include "engine/system/procedures.h"
+#include "engine/system/relations.h"
+#include "engine/types/collation.h"
+
+static Datum method(Rows *rows, const Type *type, TypeMethod which)
+{
+    return NUMBER(type_method_oid(rows->cx, type, which));
+}
+
+static void add_type(Rows *rows, const Type *type)
+{
+    Context *cx = rows->cx;
+    const CatalogEntry *entry = type_entry(cx, type);
+    ROW(rows, {"oid", NUMBER(type->oid)}, {"typname", STRING(type_catalog_name(cx, type))},
+        {"typnamespace", NUMBER(type_schema(cx, type))}, {"typowner", NUMBER(entry ? entry->owner : OID_SUPERUSER)},
+        {"typlen", NUMBER(type->length)}, {"typbyval", FLAG(type_by_value(type))},
+        {"typtype", NUMBER(type->element == &type_record ? 'p' : type->kind)},
+        {"typcategory", NUMBER(type->element == &type_record ? 'P' : type->category)},
+        {"typispreferred", FLAG(type->preferred)}, {"typdelim", NUMBER(',')},
+        {"typelem", NUMBER(type->element        ? type->element->oid
+                           : type == &type_name ? type_char.oid
+                                                : 0)},
+        {"typarray", NUMBER(type->array ? type->array->oid : 0)},
+        IF_WANTED(rows, "typinput", method(rows, type, METHOD_INPUT)),
+        IF_WANTED(rows, "typoutput", method(rows, type, METHOD_OUTPUT)),
+        IF_WANTED(rows, "typreceive", method(rows, type, METHOD_RECEIVE)),
+        IF_WANTED(rows, "typsend", method(rows, type, METHOD_SEND)), {"typalign", NUMBER(type_alignment(type))},
+        {"typstorage", NUMBER(type_storage(type))}, {"typcollation", NUMBER(field_collation(&(Field){.type = type}))},
+        {"typacl",
+         entry && !type->element && entry_class(entry) == OID_PG_TYPE ? acl_datum(cx, entry->acl) : DATUM_NULL});
+}
+
+/* A description will do. The type itself, once made, would be kept for good. */
+static void add_row_type(Rows *rows, const CatalogEntry *entry)
+{
+    Type type = {entry->oid, .length = -1, .kind = 'c', .category = 'C'};
+    Type array = {entry->oid | ROW_ARRAY_OID_BIT, .length = -1, .kind = 'b', .category = 'A', .element = &type};
+    type.array = &array;
+    add_type(rows, &type);
+    AMEND(rows, {"typrelid", NUMBER(entry->oid)});
+    add_type(rows, &array);
+}
+
+static void fill_type(Rows *rows)
+{
+    const Type *only = catalog_type(rows->cx, (Oid)rows_only(rows, "oid").integer);
+    if (only && only->kind != 'c') {
+        add_type(rows, only);
+        return;
+    }
+    size_t count;
+    const Type *const *types = builtin_types(&count);
+    for (size_t i = 0; i < count; i++)
+        add_type(rows, types[i]);
+    FOR_EACH (entry, catalog_list(rows->cx)) {
+        if (entry->kind == ENTRY_ENUM) {
+            add_type(rows, entry->enumeration.type);
+            add_type(rows, entry->enumeration.type->array);
+        } else if (has_row_type(entry)) {
+            add_row_type(rows, entry);
+        }
+    }
+}
+
+static void fill_enum(Rows *rows)
+{
+    enum { LABEL_BITS = 12 };
+    FOR_EACH (entry, rows_entries(rows, "enumtypid"))
+        for (size_t i = 0; entry->kind == ENTRY_ENUM && i < entry->enumeration.labels.count; i++)
+            ROW(rows, {"oid", NUMBER((Oid)((entry->oid << LABEL_BITS) + i))}, {"enumtypid", NUMBER(entry->oid)},
+                {"enumsortorder", REAL((double)i + 1)}, {"enumlabel", STRING(entry->enumeration.labels.items[i].name)});
+}
+
+static void fill_cast(Rows *rows)
+{
+    enum { FIRST_CAST_OID = 10000 };
+    size_t count;
+    const FunctionFamily *const *families = function_families(&count);
+    for (size_t i = 0; i < count; i++)
+        for (const Cast *cast = families[i]->casts; cast && cast < families[i]->casts + families[i]->cast_count; cast++)
+            ROW(rows, {"oid", NUMBER(FIRST_CAST_OID + (int64_t)rows->count)}, {"castsource", NUMBER(cast->source->oid)},
+                {"casttarget", NUMBER(cast->target->oid)},
+                {"castfunc", NUMBER(cast->function ? procedure_oid(cast->function) : 0)},
+                {"castcontext", NUMBER("iae"[cast->context])}, {"castmethod", NUMBER(cast->function ? 'f' : 'b')});
+}
+
+static void fill_collation(Rows *rows)
+{
+    FOR_EACH (collation, all_collations()) {
+        Datum libc_locale = STRING(collation.provider == 'c' ? collation.name : NULL);
+        ROW(rows, {"oid", NUMBER(collation.oid)}, {"collname", STRING(collation.name)},
+            {"collprovider", NUMBER(collation.provider)}, {"collcollate", libc_locale}, {"collctype", libc_locale},
+            {"colllocale", STRING(collation.locale)});
+    }
+}
+
+/* Every type with an order has one operator class, whose OID is the type's. */
+static void fill_opclass(Rows *rows)
+{
+    size_t count;
+    const Type *const *types = builtin_types(&count);
+    for (size_t i = 0; i < count; i++) {
+        const Type *type = types[i];
+        bool is_family = type == &type_anyarray || type == &type_anyenum;
+        if (operator_class_of(type) == type->oid && (type->compare || is_family))
+            ROW(rows, {"oid", NUMBER(type->oid)},
+                {"opcname", STRING(format(rows->cx, "%s_ops", type->name + (is_family ? strlen("any") : 0)))},
+                {"opcintype", NUMBER(type->oid)});
+    }
+}
+
+static const SystemRelation relations[] = {
+    {"pg_type", 1247,
+     "oid oid, typname name, typnamespace oid, typowner oid, typlen int2, typbyval bool, typtype char, "
+     "typcategory char, typispreferred bool, typisdefined bool=t, typdelim char, typrelid oid, typsubscript regproc, "
+     "typelem oid, typarray oid, typinput regproc, typoutput regproc, typreceive regproc, typsend regproc, "
+     "typmodin regproc, typmodout regproc, typanalyze regproc, typalign char, typstorage char, typnotnull bool, "
+     "typbasetype oid, typtypmod int4=-1, typndims int4, typcollation oid, typdefaultbin pg_node_tree?, "
+     "typdefault text?, typacl _aclitem?",
+     fill_type},
+    {"pg_enum", 3501, "oid oid, enumtypid oid, enumsortorder float4, enumlabel name", fill_enum},
+    {"pg_cast", 2605, "oid oid, castsource oid, casttarget oid, castfunc oid, castcontext char, castmethod char",
+     fill_cast},
+    {"pg_collation", 3456,
+     "oid oid, collname name, collnamespace oid=11, collowner oid=10, collprovider char, collisdeterministic bool=t, "
+     "collencoding int4=-1, collcollate text?, collctype text?, colllocale text?, collicurules text?, "
+     "collversion text?",
+     fill_collation},
+    {"pg_opclass", 2616,
+     "oid oid, opcmethod oid=403, opcname name, opcnamespace oid=11, opcowner oid=10, opcfamily oid, opcintype oid, "
+     "opcdefault bool=t, opckeytype oid",
+     fill_opclass},
+};
+SYSTEM_RELATIONS(type_catalogs, OID_PG_CATALOG, relations);
