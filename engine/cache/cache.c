@@ -292,6 +292,30 @@ void cache_refresh(Cache *cache, Context *cx, const Plan *plan)
     assert(plan);
 }
 
+CacheReports cache_report(Cache *cache, Context *cx)
+{
+    Arena *scratch = arena_child(cx->arena);
+    Entries entries = shelf_entries(&cache->shelf, scratch);
+    PinList pins = pins_hold(&cache->pins, scratch);
+    CacheReports reports = {0};
+    for (size_t i = 0; i < entries.count; i++) {
+        EntryUsage usage = entry_usage(entries.items[i]);
+        const Dataset *dataset = entry_dataset(entries.items[i], scratch);
+        CacheReport report = {dataset ? arena_string(cx->arena, dataset->spec.options.path) : NULL,
+                              0,
+                              usage.rows,
+                              usage.bytes,
+                              usage.columns,
+                              usage.hits};
+        for (size_t p = 0; p < pins.count; p++)
+            report.table = strcmp(pins.items[p]->key, usage.key) == 0 ? pins.items[p]->table : report.table;
+        if (usage.columns > 0)
+            list_push(cx->arena, &reports, report);
+    }
+    arena_free(scratch);
+    return reports;
+}
+
 void cache_clear(Cache *cache)
 {
     unpin(cache, 0);

@@ -40,6 +40,17 @@ void cache_refresh(Cache *cache, Context *cx, const Plan *plan);
 /* CLEAR CACHE. */
 void cache_clear(Cache *cache);
 
+typedef struct CacheReport {
+    const char *path; /* of a file table; NULL for a cached plan */
+    Oid table;        /* that a user cached; else 0 */
+    uint64_t rows, bytes;
+    size_t columns; /* that are in memory */
+    uint64_t hits;  /* requests that found all their columns there */
+} CacheReport;
+typedef LIST(CacheReport) CacheReports;
+/* What is in memory, the most recently used first, in cx->arena. */
+CacheReports cache_report(Cache *cache, Context *cx);
+
 /* The rows of a substituted plan as segments that belong to cx->arena, for CREATE TABLE AS. A plan that only picks
  * columns of cached data shares their chunks; any other is run. */
 MUST_USE bool cache_materialize(Cache *cache, Context *cx, const Plan *plan, SegmentList *segments);

@@ -123,6 +123,8 @@ static bool fill_from_files(Context *cx, const MemoryRelation *relation, const S
     const Dataset *dataset = file_relation_dataset(cached->file), *known = entry_dataset(relation->entry, cx->arena);
     if (!dataset->has_pieces && known)
         dataset = known;
+    if (!known)
+        entry_set_dataset(relation->entry, dataset);
     if (!is_worth_loading(cached, dataset, request))
         return true;
     LIST(int) missing = {0};
@@ -177,6 +179,6 @@ const Relation *file_cache_relation(const FileCache *cache, Context *cx, const R
     const Error *repairs = &file_relation_dataset(file)->repairs;
     CachedFile *cached =
         MAKE(cx->arena, CachedFile, {*file, &origin, entry, repairs->sqlstate ? repairs : NULL}, file, pinned);
-    cached->memory.relation.kind = kind_for(cx, file, pinned || entry_has_rows(entry));
+    cached->memory.relation.kind = kind_for(cx, file, pinned || entry_usage(entry).columns > 0);
     return &cached->memory.relation;
 }

@@ -21,7 +21,7 @@ struct Entry {
     EntryFlags flags;
     bool is_filling, has_rows;
     const Dataset *dataset;
-    uint64_t rows;
+    uint64_t rows, hits;
     Slot *slots; /* set once, by the thread that is filling */
     size_t width;
 };
@@ -65,6 +65,7 @@ static Entry *unlink_entry(Entry **link)
 {
     Entry *entry = *link;
     *link = entry->next;
+    entry->shelf->count--;
     return entry;
 }
 
@@ -89,6 +90,7 @@ static Entry *bring_forward(Shelf *shelf, const char *key, Text version, Entry *
     if (found) {
         found->next = shelf->entries;
         shelf->entries = found;
+        shelf->count++;
         found->references++;
     }
     return found;
@@ -130,6 +132,27 @@ void shelf_remove(Shelf *shelf, const char *key)
             link = &(*link)->next;
     }
     pthread_mutex_unlock(&shelf->lock);
+}
+
+static void release_entries(void *resource)
+{
+    const Entries *entries = resource;
+    for (size_t i = 0; i < entries->count; i++)
+        entry_release(entries->items[i]);
+}
+
+Entries shelf_entries(Shelf *shelf, Arena *arena)
+{
+    size_t room = shelf->count + 1;
+    Entries *held = MAKE(arena, Entries, NEW_ARRAY(arena, Entry *, room));
+    arena_defer(arena, release_entries, held);
+    pthread_mutex_lock(&shelf->lock);
+    for (Entry *entry = shelf->entries; entry && held->count < room; entry = entry->next) {
+        entry->references++;
+        held->items[held->count++] = entry;
+    }
+    pthread_mutex_unlock(&shelf->lock);
+    return *held;
 }
 
 /* Evicts the column that is least worth keeping; 0 if there is none. Needs the lock. */
@@ -222,14 +245,16 @@ void entry_set_dataset(Entry *entry, const Dataset *dataset)
     dataset_release(old);
 }
 
-bool entry_has_rows(Entry *entry)
+EntryUsage entry_usage(Entry *entry)
 {
     pthread_mutex_lock(&entry->shelf->lock);
-    bool has_column = false;
-    for (size_t i = 0; i < entry->width; i++)
-        has_column |= entry->slots[i].column != NULL;
+    EntryUsage usage = {entry->key, entry->rows, .hits = entry->hits};
+    for (size_t i = 0; i < entry->width; i++) {
+        usage.columns += entry->slots[i].column != NULL;
+        usage.bytes += entry->slots[i].column ? entry->slots[i].column->bytes : 0;
+    }
     pthread_mutex_unlock(&entry->shelf->lock);
-    return has_column;
+    return usage;
 }
 
 typedef LIST(const CachedColumn *) HeldColumns;
@@ -260,6 +285,7 @@ bool entry_take(Entry *entry, Arena *arena, FieldList fields, const ScanRequest 
             has_all = false;
         }
     }
+    entry->hits += has_all;
     pthread_mutex_unlock(&entry->shelf->lock);
     return has_all;
 }

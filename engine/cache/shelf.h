@@ -11,6 +11,7 @@ typedef struct Entry Entry;
 typedef struct Shelf {
     pthread_mutex_t lock;
     pthread_cond_t filled;
+    _Atomic size_t count;
     Entry *entries; /* the most recently used first */
     uint64_t clock;
 } Shelf;
@@ -27,6 +28,9 @@ typedef enum {
 Entry *shelf_entry(Shelf *shelf, Context *cx, const char *key, Text version, EntryFlags flags);
 /* Statements that hold the entry go on using it. A NULL key removes all. */
 void shelf_remove(Shelf *shelf, const char *key);
+typedef LIST(Entry *) Entries;
+/* The entries as they are now, held by the arena. */
+Entries shelf_entries(Shelf *shelf, Arena *arena);
 /* Evicts columns that no statement holds, until this many bytes are freed. */
 void shelf_reclaim(Shelf *shelf, size_t bytes);
 
@@ -37,7 +41,12 @@ MUST_USE bool entry_begin_filling(Entry *entry, Context *cx);
 const Dataset *entry_dataset(Entry *entry, Arena *arena);
 void entry_set_dataset(Entry *entry, const Dataset *dataset);
 
-bool entry_has_rows(Entry *entry);
+typedef struct EntryUsage {
+    const char *key;
+    uint64_t rows, bytes, hits;
+    size_t columns;
+} EntryUsage;
+EntryUsage entry_usage(Entry *entry);
 /* Adds to `rows` those of the request's columns that the entry has with these fields' types, held by the arena.
  * Returns whether `rows` now has them all, and their count. */
 bool entry_take(Entry *entry, Arena *arena, FieldList fields, const ScanRequest *request, CachedRows *rows);

@@ -16,6 +16,15 @@ static const char *cut_name(Parser *parser, char *name, size_t length)
     return name;
 }
 
+/* Before =>, any keyword is an argument's name, as in read_csv(path, null => 'NA'). */
+static bool precedes_arrow(const Parser *parser, Text word)
+{
+    const char *next = word.data + word.length, *end = parser->sql.data + parser->sql.length;
+    while (next < end && isspace((unsigned char)*next))
+        next++;
+    return end - next >= 2 && next[0] == '=' && next[1] == '>';
+}
+
 int lex_word(Parser *parser, Span span, Identifier *identifier)
 {
     Text word = span_text(parser, span);
@@ -25,7 +34,7 @@ int lex_word(Parser *parser, Span span, Identifier *identifier)
     folded[word.length] = '\0';
     const Keyword *keyword = keyword_find((Text){folded, word.length});
     *identifier = (Identifier){cut_name(parser, folded, word.length), span.position};
-    return keyword ? keyword->token : TOKEN_IDENTIFIER;
+    return keyword && !precedes_arrow(parser, word) ? keyword->token : TOKEN_IDENTIFIER;
 }
 
 /* Reads a quoted token, which the scanner has seen to be closed. */

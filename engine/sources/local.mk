@@ -75,6 +75,8 @@ libengine_a_SOURCES += \
 	engine/sources/parquet/schema.h \
 	engine/sources/parquet/segments.c \
 	engine/sources/parquet/segments.h \
+	engine/sources/parquet/snappy.c \
+	engine/sources/parquet/snappy.h \
 	engine/sources/parquet/spec.h \
 	engine/sources/parquet/stored_form.c \
 	engine/sources/parquet/stored_form.h \

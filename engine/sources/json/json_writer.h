@@ -6,5 +6,3 @@
 const Text *json_object_leads(Context *cx, FieldList columns);
 /* Each row's value, in cx->arena; NULL after an error. */
 const Text *json_render(Context *cx, const Vector *vector, size_t rows);
-
-MUST_USE bool json_write_value(Context *cx, const Type *type, Datum datum, Buffer *out);

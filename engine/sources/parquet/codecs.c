@@ -1,5 +1,6 @@
 #include "engine/sources/parquet/codecs.h"
 #include "engine/sources/compression.h"
+#include "engine/sources/parquet/snappy.h"
 #include "engine/sources/parquet/thrift.h"
 #include <brotli/decode.h>
 #include <brotli/encode.h>
@@ -63,7 +64,7 @@ bool codec_expand(Arena *arena, Codec codec, Text stored, size_t size, Text *pla
     plain->data = out;
     switch (codec) {
     case CODEC_SNAPPY:
-        return snappy_uncompress(stored.data, stored.length, out, &produced) == SNAPPY_OK && produced == size;
+        return snappy_expand(stored, out, size);
     case CODEC_GZIP:
         return expand_gzip(arena, stored, out, size);
     case CODEC_BROTLI:

@@ -53,8 +53,9 @@ KERNEL(bool, decode_runs, (uint32_t *restrict out, Text input, unsigned bits, si
             continue;
         }
         uint32_t value = (uint32_t)(load_word(bytes.data) & (((uint64_t)1 << bits) - 1));
-        for (size_t i = 0; i < some; i++)
-            out[done + i] = value;
+        for (size_t i = 0; i < some; i += LANE_SLACK / sizeof(*out))
+            for (size_t lane = 0; lane < LANE_SLACK / sizeof(*out); lane++)
+                out[done + i + lane] = value;
     }
     return true;
 }

@@ -1,7 +1,6 @@
 /* A node's first leaf tells whether it is present and whether it repeats. Where it is absent, each of its leaves has
  * one entry that stands for all of it. */
 #include "engine/sources/parquet/nested.h"
-#include "engine/sources/json/json_writer.h"
 #include "engine/types/array.h"
 #include "engine/types/json.h"
 #include "engine/types/numeric.h"
@@ -75,7 +74,7 @@ static bool add_scalar(Assembler *assembler, const SchemaNode *node)
     else if (!datum.is_null && type_is_integer(node->type))
         jsonb_add_number(&assembler->builder, numeric_from_int(datum.value.integer));
     else
-        return json_write_value(assembler->cx, node->type, datum, &assembler->text) &&
+        return json_print_value(assembler->cx, node->type, datum, false, &assembler->text) &&
                json_parse(assembler->cx, buffer_text(&assembler->text), &assembler->builder);
     return true;
 }

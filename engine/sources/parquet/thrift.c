@@ -1,34 +1,5 @@
 #include "engine/sources/parquet/thrift.h"
 
-bool take_bytes(Text *input, uint64_t length, Text *bytes)
-{
-    if (length > input->length)
-        return false;
-    *bytes = (Text){input->data, length};
-    *input = (Text){input->data + length, input->length - length};
-    return true;
-}
-
-static bool take_byte(Text *input, uint8_t *byte)
-{
-    Text taken;
-    bool has_one = take_bytes(input, 1, &taken);
-    *byte = has_one ? (uint8_t)taken.data[0] : 0;
-    return has_one;
-}
-
-bool take_varint(Text *input, uint64_t *value)
-{
-    *value = 0;
-    uint8_t byte;
-    for (unsigned shift = 0; shift < 64 && take_byte(input, &byte); shift += 7) {
-        *value |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80)
-            return true;
-    }
-    return false;
-}
-
 bool take_zigzag(Text *input, int64_t *value)
 {
     uint64_t folded;
