@@ -112,10 +112,9 @@ bool check_subscriptable(Context *cx, const Expr *container)
                    type_spelled(cx, container->type));
 }
 
-const Expr *resolve_subscript(Scope *scope, const Expr *parsed)
+const Expr *apply_subscripts(Scope *scope, const Expr *parsed, const Expr *container)
 {
     Context *cx = scope->cx;
-    const Expr *container = resolve(scope, parsed->args.items[0]);
     if (!container || !check_subscriptable(cx, container))
         return NULL;
     if (container->type == &type_jsonb)
@@ -128,4 +127,9 @@ const Expr *resolve_subscript(Scope *scope, const Expr *parsed)
     draft.function = is_slice ? &syntax_slice : &syntax_element;
     draft.type = is_slice ? container->type->element->array : container->type->element;
     return expr_make(cx, &draft);
+}
+
+const Expr *resolve_subscript(Scope *scope, const Expr *parsed)
+{
+    return apply_subscripts(scope, parsed, resolve(scope, parsed->args.items[0]));
 }

@@ -1,7 +1,6 @@
 /* The values that INSERT and SET give to columns and to parts of them. */
 #include "engine/analyzer/records.h"
 #include "engine/analyzer/writes.h"
-#include "engine/functions/syntax.h"
 
 static bool set_column(Context *cx, const WriteTarget *target, size_t named, int position, Destination *destination)
 {
@@ -26,28 +25,15 @@ static bool resolve_destination(Context *cx, const WriteTarget *target, const Ex
                        name, target->named->name);
     if (!set_column(cx, target, (size_t)named, root->position, destination))
         return false;
-    if (root == parsed)
-        return true;
-    Field *field = &destination->field;
-    if (!expr_is_unresolved(parsed, UNRESOLVED_SUBSCRIPT) || parsed->args.items[0] != root)
-        return fail_at(cx, SQLSTATE_DATATYPE_MISMATCH, root->position,
-                       "cannot assign to a field of column \"%s\", whose type %s is not a composite type", name,
-                       type_spelled(cx, field->type));
-    if (!check_subscriptable(cx, expr_at(cx, expr_null(cx, field->type), root->position)))
-        return false;
-    bool is_slice = false;
-    for (size_t i = 0; i < parsed->unresolved->subscripts.count; i++)
-        is_slice |= parsed->unresolved->subscripts.items[i].is_slice;
-    field->type = field->type->element && !is_slice ? field->type->element : field->type;
-    destination->subscript = parsed;
-    return true;
+    destination->part = root == parsed ? NULL : parsed;
+    return narrow_to_part(cx, parsed, &destination->field);
 }
 
 /* A column may be named again only if each mention is of a part. */
 static bool repeats(Destinations earlier, const Destination *destination)
 {
     for (const Destination *other = earlier.items; other < earlier.items + earlier.count; other++)
-        if (other->column == destination->column && !(other->subscript && destination->subscript))
+        if (other->column == destination->column && !(other->part && destination->part))
             return true;
     return false;
 }
@@ -77,9 +63,9 @@ const Expr *admit_value(Scope *scope, const WriteTarget *target, const Destinati
 {
     Context *cx = scope->cx;
     const Column *column = &target->table->columns.items[destination->column];
-    if (expr_is_unresolved(value, UNRESOLVED_DEFAULT) && destination->subscript)
+    if (expr_is_unresolved(value, UNRESOLVED_DEFAULT) && destination->part)
         return fail_null_at(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, value->position,
-                            "cannot set an array element to DEFAULT");
+                            "cannot set a part of a column to DEFAULT");
     if (expr_is_unresolved(value, UNRESOLVED_DEFAULT))
         return target_default(scope->an, target, (size_t)destination->column);
     value = coerce_to_column(scope->an, value->kind == EXPR_UNRESOLVED ? resolve(scope, value) : value,
@@ -97,25 +83,6 @@ const Expr *admit_value(Scope *scope, const WriteTarget *target, const Destinati
     return value;
 }
 
-/* The column's value after the destination has been given one. */
-static const Expr *assign(Scope *scope, const Destination *destination, const Expr *before, const Expr *value)
-{
-    Context *cx = scope->cx;
-    if (!destination->subscript || !value)
-        return value;
-    if (before->type == &type_jsonb) {
-        const Expr *path = resolve_json_path(scope, destination->subscript);
-        return path ? call_builtin(scope->an, "jsonb_assign", EXPRS(before, path, value)) : NULL;
-    }
-    Expr draft = {EXPR_CALL, .type = before->type, .typmod = before->typmod, .args = exprs_copy(cx, EXPRS(before))};
-    bool is_slice;
-    if (!resolve_array_subscripts(scope, destination->subscript, &draft.args, &is_slice))
-        return NULL;
-    list_push(cx->arena, &draft.args, value);
-    draft.function = is_slice ? &syntax_set_slice : &syntax_set_element;
-    return expr_make(cx, &draft);
-}
-
 bool inserted_row(Scope *scope, const WriteTarget *target, Destinations destinations, ExprList values, ExprList *row)
 {
     Context *cx = scope->cx;
@@ -123,10 +90,10 @@ bool inserted_row(Scope *scope, const WriteTarget *target, Destinations destinat
     for (size_t i = 0; i < destinations.count; i++) {
         const Destination *destination = &destinations.items[i];
         const Expr **item = &row->items[destination->column], *column = target->row.items[destination->column];
-        const Expr *before = *item || !destination->subscript
+        const Expr *before = *item || !destination->part
                                  ? *item
                                  : relabel(cx, expr_null(cx, column->type), column->type, column->typmod);
-        if (!(*item = assign(scope, destination, before, values.items[i])))
+        if (!(*item = replace_part(scope, destination->part, before, values.items[i])))
             return false;
     }
     return true;
@@ -183,8 +150,8 @@ bool updated_row(Scope *scope, const WriteTarget *target, AssignmentList assignm
                             destination.field.name);
             list_push(cx->arena, &earlier, destination);
             const Expr **item = &row->items[destination.column];
-            if (!(*item = assign(scope, &destination, *item,
-                                 admit_value(scope, target, &destination, values.items[i], OVERRIDING_NOTHING))))
+            if (!(*item = replace_part(scope, destination.part, *item,
+                                       admit_value(scope, target, &destination, values.items[i], OVERRIDING_NOTHING))))
                 return false;
             assigned[destination.column] = true;
         }

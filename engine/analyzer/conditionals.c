@@ -45,7 +45,8 @@ const Expr *resolve_case(Scope *scope, const Expr *parsed)
     size_t first = parsed->unresolved->has_operand;
     const Expr *operand =
         first ? computed_once(cx, coerce_to_known(scope->an, resolve(scope, parsed->args.items[0]))) : NULL;
-    if (first && (!operand || !check_no_sets(cx, EXPRS(operand), "CASE")))
+    if (first && (!operand || !check_no_sets(cx, EXPRS(operand), "CASE") ||
+                  !check_repeatable(cx, operand, parsed->args.count / 2 - 1)))
         return NULL;
     ExprList args = exprs_copy(cx, exprs_slice(parsed->args, first, parsed->args.count - first));
     size_t last = args.count - 1;
@@ -87,7 +88,7 @@ const Expr *resolve_nullif(Scope *scope, const Expr *parsed)
     Context *cx = scope->cx;
     ExprList args;
     Operation equal;
-    if (!resolve_all(scope, parsed->args, &args) ||
+    if (!resolve_all(scope, parsed->args, &args) || !check_repeatable(cx, args.items[0], 2) ||
         !choose_operation(scope->an, operator_name("=", parsed->position), computed_once(cx, args.items[0]),
                           args.items[1], &equal))
         return NULL;

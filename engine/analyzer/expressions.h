@@ -59,6 +59,7 @@ MUST_USE const Expr *resolve_extreme(Scope *scope, const Expr *parsed);
 /* arrays.c. `cast` is the array type that the constructor is about to be cast to, or NULL. */
 MUST_USE const Expr *resolve_array(Scope *scope, const Expr *parsed, const Field *cast);
 MUST_USE const Expr *resolve_subscript(Scope *scope, const Expr *parsed);
+MUST_USE const Expr *apply_subscripts(Scope *scope, const Expr *parsed, const Expr *container);
 /* The subscripts of a parsed node as the arguments of syntax_element, or of syntax_slice if `is_slice` is set. */
 MUST_USE bool resolve_array_subscripts(Scope *scope, const Expr *parsed, ExprList *args, bool *is_slice);
 /* The same for jsonb: a path, as text[]. */

@@ -28,6 +28,7 @@ libengine_a_SOURCES += \
 	engine/analyzer/ordering.c \
 	engine/analyzer/overloads.c \
 	engine/analyzer/overloads.h \
+	engine/analyzer/parts.c \
 	engine/analyzer/polymorphism.c \
 	engine/analyzer/predicates.c \
 	engine/analyzer/queries.c \

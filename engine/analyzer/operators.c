@@ -153,6 +153,8 @@ const Expr *compare_rows(Analyzer *an, QualifiedName name, ExprList left, ExprLi
             return fail_null_at(cx, SQLSTATE_DATATYPE_MISMATCH, name.position,
                                 "row comparison operator must yield type boolean, not type %s",
                                 type_spelled(cx, pair->type));
+        if (!check_repeatable(cx, pair, i + 1 < left.count ? 2 : 1))
+            return NULL;
         list_push(cx->arena, &pairs, pair);
     }
     if (pairs.count == 1)

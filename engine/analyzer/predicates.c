@@ -110,6 +110,9 @@ const Expr *resolve_between(Scope *scope, const Expr *parsed)
     ExprList args;
     if (!resolve_all(scope, parsed->args, &args))
         return NULL;
+    FOR_EACH (arg, exprs_slice(args, 0, parsed->unresolved->symmetric ? 3 : 1))
+        if (!check_repeatable(scope->cx, arg, 2))
+            return NULL;
     const Expr *test = test_between(scope, parsed, args.items[0], args.items[1], args.items[2]);
     if (!test || !parsed->unresolved->symmetric)
         return test;
@@ -160,6 +163,8 @@ const Expr *resolve_in_list(Scope *scope, const Expr *parsed)
         list_push(cx->arena, item->traits & EXPR_HAS_COLUMN ? &others : &constants, item);
 
     const Type *type = list_type(cx, value, constants);
+    if (!check_repeatable(cx, value, type ? others.count + 1 : items.count))
+        return NULL;
     if (type) {
         const Expr *test =
             negated_if(cx, negated, test_membership(scope->an, value, constants, type, parsed->position));

@@ -97,8 +97,11 @@ static bool prepare_arguments(Analyzer *an, const Candidate *chosen, ExprList *a
         *args = exprs_concatenate(cx, exprs_slice(*args, 0, inputs - 1),
                                   EXPRS(expr_call(cx, &syntax_array, type, repeated)));
     }
-    for (size_t i = 0; i < args->count; i++)
+    for (size_t i = 0; i < args->count; i++) {
         args->items[i] = record_as_value(cx, args->items[i]);
+        if (!check_repeatable(cx, args->items[i], 2))
+            return false;
+    }
     return true;
 }
 

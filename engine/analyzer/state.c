@@ -3,7 +3,7 @@
 #include "engine/catalog/catalog.h"
 #include "engine/functions/services.h"
 
-enum { MAX_PARAMETERS = 65535 };
+enum { MAX_PARAMETERS = 65535, MAX_REPEATED_NODES = 1 << 18, SMALL_EXPRESSION = 64 };
 
 CatalogName name_in_catalog(const Analyzer *an, QualifiedName name)
 {
@@ -203,4 +203,21 @@ int *first_numbers(Context *cx, size_t count)
     for (size_t i = 0; i < count; i++)
         numbers[i] = (int)i;
     return numbers;
+}
+
+static void count_down(const Expr *expr, size_t *budget)
+{
+    stack_check();
+    for (size_t i = 0; *budget && i < expr->args.count; i++) {
+        --*budget;
+        count_down(expr->args.items[i], budget);
+    }
+}
+
+bool check_repeatable(Context *cx, const Expr *value, size_t times)
+{
+    size_t budget = MAX(MAX_REPEATED_NODES / MAX(times, 1), SMALL_EXPRESSION);
+    count_down(value, &budget);
+    return budget || times < 2 ||
+           fail_at(cx, SQLSTATE_STATEMENT_TOO_COMPLEX, value->position, "expression is nested too deeply");
 }

@@ -59,6 +59,9 @@ bool expr_alike(const Expr *a, const Expr *b);
 bool exprs_alike(ExprList a, ExprList b);
 ptrdiff_t exprs_find_alike(ExprList list, const Expr *expr);
 
+/* Fails if a value is too large to stand in that many places: nesting would multiply its size without end. */
+MUST_USE bool check_repeatable(Context *cx, const Expr *value, size_t times);
+
 /* 0, 1, 2 and so on: all the columns of a scan. */
 int *first_numbers(Context *cx, size_t count);
 

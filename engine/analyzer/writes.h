@@ -44,9 +44,9 @@ MUST_USE const Expr *target_default(Analyzer *an, const WriteTarget *target, siz
 
 /* A column, or a part of one, that is given a value. */
 typedef struct Destination {
-    int column;            /* of the table */
-    const Expr *subscript; /* as parsed; NULL for the whole */
-    Field field;           /* what the value must be */
+    int column;       /* of the table */
+    const Expr *part; /* as parsed; NULL for the whole */
+    Field field;      /* what the value must be */
 } Destination;
 typedef LIST(Destination) Destinations;
 
@@ -62,6 +62,13 @@ MUST_USE bool inserted_row(Scope *scope, const WriteTarget *target, Destinations
 /* The new row of an update. Marks the columns that it may change. */
 MUST_USE bool updated_row(Scope *scope, const WriteTarget *target, AssignmentList assignments, bool *assigned,
                           ExprList *row);
+
+/* parts.c */
+
+/* Turns a column's field into that of the part. */
+MUST_USE bool narrow_to_part(Context *cx, const Expr *part, Field *field);
+/* What the column's value becomes when the part, which may be NULL for the whole, is given this one. */
+MUST_USE const Expr *replace_part(Scope *scope, const Expr *part, const Expr *whole, const Expr *value);
 
 /* changes.c */
 
