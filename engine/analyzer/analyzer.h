@@ -84,6 +84,7 @@ struct Write {
     const CatalogEntry *table; /* for an updatable view, the table below it */
     const Plan *changes;
     const bool *assigned; /* which columns an update may change */
+    bool may_repeat;      /* it joins, so a row may be named twice */
     const ConflictPlan *on_conflict;
 
     const Plan *returning;   /* optional: reads `written` */

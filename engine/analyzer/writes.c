@@ -143,6 +143,7 @@ static bool resolve_modification(Scope *scope, const Plan *parsed, const WriteTa
     if (others.count)
         input = plan_join(cx, JOIN_INNER, NULL, input, plan_from(scope, others));
     write->assigned = assigned;
+    write->may_repeat = others.count > 0;
     write->changes = plan_changes(scope, target, &change, returned, where ? plan_filter(cx, where, input) : input);
     return write->changes != NULL;
 }

@@ -40,21 +40,35 @@ bool writer_lock(Context *cx, const Writer *writer)
            catalog_lock(cx, table, LOCK_ROW_EXCLUSIVE);
 }
 
+/* Rows of the table as it was before the write: for each slot, a mask or NULL. One thread uses a set. */
+typedef struct TakenRows {
+    Arena *arena;
+    uint64_t **masks;
+    uint64_t count;
+} TakenRows;
+
 typedef struct WriteRun {
     RowSink sink;
     Writer *writer;
     Arena *arena;        /* for what outlives a batch */
     const Table *source; /* the version that the changes' row ids are places in */
-    uint64_t **taken;    /* for each of its slots, a mask of the rows changed so far, or NULL */
+    TakenRows *taken;    /* for each lane */
     SegmentBuilder *added;
     BatchList effective;
     Written *written;
 } WriteRun;
 
-/* A plain INSERT, on every thread. */
-static bool insert_batch(RowSink *sink, Context *cx, Batch *changes, uint64_t morsel)
+static uint64_t *mask_for(TakenRows *taken, const Table *table, size_t slot)
 {
-    WriteRun *run = (WriteRun *)sink;
+    if (!taken->masks)
+        taken->masks = NEW_ARRAY(taken->arena, uint64_t *, table->slots.count);
+    if (!taken->masks[slot])
+        taken->masks[slot] = NEW_ARRAY(taken->arena, uint64_t, mask_words(table->slots.items[slot].segment->rows));
+    return taken->masks[slot];
+}
+
+static bool add_rows(WriteRun *run, Context *cx, Batch *changes, uint64_t morsel)
+{
     Batch *values = changed_values(cx->arena, run->writer, changes);
     if (!table_rules_check(cx, run->writer->rules, values))
         return false;
@@ -62,16 +76,63 @@ static bool insert_batch(RowSink *sink, Context *cx, Batch *changes, uint64_t mo
     return true;
 }
 
+static void take_rows(TakenRows *taken, const Table *table, const Vector *places, size_t count)
+{
+    WITH_WIDTH(places->width, Lane, {
+        const Lane *data = places->data;
+        for (size_t i = 0; i < count;) {
+            uint64_t word = (uint64_t)data[i] / 64, bits = 0;
+            for (; i < count && (uint64_t)data[i] / 64 == word; i++)
+                bits |= (uint64_t)1 << ((uint64_t)data[i] % 64);
+            mask_for(taken, table, word / (SEGMENT_ROWS / 64))[word % (SEGMENT_ROWS / 64)] |= bits;
+        }
+    });
+    taken->count += count;
+}
+
+/* For changes of one kind that need no order and name no row twice, on every thread. */
+static bool change_anywhere(RowSink *sink, Context *cx, Batch *changes, uint64_t morsel)
+{
+    WriteRun *run = (WriteRun *)sink;
+    WriteKind kind = run->writer->write->kind;
+    if (kind != WRITE_INSERT)
+        take_rows(&run->taken[cx->lane], run->source, batch_column(changes, CHANGE_ROW_ID), changes->count);
+    return kind == WRITE_DELETE || add_rows(run, cx, changes, morsel);
+}
+
+static bool can_change_anywhere(const WriteRun *run)
+{
+    const Write *write = run->writer->write;
+    if (write->returning || write->on_conflict || write->kind == WRITE_MERGE)
+        return false;
+    return write->kind == WRITE_INSERT || (!write->may_repeat && run->source == run->written->before &&
+                                           (write->kind == WRITE_DELETE || run->writer->rules->referrers.count == 0));
+}
+
+/* Gathers every lane's rows in the first. */
+static void unite_lanes(WriteRun *run, size_t lanes)
+{
+    const Table *table = run->written->before;
+    for (const TakenRows *lane = run->taken + 1; lane < run->taken + lanes; lane++) {
+        for (size_t slot = 0; lane->masks && slot < table->slots.count; slot++) {
+            uint64_t *united = lane->masks[slot] ? mask_for(run->taken, table, slot) : NULL;
+            for (size_t word = 0; united && word < mask_words(table->slots.items[slot].segment->rows); word++)
+                united[word] |= lane->masks[slot][word];
+        }
+        run->taken->count += lane->count;
+    }
+}
+
 /* False if this statement has already changed the row. */
 static bool take_row(WriteRun *run, RowPlace place)
 {
-    size_t slot = (size_t)(place / SEGMENT_ROWS), row = (size_t)(place % SEGMENT_ROWS);
-    if (!run->taken[slot])
-        run->taken[slot] = NEW_ARRAY(run->arena, uint64_t, mask_words(run->source->slots.items[slot].segment->rows));
-    bool is_new = !mask_test(run->taken[slot], row);
-    mask_set(run->taken[slot], row);
-    const Table *current = run->written->before;
-    return is_new && (current == run->source || table_find(current, table_id_at(run->source, place)) != NO_PLACE);
+    const Table *table = run->written->before;
+    place = table == run->source ? place : table_find(table, table_id_at(run->source, place));
+    uint64_t *mask = place == NO_PLACE ? NULL : mask_for(run->taken, table, (size_t)(place / SEGMENT_ROWS));
+    if (!mask || mask_test(mask, (size_t)(place % SEGMENT_ROWS)))
+        return false;
+    mask_set(mask, (size_t)(place % SEGMENT_ROWS));
+    return true;
 }
 
 bool fail_row_affected_twice(Context *cx, const char *command)
@@ -105,7 +166,6 @@ static bool change_batch(Context *cx, WriteRun *run, Batch *changes)
                 continue;
             }
             id = table_id_at(run->source, place);
-            list_push(run->arena, &written->deleted, id);
         }
         effective[effective_count++] = row;
         if (action != WRITE_DELETE) {
@@ -118,7 +178,7 @@ static bool change_batch(Context *cx, WriteRun *run, Batch *changes)
     if (run->writer->written && effective_count > 0)
         list_push(run->arena, &run->effective,
                   batch_copy(run->arena, some_rows(cx, changes, effective, effective_count)));
-    return adding_count == 0 || insert_batch(&run->sink, cx, some_rows(cx, changes, adding, adding_count), 0);
+    return adding_count == 0 || add_rows(run, cx, some_rows(cx, changes, adding, adding_count), 0);
 }
 
 static bool change_in_order(Context *cx, WriteRun *run, Execution *execution, const ExecutionOptions *options)
@@ -126,7 +186,6 @@ static bool change_in_order(Context *cx, WriteRun *run, Execution *execution, co
     Writer *writer = run->writer;
     ConflictResolver *resolver =
         writer->write->on_conflict ? conflict_resolver_create(cx, writer, run->source, options) : NULL;
-    run->taken = NEW_ARRAY(cx->arena, uint64_t *, run->source->slots.count);
     Arena *scratch = NULL; /* most writes have one small batch, and need none */
     for (Batch *batch; execution_next(execution, cx, &batch);) {
         if (!batch)
@@ -160,7 +219,7 @@ static Uniqueness uniqueness_of(Context *cx, const Writer *writer, size_t index,
                                                                                      : UNIQUENESS_CHECKED;
 }
 
-static bool apply(Context *cx, const Writer *writer, SegmentList added, Written *written)
+static bool apply(Context *cx, const Writer *writer, SlotMasks removed, SegmentList added, Written *written)
 {
     const CatalogEntry *table = writer->write->table;
     written->after = written->before;
@@ -169,9 +228,9 @@ static bool apply(Context *cx, const Writer *writer, SegmentList added, Written 
     Uniqueness *uniqueness = NEW_ARRAY(cx->arena, Uniqueness, table->indexes.count);
     for (size_t i = 0; i < table->indexes.count; i++)
         uniqueness[i] = uniqueness_of(cx, writer, i, written->assigned);
-    row_ids_sort(written->deleted);
-    RowChanges changes = {table->oid, written->deleted,    added, writer->rules->indexers,
-                          uniqueness, table->indexes.count};
+    if (writer->rules->referrers.count > 0)
+        written->deleted = table_ids_in(cx, written->before, removed);
+    RowChanges changes = {table->oid, removed, added, writer->rules->indexers, uniqueness, table->indexes.count};
     Duplicate duplicate;
     if (!table_write(cx, &changes, &duplicate))
         return false;
@@ -204,21 +263,26 @@ bool writer_run(Context *cx, Writer *writer, const ExecutionOptions *options, Wr
     Execution *execution = begin(cx, writer, written) ? query_start(cx, &writer->changes, options) : NULL;
     if (!execution)
         return false;
-    WriteRun run = {{insert_batch},
+    size_t lanes = parallel_width(cx);
+    WriteRun run = {{change_anywhere},
                     writer,
                     cx->arena,
+                    .taken = NEW_ARRAY(cx->arena, TakenRows, lanes),
                     .added = segment_builder_create(cx, writer->rules->columns),
                     .written = written};
     run.source =
         write->kind == WRITE_INSERT ? written->before : snapshot_table(cx->transaction->reading, write->table->oid);
-    bool plain = write->kind == WRITE_INSERT && !write->on_conflict && !write->returning;
+    for (size_t i = 0; i < lanes; i++)
+        run.taken[i].arena = arena_child(cx->arena);
+    bool anywhere = can_change_anywhere(&run);
     SegmentList added;
-    if (!(plain ? execution_drain(execution, cx, &run.sink) : change_in_order(cx, &run, execution, options)) ||
+    if (!(anywhere ? execution_drain(execution, cx, &run.sink) : change_in_order(cx, &run, execution, options)) ||
         !segment_builder_finish(run.added, cx, &added))
         return false;
-    if (plain)
-        written->count = segments_rows(added);
-    if (!row_locks_take(cx) || !apply(cx, writer, added, written))
+    unite_lanes(&run, lanes);
+    if (anywhere)
+        written->count = write->kind == WRITE_INSERT ? segments_rows(added) : run.taken->count;
+    if (!row_locks_take(cx) || !apply(cx, writer, (SlotMasks)run.taken->masks, added, written))
         return false;
 
     if (writer->written)
@@ -251,5 +315,5 @@ bool writer_insert(Context *cx, const Writer *writer, SegmentList rows, Written 
         !parallel_for(cx, rows.count, check_segment, &(SegmentCheck){writer->rules, rows}))
         return false;
     written->count = segments_rows(rows);
-    return apply(cx, writer, rows, written);
+    return apply(cx, writer, NULL, rows, written);
 }

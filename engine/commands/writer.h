@@ -15,7 +15,7 @@ typedef struct Written {
     const TableRules *rules;
     const bool *assigned; /* the columns that it may have changed, if it only updated; else NULL */
     const Table *before, *after;
-    RowIds deleted;  /* ascending; updated rows too */
+    RowIds deleted;  /* ascending; updated rows too. These two only if a foreign key refers to the table */
     RowIds replaced; /* for each added row, the one that it replaces or -1; empty if it only inserted */
     uint64_t count;
 } Written;

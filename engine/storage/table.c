@@ -209,6 +209,34 @@ void table_delete(Context *cx, Table *draft, const int64_t *ids, size_t count)
     }
 }
 
+void table_remove(Context *cx, Table *draft, SlotMasks rows)
+{
+    for (size_t i = 0; rows && i < draft->slots.count; i++) {
+        Slot *slot = &draft->slots.items[i];
+        if (!rows[i])
+            continue;
+        LiveMask *mask = copy_mask(cx, slot);
+        for (size_t word = 0; word < mask_words(slot->segment->rows); word++)
+            mask->words[word] &= ~rows[i][word];
+        size_t count = mask_count(rows[i], slot->segment->rows);
+        slot->live = mask;
+        slot->live_rows -= count;
+        draft->rows -= count;
+    }
+}
+
+RowIds table_ids_in(Context *cx, const Table *table, SlotMasks rows)
+{
+    RowIds ids = {0};
+    for (size_t i = 0; rows && i < table->slots.count; i++) {
+        const Slot *slot = &table->slots.items[i];
+        for (size_t word = 0; rows[i] && word < mask_words(slot->segment->rows); word++)
+            for (uint64_t bits = rows[i][word]; bits; bits &= bits - 1)
+                list_push(cx->arena, &ids, slot_id(slot, word * 64 + (size_t)__builtin_ctzll(bits)));
+    }
+    return ids;
+}
+
 const IndexShape *table_index(const Table *table, Oid oid)
 {
     for (size_t i = 0; i < table->shape->indexes.count; i++)

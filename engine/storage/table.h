@@ -81,6 +81,10 @@ void table_append(Context *cx, Table *draft, SegmentList rows);
 void table_append_as(Context *cx, Table *draft, SegmentList rows, const int64_t *ids);
 /* The ids ascend. Those that are not live are ignored. */
 void table_delete(Context *cx, Table *draft, const int64_t *ids, size_t count);
+/* Some of a table's live rows: for each slot a mask, or NULL for none. NULL itself is none at all. */
+typedef const uint64_t *const *SlotMasks;
+void table_remove(Context *cx, Table *draft, SlotMasks rows);
+RowIds table_ids_in(Context *cx, const Table *table, SlotMasks rows);
 /* A new index has no runs. */
 void table_add_index(Context *cx, Table *draft, const IndexShape *index);
 void table_drop_index(Context *cx, Table *draft, Oid index);

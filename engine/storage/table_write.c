@@ -153,7 +153,7 @@ bool table_write(Context *cx, const RowChanges *changes, Duplicate *duplicate)
     const Workspace *work = &cx->transaction->work;
     const Table *earlier = shared_hold(cx->arena, snapshot_table(work->view, changes->table));
     Table *draft = table_edit(cx, earlier);
-    table_delete(cx, draft, changes->deleted.items, changes->deleted.count);
+    table_remove(cx, draft, changes->removed);
     table_append(cx, draft, changes->added);
     size_t index_count = changes->added.count ? changes->index_count : 0;
     const KeyRun **runs = NEW_ARRAY(cx->arena, const KeyRun *, index_count);
@@ -169,7 +169,10 @@ bool table_write(Context *cx, const RowChanges *changes, Duplicate *duplicate)
     transaction_set_table(cx, changes->table, table_seal(cx, draft));
 
     UniqueCheck check = start_check(cx, changes->table, duplicate);
-    if (check.rivals.latest && !rows_require_free(cx, changes->table, &check.rivals, changes->deleted, true))
+    bool has_company = check.rivals.count > 0 ||
+                       (check.rivals.latest && check.rivals.latest != snapshot_table(work->base, changes->table));
+    if (has_company &&
+        !rows_require_free(cx, changes->table, &check.rivals, table_ids_in(cx, earlier, changes->removed), true))
         return false;
     forget_unchanged_latest(cx, changes->table, &check);
     check.earlier = earlier;

@@ -12,7 +12,7 @@ typedef enum {
 
 typedef struct RowChanges {
     Oid table;
-    RowIds deleted; /* ascending */
+    SlotMasks removed; /* in the view as it is */
     SegmentList added;
     const Indexer *indexers; /* all of the table's */
     const Uniqueness *uniqueness;
