@@ -32,6 +32,10 @@ libengine_a_SOURCES += \
 	engine/functions/json/document.c \
 	engine/functions/json/document.h \
 	engine/functions/json/editing.c \
+	engine/functions/json/path.c \
+	engine/functions/json/path.h \
+	engine/functions/json/path_functions.c \
+	engine/functions/json/path_methods.c \
 	engine/functions/json/populate.c \
 	engine/functions/json/populate.h \
 	engine/functions/nulls.c \

@@ -21,3 +21,7 @@ static inline bool json_is_space(char c)
 
 /* A value of any type, as to_json() gives it. With `lines`, the items at its top go on lines of their own. */
 MUST_USE bool json_print_value(Context *cx, const Type *type, Datum datum, bool lines, Buffer *out);
+
+/* The binary form of jsonb and jsonpath: a version byte, and then the text. */
+bool json_receive_versioned(Context *cx, const Type *type, int32_t typmod, Text bytes, Value *result);
+bool json_send_versioned(Context *cx, const Type *type, Value value, Buffer *out);

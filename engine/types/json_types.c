@@ -34,20 +34,19 @@ static bool jsonb_output(Context *cx, const Type *type, Value value, Buffer *out
     return true;
 }
 
-/* The binary form is this byte, and then the text. */
 enum { WIRE_VERSION = 1 };
 
-static bool jsonb_receive(Context *cx, const Type *type, int32_t typmod, Text bytes, Value *result)
+bool json_receive_versioned(Context *cx, const Type *type, int32_t typmod, Text bytes, Value *result)
 {
     if (bytes.length == 0 || bytes.data[0] != WIRE_VERSION)
         return fail_invalid_binary(cx, type);
     return receive_as_text(cx, type, typmod, (Text){bytes.data + 1, bytes.length - 1}, result);
 }
 
-static bool jsonb_send(Context *cx, const Type *type, Value value, Buffer *out)
+bool json_send_versioned(Context *cx, const Type *type, Value value, Buffer *out)
 {
     buffer_add_char(out, WIRE_VERSION);
-    return jsonb_output(cx, type, value, out);
+    return type->output(cx, type, value, out);
 }
 
 static bool is_empty_array(Jsonb document)
@@ -78,8 +77,8 @@ const Type type_jsonb = {
     .array = &type_jsonb_array,
     .input = jsonb_input,
     .output = jsonb_output,
-    .receive = jsonb_receive,
-    .send = jsonb_send,
+    .receive = json_receive_versioned,
+    .send = json_send_versioned,
     .compare = jsonb_order,
     .hash = jsonb_value_hash,
 };

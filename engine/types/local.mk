@@ -33,6 +33,9 @@ libengine_a_SOURCES += \
 	engine/types/json_values.c \
 	engine/types/jsonb.c \
 	engine/types/jsonb.h \
+	engine/types/jsonpath.c \
+	engine/types/jsonpath.h \
+	engine/types/jsonpath_parse.c \
 	engine/types/methods.c \
 	engine/types/methods.h \
 	engine/types/number_text.c \

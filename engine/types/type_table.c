@@ -1,5 +1,6 @@
 /* The list of built-in types, and the pseudo-types. */
 #include "engine/types/bits.h"
+#include "engine/types/jsonpath.h"
 #include "engine/types/methods.h"
 #include "engine/types/system_types.h"
 #include "engine/types/tid.h"
@@ -102,6 +103,7 @@ static const Type *const types[] = {WITH_ARRAY(bool),
                                     WITH_ARRAY(interval),
                                     WITH_ARRAY(json),
                                     WITH_ARRAY(jsonb),
+                                    WITH_ARRAY(jsonpath),
                                     WITH_ARRAY(record),
                                     &type_unknown,
                                     &type_void,

@@ -1,5 +1,7 @@
 #include "engine/functions/json/document.h"
+#include "engine/base/byte_scan.h"
 #include "engine/types/number_text.h"
+#include "engine/vector/simd.h"
 
 JsonKind json_kind(Json json)
 {
@@ -96,6 +98,44 @@ size_t json_count(Json container)
     return count;
 }
 
+/* Whether the string before a colon is this key. Neither has escapes. */
+static inline bool key_precedes(Text object, size_t colon, Text key)
+{
+    size_t quote = colon - 1;
+    while (object.data[quote] != '"')
+        quote--;
+    return quote > key.length && object.data[quote - key.length - 1] == '"' &&
+           (key.length == 0 || same_bytes(object.data + quote - key.length, key.data, key.length));
+}
+
+/* Finds a member by visiting only the punctuation outside strings. False if the object has escapes. */
+KERNEL(bool, find_plain_member, (Text object, Text key, Text *value), (object, key, value))
+{
+    size_t depth = 0, start = 0;
+    uint64_t starts_quoted = 0;
+    for (size_t at = 0; at < object.length; at += 64) {
+#define EACH(byte) scan_bytes(isa, object.data + at, object.length - at, byte, byte)
+        uint64_t quoted = EACH('"'), openers = EACH('[') | EACH('{'), closers = EACH(']') | EACH('}');
+        uint64_t colons = EACH(':'), commas = EACH(',');
+        if (EACH('\\'))
+            return false;
+#undef EACH
+        for (size_t shift = 1; shift < 64; shift *= 2)
+            quoted ^= quoted << shift;
+        quoted ^= starts_quoted;
+        starts_quoted = -(quoted >> 63);
+        FOR_EACH_BIT (bit, (openers | closers | colons | commas) & ~quoted) {
+            if (depth == 1 && (colons >> bit & 1)) {
+                start = key_precedes(object, at + bit, key) ? at + bit + 1 : 0;
+            } else if (depth == 1 && start && !(openers >> bit & 1)) {
+                *value = (Text){object.data + start, at + bit - start};
+            }
+            depth += (openers >> bit & 1) - (closers >> bit & 1);
+        }
+    }
+    return true;
+}
+
 bool json_take_member(Context *cx, Json *json, Text key, bool *found)
 {
     *found = false;
@@ -105,6 +145,12 @@ bool json_take_member(Context *cx, Json *json, Text key, bool *found)
         ptrdiff_t index = jsonb_find(json->bytes, key);
         *found = index >= 0;
         json->bytes = *found ? jsonb_at(json->bytes, (size_t)index) : json->bytes;
+        return true;
+    }
+    Text plain = {0};
+    if (json_plain_end(key.data, text_end(key)) == text_end(key) && find_plain_member(json->bytes, key, &plain)) {
+        *found = plain.data != NULL;
+        json->bytes = json_trim(plain);
         return true;
     }
     for (JsonItems items = {*json}; json_next(&items);) { /* the last of equal keys counts */

@@ -10,10 +10,19 @@ typedef struct Json {
     bool binary;
 } Json;
 
+static inline Text json_trim(Text text)
+{
+    while (text.length && json_is_space(text.data[0]))
+        text = text_after(text, 1);
+    while (text.length && json_is_space(text.data[text.length - 1]))
+        text.length--;
+    return text;
+}
+
 static inline Json json_argument(const Call *call, const Value *args, size_t place)
 {
     bool binary = call->function->args[place] == &type_jsonb;
-    return (Json){binary ? args[place].text : text_trim(args[place].text), binary};
+    return (Json){binary ? args[place].text : json_trim(args[place].text), binary};
 }
 
 JsonKind json_kind(Json json);
