@@ -75,7 +75,8 @@ const Expr *expr_relabel(Context *cx, const Expr *value, const Type *type)
 
 const Expr *expr_convert(Context *cx, const Expr *value, const Type *type)
 {
-    return value->type == type ? value : cast_by(cx, cast_find(value->type, type)->function, value, type);
+    const Cast *cast = value->type == type ? NULL : cast_find(value->type, type);
+    return cast ? cast_by(cx, cast->function, value, type) : expr_relabel(cx, value, type);
 }
 
 const Expr *expr_is_not_null(Context *cx, const Expr *value)

@@ -12,7 +12,7 @@ bool expr_is_small(const Expr *expr, size_t nodes);
 bool expr_reads(const Expr *expr, ColumnSet columns); /* whether it uses any of them, outside a subquery */
 
 const Expr *expr_relabel(Context *cx, const Expr *value, const Type *type); /* the same Value as another type */
-const Expr *expr_convert(Context *cx, const Expr *value, const Type *type); /* by a listed cast */
+const Expr *expr_convert(Context *cx, const Expr *value, const Type *type); /* by the listed cast, if any */
 const Expr *expr_is_not_null(Context *cx, const Expr *value);
 const Expr *expr_is_not(Context *cx, const Expr *condition, bool value); /* IS NOT TRUE, IS NOT FALSE */
 /* A call of the built-in operator or aggregate that takes exactly these types; NULL if there is none. */

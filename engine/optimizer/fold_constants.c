@@ -140,9 +140,11 @@ const Expr *expr_simplify(Context *cx, const Expr *expr)
     return fold(cx, expr, &(Folding){.raises = false});
 }
 
-static const Plan *fold_or_fail(Context *cx, const Plan *node, void *argument)
+/* From the top, so that a subquery in a branch that is dropped raises nothing. */
+static const Plan *fold_or_fail(Context *cx, const Plan *plan, void *argument)
 {
-    return plan_map_exprs(cx, node, fold, &(Folding){.raises = true});
+    plan = plan_map_exprs(cx, plan, fold, &(Folding){.raises = true});
+    return plan ? plan_map_inputs(cx, plan, fold_or_fail, argument) : NULL;
 }
 
-const Rule fold_constants = {"FoldConstants", ANY_KIND, fold_or_fail};
+const Rule fold_constants = {"FoldConstants", ANY_KIND, fold_or_fail, .whole = true};

@@ -22,6 +22,7 @@ libengine_a_SOURCES += \
 	engine/optimizer/infer_filters.c \
 	engine/optimizer/infer_filters.h \
 	engine/optimizer/inline_ctes.c \
+	engine/optimizer/join_constants.c \
 	engine/optimizer/join_for_existence.c \
 	engine/optimizer/join_graph.c \
 	engine/optimizer/join_graph.h \
@@ -48,6 +49,8 @@ libengine_a_SOURCES += \
 	engine/optimizer/simplify_boolean.c \
 	engine/optimizer/simplify_comparison.c \
 	engine/optimizer/simplify_joins.c \
+	engine/optimizer/simplify_periods.c \
+	engine/optimizer/skip_sorted.c \
 	engine/optimizer/split_averages.c \
 	engine/optimizer/split_distinct_aggregates.c \
 	engine/optimizer/statistics.c \

@@ -3,22 +3,22 @@
 #include "engine/optimizer/statistics.h"
 
 static const RuleBatch required_batches[] = {
-    {"Required", ONCE, RULES(&expand_set_operations, &expand_grouping_sets, &subqueries_to_joins)},
+    {"Required", ONCE, RULES(&expand_set_operations, &subqueries_to_joins, &expand_grouping_sets)},
 };
 
 /* Asking for statistics loads a file's columns, so no rule asks before the first PruneColumns. */
 static const RuleBatch batches[] = {
     {"Prepare", ONCE, RULES(&inline_ctes, &prune_columns, &fold_constants, &split_averages)},
-    {"Required", ONCE, RULES(&expand_set_operations, &expand_grouping_sets, &subqueries_to_joins)},
+    {"Required", ONCE, RULES(&expand_set_operations, &subqueries_to_joins, &expand_grouping_sets)},
     {"Subqueries", ONCE, RULES(&remove_aliases, &push_down_filters, &merge_projects, &unnest_dependent_joins)},
     {"Filters", ONCE,
      RULES(&inline_ctes_by_cost, &simplify_joins, &push_down_filters, &propagate_empty, &remove_sorts)},
     {"Columns", ONCE, RULES(&prune_columns_and_joins, &remove_aliases, &remove_null_tests)},
     {"Aggregates", ONCE, RULES(&simplify_aggregates, &share_aggregates, &split_distinct_aggregates, &merge_projects)},
     {"Joins", ONCE, RULES(&reorder_joins, &aggregate_early, &reduce_group_keys)},
-    {"Pairs", ONCE, RULES(&join_for_existence, &compute_before_joins)},
+    {"Pairs", ONCE, RULES(&join_for_existence, &join_constants, &compute_before_joins)},
     {"Limits", FIXED_POINT, RULES(&push_down_limits)},
-    {"Finish", ONCE, RULES(&merge_projects)},
+    {"Finish", ONCE, RULES(&skip_sorted, &merge_projects)},
 };
 
 const Plan *optimize(Context *cx, const Plan *plan, const OptimizerOptions *options)

@@ -12,6 +12,8 @@ ExprList condition_terms(Context *cx, const Expr *condition);
 const Expr *simplify_connective(Context *cx, ExprKind kind, ExprList terms);
 const Expr *simplify_not(Context *cx, const Expr *operand);
 const Expr *simplify_comparison(Context *cx, const Expr *comparison); /* any node: others come back unchanged */
+/* `value` compared with a literal, if it is the year or the day of a column; else NULL. */
+const Expr *simplify_period(Context *cx, Comparison comparison, const Expr *value, const Expr *literal);
 
 /* The list without repeats, in order. */
 ExprList exprs_distinct(Context *cx, ExprList list);

@@ -97,7 +97,7 @@ static const Expr *compare_with_literal(Context *cx, Comparison comparison, cons
     Position position;
     if (narrow && locate(cx, literal, narrow->type, &position))
         return compare_with_position(cx, comparison, narrow, position);
-    return NULL;
+    return simplify_period(cx, comparison, value, literal);
 }
 
 static const Expr *simplify_compare(Context *cx, const Expr *expr)

@@ -34,7 +34,8 @@ static bool is_positive_literal(const Expr *count)
 static const Plan *strip_for_exists(const Plan *plan)
 {
     while (plan->kind == PLAN_PROJECT || plan->kind == PLAN_SORT || plan->kind == PLAN_DISTINCT_ON ||
-           plan->kind == PLAN_WINDOW || (plan->kind == PLAN_AGGREGATE && plan->aggregate.keys.count) ||
+           plan->kind == PLAN_WINDOW ||
+           (plan->kind == PLAN_AGGREGATE && plan->aggregate.keys.count && !plan->aggregate.sets.count) ||
            (plan->kind == PLAN_LIMIT && !plan->limit.offset && is_positive_literal(plan->limit.count)))
         plan = plan_child(plan);
     return plan;

@@ -35,6 +35,7 @@ CONDITIONS = [
     "{INT} {OP} 2.5",
     "{INT} {OP} {WIDE}",
     "{DATE} {OP} timestamp '2000-03-01 12:00'",
+    "extract(year FROM {DATE}) {OP} 2000",
     "{TEXT} LIKE 'a%'",
     "{TEXT} NOT LIKE '%b_'",
     "({INT}, {TEXT}) {OP} ({INT}, {TEXT})",

@@ -16,7 +16,11 @@ tests_unit_run_SOURCES = \
 	tests/unit/harness.c \
 	tests/unit/harness.h \
 	tests/unit/isolation_test.c \
+	tests/unit/mock_plans.c \
+	tests/unit/mock_plans.h \
+	tests/unit/optimizer_test.c \
 	tests/unit/parser_test.c \
+	tests/unit/plan_test.c \
 	tests/unit/protocol_test.c \
 	tests/unit/random_vector.c \
 	tests/unit/random_vector.h \
