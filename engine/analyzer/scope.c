@@ -1,4 +1,6 @@
 #include "engine/analyzer/scope.h"
+#include "engine/sources/source.h"
+#include "engine/types/methods.h"
 
 enum { WIDE_RANGE = 32 }; /* columns from which a map beats a search */
 enum { IN_QUERIES = HOLDS_SUBQUERY, IN_OUTPUT = HOLDS_AGGREGATE | HOLDS_WINDOW | HOLDS_SET | HOLDS_SUBQUERY };
@@ -109,12 +111,13 @@ static const RangeColumn *look_up_in_wide_range(Scope *scope, Range *range, cons
 static bool matches(const Scope *scope, const RangeColumn *column, const char *name, bool in_any_case)
 {
     if (!in_any_case || !column->name)
-        return same_name(column->name, name);
+        return same_name(column->name, name) || (column->name && strlen(column->name) > NAME_MAX_BYTES &&
+                                                 file_column_has_identifier(column->name, name, false));
     const Expr *source = column->value;
     while (source->args.count)
         source = source->args.items[0];
     return source->kind == EXPR_COLUMN && column_set_has(scope->an->file_columns, source->column.id) &&
-           text_is_word(text_of(column->name), name);
+           file_column_has_identifier(column->name, name, true);
 }
 
 static size_t count_matches(Scope *scope, const Range *range, const char *name, bool in_any_case,

@@ -80,6 +80,8 @@ bool cache_plan_is_current(Context *cx, const Plan *plan)
 typedef struct Substitution {
     Cache *cache;
     PinList pins;
+    const Plan *whole;
+    ExprList terms; /* of the whole plan's filters, once a file needs them */
 } Substitution;
 
 static bool matches(Context *cx, const Pin *pin, const Plan *plan, Buffer *versions)
@@ -92,7 +94,7 @@ static bool matches(Context *cx, const Pin *pin, const Plan *plan, Buffer *versi
     return pattern && plan_equivalent(cx, pattern, wanted);
 }
 
-static const Plan *substitute_file(Context *cx, const Plan *scan, const Substitution *substitution)
+static const Plan *substitute_file(Context *cx, const Plan *scan, Substitution *substitution)
 {
     const DatasetSpec *spec = file_relation_spec(scan->scan.relation);
     bool pinned = false;
@@ -100,8 +102,11 @@ static const Plan *substitute_file(Context *cx, const Plan *scan, const Substitu
         pinned |= strcmp(substitution->pins.items[i]->key, spec->key) == 0;
     if (!spec || !(pinned || cx->datasets))
         return scan;
+    if (!pinned && !substitution->terms.count)
+        substitution->terms = plan_filter_terms(cx, substitution->whole);
+    ScanBounds hints = pinned ? (ScanBounds){0} : scan_hints(cx, scan, substitution->terms);
     return scan_with_relation(cx, scan,
-                              file_cache_relation(&substitution->cache->files, cx, scan->scan.relation, pinned));
+                              file_cache_relation(&substitution->cache->files, cx, scan->scan.relation, pinned, hints));
 }
 
 static const Plan *substitute(Context *cx, const Plan *plan, Substitution *substitution);
@@ -157,7 +162,7 @@ const Plan *cache_substitute(Cache *cache, Context *cx, const Plan *plan)
     if (!(plan->kinds & KIND(PLAN_SCAN)) && cache->pins.count == 0)
         return plan;
     plan = plan_transform_up(cx, plan, use_current_files, NULL);
-    return plan ? substitute(cx, plan, &(Substitution){cache, pins_hold(&cache->pins, cx->arena)}) : NULL;
+    return plan ? substitute(cx, plan, &(Substitution){cache, pins_hold(&cache->pins, cx->arena), plan}) : NULL;
 }
 
 /* The scan that supplies every column of a plan unchanged, and the request for them; NULL if there is none. */

@@ -89,6 +89,7 @@ typedef struct CachedFile {
     MemoryRelation memory;
     const Relation *file;
     bool pinned;
+    ScanBounds hints;
 } CachedFile;
 
 static Description description_of(const CachedFile *cached, const ColumnNames *names, size_t keep_bytes)
@@ -113,7 +114,8 @@ static bool is_worth_loading(const CachedFile *cached, const Dataset *dataset, c
     enum { LEAST_SHARE = 4 };
     if (dataset_decoded_bytes(&dataset->spec, request->column_count, dataset->columns.count) > cache_budget())
         return false;
-    return cached->pinned || dataset_rows(dataset, request) >= dataset_rows(dataset, NULL) / LEAST_SHARE;
+    ScanRequest hinted = {.bounds = cached->hints.items, .bound_count = cached->hints.count};
+    return cached->pinned || dataset_rows(dataset, &hinted) >= dataset_rows(dataset, NULL) / LEAST_SHARE;
 }
 
 static bool fill_from_files(Context *cx, const MemoryRelation *relation, const ScanRequest *request,
@@ -172,13 +174,14 @@ static const RelationKind *kind_for(Context *cx, const Relation *file, bool is_i
     return kind ? kind : &in_memory_kind;
 }
 
-const Relation *file_cache_relation(const FileCache *cache, Context *cx, const Relation *file, bool pinned)
+const Relation *file_cache_relation(const FileCache *cache, Context *cx, const Relation *file, bool pinned,
+                                    ScanBounds hints)
 {
     static const RowsOrigin origin = {fill_from_files, stream_files, count_rows};
     Entry *entry = entry_of(cache->shelf, cx, file_relation_spec(file), pinned ? ENTRY_PINNED : 0);
     const Error *repairs = &file_relation_dataset(file)->repairs;
     CachedFile *cached =
-        MAKE(cx->arena, CachedFile, {*file, &origin, entry, repairs->sqlstate ? repairs : NULL}, file, pinned);
+        MAKE(cx->arena, CachedFile, {*file, &origin, entry, repairs->sqlstate ? repairs : NULL}, file, pinned, hints);
     cached->memory.relation.kind = kind_for(cx, file, pinned || entry_usage(entry).columns > 0);
     return &cached->memory.relation;
 }

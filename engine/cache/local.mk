@@ -11,5 +11,7 @@ libengine_a_SOURCES += \
 	engine/cache/pins.h \
 	engine/cache/plan_cache.c \
 	engine/cache/plan_cache.h \
+	engine/cache/scan_hints.c \
+	engine/cache/scan_hints.h \
 	engine/cache/shelf.c \
 	engine/cache/shelf.h

@@ -1,5 +1,28 @@
 #include "engine/sources/column_names.h"
 #include "engine/base/name_map.h"
+#include "engine/types/methods.h"
+#include "engine/types/utf8.h"
+#include <unicode/uchar.h>
+
+static bool equal_in_any_case(Text a, Text b)
+{
+    size_t in_a = 0, in_b = 0;
+    while (in_a < a.length && in_b < b.length)
+        if (u_foldCase((UChar32)utf8_decode(a, &in_a), 0) != u_foldCase((UChar32)utf8_decode(b, &in_b), 0))
+            return false;
+    return in_a == a.length && in_b == b.length;
+}
+
+bool file_column_matches(const char *column, const char *name)
+{
+    return equal_in_any_case(text_of(column), text_of(name));
+}
+
+bool file_column_has_identifier(const char *column, const char *identifier, bool in_any_case)
+{
+    Text cut = utf8_clip(text_of(column), NAME_MAX_BYTES);
+    return in_any_case ? equal_in_any_case(cut, text_of(identifier)) : text_equal(cut, text_of(identifier));
+}
 
 const char **column_names_distinct(Context *cx, const char *const *names, size_t count)
 {

@@ -148,7 +148,8 @@ const Dataset *dataset_describe(Context *cx, const DatasetSpec *spec, const Data
 bool dataset_needs_type(const DatasetNeeds *needs, const char *column)
 {
     for (size_t i = 0; needs->typed && i < needs->typed->count; i++)
-        if (file_column_matches(column, needs->typed->items[i]))
+        if (strcmp(column, needs->typed->items[i]) == 0 ||
+            file_column_has_identifier(column, needs->typed->items[i], true))
             return true;
     return !needs->typed;
 }

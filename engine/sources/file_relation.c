@@ -3,9 +3,7 @@
 #include "engine/sources/parquet/parquet_format.h"
 #include "engine/sources/roots.h"
 #include "engine/types/formatting.h"
-#include "engine/types/utf8.h"
 #include <strings.h>
-#include <unicode/uchar.h>
 
 typedef struct FileRelation {
     Relation relation;
@@ -13,16 +11,6 @@ typedef struct FileRelation {
     DatasetSpec spec;
     const Dataset *dataset;
 } FileRelation;
-
-bool file_column_matches(const char *column, const char *name)
-{
-    Text a = text_of(column), b = text_of(name);
-    size_t in_a = 0, in_b = 0;
-    while (in_a < a.length && in_b < b.length)
-        if (u_foldCase((UChar32)utf8_decode(a, &in_a), 0) != u_foldCase((UChar32)utf8_decode(b, &in_b), 0))
-            return false;
-    return in_a == a.length && in_b == b.length;
-}
 
 static const Dataset *with_pieces(Context *cx, const FileRelation *file)
 {

@@ -29,6 +29,9 @@ const FileTable *file_relation_table(const Relation *relation);
 /* Whether two names are the same but for their letter case. */
 bool file_column_matches(const char *column, const char *name);
 
+/* Whether an identifier, which SQL has cut to 63 bytes, names the column: exactly, or in any letter case. */
+bool file_column_has_identifier(const char *column, const char *identifier, bool in_any_case);
+
 /* The format that a table function reads: "csv" for read_csv. NULL for any other name. */
 const char *file_function_format(const char *function);
 /* The format that a file's name implies: "json" for a.jsonl.gz. NULL if it is not named like a data file. */

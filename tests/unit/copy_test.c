@@ -134,6 +134,6 @@ LOOP_TEST(a_file_appears_only_when_it_is_finished, 3)
     assert_ok(file_writer_finish(writer, cx));
     Buffer expected = {cx->arena};
     print_batch(batch, &expected);
-    ck_assert(strcmp(relation_rows(file_relation_create(cx, &table)), buffer_string(&expected)) == 0);
+    ck_assert(strcmp(scanned_rows(file_relation_create(cx, &table)), buffer_string(&expected)) == 0);
     assert_fails(file_writer_open(cx, &options, "../t.csv"), "42501");
 }

@@ -56,8 +56,8 @@ LOOP_TEST(finds_the_shape_of_a_file, COUNT_OF(shapes))
 {
     const Relation *relation = csv(shapes[_i].content, shapes[_i].option);
     assert_ok(relation);
-    ck_assert_str_eq(relation_columns(relation), shapes[_i].columns);
-    ck_assert_pstr_eq(relation_rows(relation), shapes[_i].rows);
+    ck_assert_str_eq(listed_columns(relation), shapes[_i].columns);
+    ck_assert_pstr_eq(scanned_rows(relation), shapes[_i].rows);
     if (shapes[_i].notice)
         ck_assert_msg(strstr(notices_sent(), shapes[_i].notice), "%s", notices_sent());
     else
@@ -125,7 +125,7 @@ LOOP_TEST(types_come_from_every_cell, 2 * COUNT_OF(columns))
     assert_ok(relation);
     ck_assert_str_eq(relation->columns.items[1].type->name, columns[index].type);
     const char *values = columns[index].values ? columns[index].values : columns[index].cells;
-    ck_assert(strcmp(relation_rows(relation), as_rows(values, "1|", repeats)) == 0);
+    ck_assert(strcmp(scanned_rows(relation), as_rows(values, "1|", repeats)) == 0);
     ck_assert(columns[index].notice ? strstr(notices_sent(), columns[index].notice) != NULL : !notices_sent()[0]);
 }
 
@@ -162,19 +162,19 @@ static const Relation *declared(const char *content, const char *option)
 
 TEST(declared_columns_follow_their_types)
 {
-    ck_assert_pstr_eq(relation_rows(declared("Fay, 052,1.26\nGus,+7,3\n", NULL)), "Fay|52|1.3\nGus|7|3.0\n");
-    ck_assert_pstr_eq(relation_rows(declared("a|b|c|\nFay|1|2|\n", NULL)), "Fay|1|2.0\n");
-    assert_fails(relation_rows(declared("Fay,1,1000.0\n", "header=false")), "22003");
-    ck_assert_ptr_null(relation_rows(declared("Fay,1,1\nGus,40000,1\n", NULL)));
+    ck_assert_pstr_eq(scanned_rows(declared("Fay, 052,1.26\nGus,+7,3\n", NULL)), "Fay|52|1.3\nGus|7|3.0\n");
+    ck_assert_pstr_eq(scanned_rows(declared("a|b|c|\nFay|1|2|\n", NULL)), "Fay|1|2.0\n");
+    assert_fails(scanned_rows(declared("Fay,1,1000.0\n", "header=false")), "22003");
+    ck_assert_ptr_null(scanned_rows(declared("Fay,1,1\nGus,40000,1\n", NULL)));
     ck_assert_ptr_nonnull(strstr(cx->error.message, "line 2, column \"age\""));
 }
 
 TEST(modes_apply_to_values_that_do_not_fit)
 {
     const char *content = "Fay,1,1\nGus,x,y\nHal,3,3\n";
-    ck_assert_pstr_eq(relation_rows(declared(content, "mode=dropmalformed")), "Fay|1|1.0\nHal|3|3.0\n");
+    ck_assert_pstr_eq(scanned_rows(declared(content, "mode=dropmalformed")), "Fay|1|1.0\nHal|3|3.0\n");
     ck_assert_ptr_nonnull(strstr(notices_sent(), "dropped 1 malformed row, starting at line 2"));
-    ck_assert_pstr_eq(relation_rows(declared(content, "mode=permissive")), "Fay|1|1.0\nGus|<null>|<null>\nHal|3|3.0\n");
+    ck_assert_pstr_eq(scanned_rows(declared(content, "mode=permissive")), "Fay|1|1.0\nGus|<null>|<null>\nHal|3|3.0\n");
 }
 
 TEST(only_mentioned_columns_are_typed)
@@ -183,7 +183,7 @@ TEST(only_mentioned_columns_are_typed)
     ColumnNames mentioned = {(const char *[]){"grÖße"}, 1};
     const Relation *relation =
         file_relation_create(cx, &(FileTable){.options = OPTIONS("path=t.csv"), .mentioned = &mentioned});
-    ck_assert_str_eq(relation_columns(relation), "Größe int8, b text");
+    ck_assert_str_eq(listed_columns(relation), "Größe int8, b text");
 }
 
 static void add_random_row(Buffer *file, Buffer *expected, const char *line_end, bool is_tricky)
@@ -223,8 +223,8 @@ LOOP_TEST(random_tables_are_read_back, 9)
     cx->pool = pool_create(3);
     const Relation *relation = file_relation_create(cx, &(FileTable){.options = OPTIONS("path=t.csv")});
     assert_ok(relation);
-    ck_assert_str_eq(relation_columns(relation), "i int8, d numeric, day date, t text");
-    ck_assert(strcmp(relation_rows(relation), buffer_string(&expected)) == 0);
+    ck_assert_str_eq(listed_columns(relation), "i int8, d numeric, day date, t text");
+    ck_assert(strcmp(scanned_rows(relation), buffer_string(&expected)) == 0);
     pool_destroy(cx->pool);
     cpu_isa = best;
 }

@@ -21,7 +21,7 @@ TEST(nothing_outside_the_roots_is_reached)
         assert_fails(table(paths[i], NULL), "42501");
     const char *name;
     assert_fails(file_roots_open_parent(cx, "up/new.csv", &name) >= 0, "42501");
-    ck_assert_pstr_eq(relation_rows(table("up/root/in/t.csv", NULL)), "2\n");
+    ck_assert_pstr_eq(scanned_rows(table("up/root/in/t.csv", NULL)), "2\n");
     assert_fails(table("in/absent.csv", NULL), "58P01");
 }
 
@@ -49,8 +49,8 @@ TEST(a_changed_file_is_never_read_as_the_old_one)
     const Relation *old = table("t.csv", NULL);
     ck_assert_ptr_eq(file_relation_current(cx, old), old);
     write_file("t.csv", TEXT("a\nx\n"));
-    assert_fails(relation_rows(old), "55000");
-    ck_assert_pstr_eq(relation_rows(file_relation_current(cx, old)), "x\n");
+    assert_fails(scanned_rows(old), "55000");
+    ck_assert_pstr_eq(scanned_rows(file_relation_current(cx, old)), "x\n");
 }
 
 TEST(a_glob_or_folder_is_one_table)
@@ -63,8 +63,8 @@ TEST(a_glob_or_folder_is_one_table)
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         const Relation *relation = table(paths[i], NULL);
         assert_ok(relation);
-        ck_assert_str_eq(relation_columns(relation), "id int8, cost numeric, shop text");
-        ck_assert_pstr_eq(relation_rows(relation), "1|4.00|<null>\n2|4.75|quay\n");
+        ck_assert_str_eq(listed_columns(relation), "id int8, cost numeric, shop text");
+        ck_assert_pstr_eq(scanned_rows(relation), "1|4.00|<null>\n2|4.75|quay\n");
     }
     assert_fails(table("m/*.tsv", NULL), "58P01");
 }
@@ -74,10 +74,10 @@ TEST(partition_folders_are_columns_that_prune)
     write_file("p/year=2023/town=a%2Fb/t.csv", TEXT("n\n1\n"));
     write_file("p/year=2024/town=__HIVE_DEFAULT_PARTITION__/t.csv", TEXT("n\n2\n"));
     const Relation *relation = table("p", NULL);
-    ck_assert_str_eq(relation_columns(relation), "n int8, year int8, town text");
-    ck_assert_pstr_eq(relation_rows(relation), "1|2023|a/b\n2|2024|<null>\n");
+    ck_assert_str_eq(listed_columns(relation), "n int8, year int8, town text");
+    ck_assert_pstr_eq(scanned_rows(relation), "1|2023|a/b\n2|2024|<null>\n");
     ScanBound from_2024 = {1, {value_int(2024)}, DATUM_NULL};
     ck_assert_uint_eq(
         relation->kind->open(cx, relation, &(ScanRequest){.bounds = &from_2024, .bound_count = 1})->morsels, 1);
-    ck_assert_pstr_eq(relation_rows(table("p/year=2023", "filename=true")), "1|a/b|p/year=2023/town=a%2Fb/t.csv\n");
+    ck_assert_pstr_eq(scanned_rows(table("p/year=2023", "filename=true")), "1|a/b|p/year=2023/town=a%2Fb/t.csv\n");
 }

@@ -75,7 +75,7 @@ static void print_segment(const Segment *segment, size_t width, Buffer *out)
     }
 }
 
-const char *relation_rows(const Relation *relation)
+const char *scanned_rows(const Relation *relation)
 {
     if (!relation)
         return NULL;
@@ -94,7 +94,7 @@ const char *relation_rows(const Relation *relation)
     return scan ? buffer_string(&out) : NULL;
 }
 
-const char *relation_columns(const Relation *relation)
+const char *listed_columns(const Relation *relation)
 {
     Buffer out = {cx->arena};
     for (size_t i = 0; i < relation->columns.count; i++)

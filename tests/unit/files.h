@@ -10,8 +10,8 @@ SourceOptions options_of(const char *const *pairs);
 #define OPTIONS(...) options_of((const char *const[]){__VA_ARGS__, NULL})
 
 /* A line for each row, with a bar between values and <null> for NULL. NULL after an error. */
-const char *relation_rows(const Relation *relation);
+const char *scanned_rows(const Relation *relation);
 /* "id int8, name text" */
-const char *relation_columns(const Relation *relation);
+const char *listed_columns(const Relation *relation);
 /* Every notice since the root was made, with its hint. */
 const char *notices_sent(void);

@@ -16,6 +16,7 @@ tests_unit_run_SOURCES = \
 	tests/unit/harness.c \
 	tests/unit/harness.h \
 	tests/unit/isolation_test.c \
+	tests/unit/json_file_test.c \
 	tests/unit/mock_plans.c \
 	tests/unit/mock_plans.h \
 	tests/unit/optimizer_test.c \
