@@ -181,7 +181,9 @@ const Expr *build_test(Parser *parser, UnresolvedExprKind kind, bool negated, Ex
 
 const Expr *build_predicate(Parser *parser, const char *function, bool negated, ExprList args, Span span)
 {
-    return build_not(parser, negated, build_syntax_call(parser, function, args, span), span);
+    const Expr *test = build_syntax_call(parser, function, args, span);
+    expr_payload(test)->call.label = strcmp(function, "is_json") == 0 ? "?column?" : NULL;
+    return build_not(parser, negated, test, span);
 }
 
 const Expr *build_escaped_like(Parser *parser, const char *symbol, const Expr *value, const Expr *pattern,

@@ -1,6 +1,8 @@
 libengine_a_SOURCES += \
 	engine/parser/build.h \
 	engine/parser/build_expr.c \
+	engine/parser/build_json.c \
+	engine/parser/build_json.h \
 	engine/parser/build_name.c \
 	engine/parser/build_query.c \
 	engine/parser/build_statement.c \

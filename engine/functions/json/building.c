@@ -57,6 +57,11 @@ static bool print_member(Call *call, const Value *args, size_t place, Buffer *ou
     return print_argument(call, args, place + 1, out);
 }
 
+static bool fail_duplicate_key(Context *cx)
+{
+    return fail(cx, SQLSTATE_DUPLICATE_JSON_OBJECT_KEY, "duplicate JSON object key value");
+}
+
 static bool check_unique_keys(Context *cx, Text object)
 {
     JsonbBuilder keys = {{cx->arena}};
@@ -66,7 +71,16 @@ static bool check_unique_keys(Context *cx, Text object)
         jsonb_add_null(&keys);
     }
     jsonb_end(&keys, opened);
-    return !keys.met_duplicate_key || fail(cx, SQLSTATE_DUPLICATE_JSON_OBJECT_KEY, "duplicate JSON object key value");
+    return !keys.met_duplicate_key || fail_duplicate_key(cx);
+}
+
+/* JSON(text), which may be asked to refuse a key that an object has twice. */
+static bool checked(Call *call, const Value *args, Value *result)
+{
+    JsonbBuilder *builder = call_builder(call);
+    if (args[1].integer && !json_parse(call->cx, args[0].text, builder))
+        return false;
+    return builder->met_duplicate_key ? fail_duplicate_key(call->cx) : return_value(args[0], result);
 }
 
 static BuildRules rules_of(const Call *call, const Value *args, size_t *first)
@@ -208,11 +222,10 @@ static const Aggregate collector = {sizeof(Collected), collect, merge_collected,
 static const BuildRules plain = {0}, strict = {.skips_nulls = true}, unique = {.unique_keys = true},
                         unique_strict = {true, true}, by_clauses = {.from_arguments = true};
 
-#define BUILD(T, name, row)                                                                                      \
-    {#T "_build_" name, {NULL}, &type_##T, STABLE, row, .data = &plain},                                         \
-        {#T "_build_" name, {&type_any}, &type_##T, STABLE | VARIADIC, row, .data = &plain},                     \
-    {                                                                                                            \
-#T "_constructed_" name, {&type_any }, &type_##T, STABLE | VARIADIC | INTERNAL, row, .data = &by_clauses \
+#define BUILD(T, name, row)                                                                \
+    {#T "_build_" name, {NULL}, &type_##T, STABLE, row, .data = &plain},                   \
+    {                                                                                      \
+#T "_build_" name, {&type_any }, &type_##T, STABLE | VARIADIC, row, .data = &plain \
     }
 #define ARRAY_AGG(T, suffix, rules)                                                                       \
     {                                                                                                     \
@@ -232,6 +245,15 @@ static const BuildRules plain = {0}, strict = {.skips_nulls = true}, unique = {.
 
 static const Function functions[] = {
     FOR_BOTH(BUILDERS),
+    {"json_constructed_array", {&type_any}, &type_json, STABLE | VARIADIC | INTERNAL, build_array, .data = &by_clauses},
+    {"json_constructed_object",
+     {&type_any},
+     &type_json,
+     STABLE | VARIADIC | INTERNAL,
+     build_object,
+     .data = &by_clauses},
+    {"json_scalar", {&type_any}, &type_json, STABLE | STRICT | INTERNAL, to_json},
+    {"json_checked", {&type_json, &type_bool}, &type_json, STRICT | INTERNAL, checked},
     {"array_to_json", {&type_anyarray}, &type_json, STABLE | STRICT, to_json},
     {"array_to_json", {&type_anyarray, &type_bool}, &type_json, STABLE | STRICT, to_json},
     {"row_to_json", {&type_record}, &type_json, STABLE | STRICT, to_json},

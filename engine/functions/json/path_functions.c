@@ -104,7 +104,7 @@ static bool convert_items(Call *call, const Value *args, PathItems items, Datum 
     if (kind == QUERY_EXISTS)
         return convert_item(call, path_boolean(items.count > 0).json, true, result);
     Text wrapper = args[ARG_WRAPPER].text;
-    if (text_equal(wrapper, TEXT("always")) || (items.count > 1 && text_equal(wrapper, TEXT("if several"))))
+    if (text_equal(wrapper, TEXT("unconditional")) || (items.count > 1 && text_equal(wrapper, TEXT("conditional"))))
         return convert_item(call, path_items_as_array(cx, items), false, result);
     if (items.count > 1)
         return fail(cx, SQLSTATE_MORE_THAN_ONE_JSON_ITEM,
