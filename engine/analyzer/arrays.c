@@ -1,5 +1,6 @@
 /* ARRAY[...] and subscripts. */
 #include "engine/analyzer/expressions.h"
+#include "engine/functions/registry.h"
 #include "engine/functions/syntax.h"
 #include "engine/types/array.h"
 
@@ -112,9 +113,21 @@ bool check_subscriptable(Context *cx, const Expr *container)
                    type_spelled(cx, container->type));
 }
 
+/* A name's bytes are "char"s, numbered from 0. */
+static const Expr *subscript_name(Scope *scope, const Expr *parsed, const Expr *name)
+{
+    ExprList args = exprs_copy(scope->cx, EXPRS(name));
+    if (!resolve_array_subscripts(scope, parsed, &args, &(bool){false}))
+        return NULL;
+    return expr_call(scope->cx, FUNCTION_FOR("name_byte", &type_name, &type_int8), &type_char, args);
+}
+
 const Expr *apply_subscripts(Scope *scope, const Expr *parsed, const Expr *container)
 {
     Context *cx = scope->cx;
+    if (container && container->type == &type_name && parsed->unresolved->subscripts.count == 1 &&
+        !parsed->unresolved->subscripts.items[0].is_slice)
+        return subscript_name(scope, parsed, container);
     if (!container || !check_subscriptable(cx, container))
         return NULL;
     if (container->type == &type_jsonb)

@@ -1,5 +1,6 @@
-/* Views of the running server: settings, sessions, memory and time zones. */
+/* Views of the running server: settings, sessions, the cache, memory and time zones. */
 #include "engine/base/memory.h"
+#include "engine/cache/cache.h"
 #include "engine/catalog/privileges.h"
 #include "engine/functions/services.h"
 #include "engine/system/objects.h"
@@ -83,6 +84,18 @@ static void fill_memory(Rows *rows)
         {"limit_bytes", NUMBER((int64_t)MIN(memory_limit(), INT64_MAX))});
 }
 
+/* A file's path is shown only to those who may name files. */
+static void fill_cache(Rows *rows)
+{
+    Context *cx = rows->cx;
+    Context asking = context_fork(cx, cx->arena);
+    bool shows_paths = privileges_require_files(&asking, false);
+    FOR_EACH (cached, cache_report(cx->services->cache, cx))
+        ROW(rows, {"relation", NUMBER_OR_NULL(cached.table)}, {"path", STRING(shows_paths ? cached.path : NULL)},
+            {"rows", NUMBER((int64_t)cached.rows)}, {"columns", NUMBER((int64_t)cached.columns)},
+            {"bytes", NUMBER((int64_t)cached.bytes)}, {"hits", NUMBER((int64_t)cached.hits)});
+}
+
 static void add_zone(Rows *rows, const TimeZone *zone, const char *abbreviation)
 {
     ZoneState now = zone_state_at(zone, formatting_of(rows->cx)->transaction_start);
@@ -140,6 +153,7 @@ static const SystemRelation relations[] = {
      fill_cursors},
     {"pg_timezone_names", 0, "name text, abbrev text, utc_offset interval, is_dst bool", fill_zone_names},
     {"pg_timezone_abbrevs", 0, "abbrev text, utc_offset interval, is_dst bool", fill_zone_abbreviations},
+    {"catalpa_cache", 0, "relation regclass, path text, rows int8, columns int4, bytes int8, hits int8", fill_cache},
     {"catalpa_memory", 0, "used_bytes int8, limit_bytes int8", fill_memory},
 };
 SYSTEM_RELATIONS(activity_views, OID_PG_CATALOG, relations);

@@ -123,6 +123,9 @@ static void print_in(Printer *printer, const Expr *in, bool negated)
 {
     const Expr *value = in->args.items[0];
     ExprList items = {in->args.items + 1, in->args.count - 1};
+    if (value->type == &type_varchar)
+        value =
+            expr_make(printer->cx, &(Expr){EXPR_CAST, .type = &type_text, .typmod = NO_TYPMOD, .args = EXPRS(value)});
     bool of_varchar = value->kind == EXPR_CAST && value->args.items[0]->type == &type_varchar;
     FOR_EACH (item, items)
         of_varchar &= item->kind == EXPR_LITERAL;

@@ -9,6 +9,15 @@ static bool type_of(Call *call, const Value *args, Value *result)
     return return_int(call->types[0]->oid, result);
 }
 
+static bool name_byte(Call *call, const Value *args, Value *result)
+{
+    uint64_t at = (uint64_t)args[1].integer;
+    if (at > MAX_NAME_BYTES)
+        return call_return_null(call);
+    return type_char.input(call->cx, &type_char, NO_TYPMOD,
+                           at < args[0].text.length ? (Text){args[0].text.data + at, 1} : TEXT(""), result);
+}
+
 static bool format_type(Call *call, const Value *args, Value *result)
 {
     if (call->nulls[0])
@@ -156,8 +165,8 @@ static bool list_options(Rows *rows, const Value *args)
     return true;
 }
 
-/* No table is a partition or has any. */
-static bool list_partitions(Rows *rows, const Value *args)
+/* There are no partitions and no extensions. */
+static bool list_nothing(Rows *rows, const Value *args)
 {
     return true;
 }
@@ -169,6 +178,7 @@ static bool list_partitions(Rows *rows, const Value *args)
 
 static const Function functions[] = {
     {"pg_typeof", {&type_any}, &type_regtype, STABLE | INFALLIBLE, type_of},
+    {"name_byte", {&type_name, &type_int8}, &type_char, STRICT | INTERNAL, name_byte},
     {"format_type", {&type_oid, &type_int4}, &type_text, STABLE, format_type},
     {"to_regtypemod", {&type_text}, &type_int4, STRICT | STABLE, type_modifier},
     VISIBLE("table", table_is_visible),
@@ -205,16 +215,21 @@ static const Function functions[] = {
      &type_record,
      STRICT,
      LISTING(list_options, OUT("option_name", text), OUT("option_value", text))},
+    {"pg_available_extensions",
+     {NULL},
+     &type_record,
+     STABLE,
+     LISTING(list_nothing, OUT("name", name), OUT("default_version", text), OUT("comment", text))},
     {"pg_partition_ancestors",
      {&type_regclass},
      &type_regclass,
      STRICT | STABLE,
-     LISTING(list_partitions, OUT("relid", regclass))},
+     LISTING(list_nothing, OUT("relid", regclass))},
     {"pg_partition_tree",
      {&type_regclass},
      &type_record,
      STRICT | STABLE,
-     LISTING(list_partitions, OUT("relid", regclass), OUT("parentrelid", regclass), OUT("isleaf", bool),
+     LISTING(list_nothing, OUT("relid", regclass), OUT("parentrelid", regclass), OUT("isleaf", bool),
              OUT("level", int4))},
 };
 

@@ -63,6 +63,8 @@ static void declare_column(Context *cx, Declared *declared, char *text)
     const char *name = strsep(&text, " ");
     bool is_nullable = strchr(text, '?') || !declared->declaration->oid;
     const Type *type = type_by_name(strsep(&text, "?="));
+    if (text && *text == '=')
+        text++;
     Datum fallback = {.is_null = is_nullable && !(text && *text)};
     if (text && *text)
         type->input(cx, type, NO_TYPMOD, text_of(text), &fallback.value);

@@ -1,14 +1,17 @@
 /* The catalogs of schemas, relations and columns. */
+#include "engine/catalog/acl.h"
 #include "engine/system/acl.h"
 #include "engine/system/objects.h"
 #include "engine/system/relations.h"
 
+/* The public schema starts with more than a schema's default privileges, so they are spelt out. */
 static void fill_namespace(Rows *rows)
 {
     FOR_EACH (entry, rows_entries(rows, "oid"))
         if (entry->kind == ENTRY_SCHEMA)
             ROW(rows, {"oid", NUMBER(entry->oid)}, {"nspname", STRING(entry->name)}, {"nspowner", NUMBER(entry->owner)},
-                {"nspacl", acl_datum(rows->cx, entry->acl)});
+                {"nspacl",
+                 acl_datum(rows->cx, entry->oid == OID_PUBLIC ? acl_of(rows->cx->arena, entry) : entry->acl)});
 }
 
 static int count_checks(Context *cx, const CatalogEntry *table)

@@ -125,10 +125,11 @@ static const SystemRelation relations[] = {
     {"pg_enum", 3501, "oid oid, enumtypid oid, enumsortorder float4, enumlabel name", fill_enum},
     {"pg_cast", 2605, "oid oid, castsource oid, casttarget oid, castfunc oid, castcontext char, castmethod char",
      fill_cast},
+    /* colliculocale is for psql 15 and 16. */
     {"pg_collation", 3456,
      "oid oid, collname name, collnamespace oid=11, collowner oid=10, collprovider char, collisdeterministic bool=t, "
      "collencoding int4=-1, collcollate text?, collctype text?, colllocale text?, collicurules text?, "
-     "collversion text?",
+     "collversion text?, colliculocale text?",
      fill_collation},
     {"pg_opclass", 2616,
      "oid oid, opcmethod oid=403, opcname name, opcnamespace oid=11, opcowner oid=10, opcfamily oid, opcintype oid, "
