@@ -74,6 +74,14 @@ bool combine_collations(Analyzer *an, ExprList args, bool required, const Collat
     return true;
 }
 
+bool check_has_collation(Analyzer *an, const Expr *value)
+{
+    return !an->collated || derive(value).strength != IN_CONFLICT ||
+           error_set(an->cx, SQLSTATE_COLLATION_MISMATCH, .position = expr_start(value),
+                     .message = "collation mismatch between implicit collations",
+                     .hint = "You can choose the collation by applying the COLLATE clause to one or both expressions.");
+}
+
 const Expr *collated_value(Context *cx, const Expr *value, const Collation *collation)
 {
     if (collation_is_bytewise(collation) || value->type->element)

@@ -21,13 +21,15 @@ const Expr *require_equality(Analyzer *an, const Expr *value)
                         "could not identify an equality operator for type %s", type_spelled(an->cx, value->type));
 }
 
-static bool check_order(Context *cx, const Expr *value)
+static bool check_order(Analyzer *an, const Expr *value, const Expr *parsed_key)
 {
-    return is_comparable(value->type) ||
-           error_set(cx, SQLSTATE_UNDEFINED_FUNCTION, .position = expr_start(value),
-                     .message = format(cx, "could not identify an ordering operator for type %s",
-                                       type_spelled(cx, value->type)),
-                     .hint = "Use an explicit ordering operator or modify the query.");
+    Context *cx = an->cx;
+    if (is_comparable(value->type))
+        return check_has_collation(an, value);
+    return error_set(
+        cx, SQLSTATE_UNDEFINED_FUNCTION, .position = expr_start(parsed_key),
+        .message = format(cx, "could not identify an ordering operator for type %s", type_spelled(cx, value->type)),
+        .hint = "Use an explicit ordering operator or modify the query.");
 }
 
 const Expr *sort_key_for(Analyzer *an, const Expr *value, const Expr *parsed_key)
@@ -35,7 +37,7 @@ const Expr *sort_key_for(Analyzer *an, const Expr *value, const Expr *parsed_key
     Context *cx = an->cx;
     const Collation *collation;
     value = coerce_to_known(an, value);
-    if (!value || !check_order(cx, value) || !combine_collations(an, EXPRS(value), true, &collation))
+    if (!value || !check_order(an, value, parsed_key) || !combine_collations(an, EXPRS(value), true, &collation))
         return NULL;
     return expr_sort_key(cx, collation ? collated_value(cx, value, collation) : value,
                          parsed_key->unresolved->sort.descending, parsed_key->unresolved->sort.nulls_first);
@@ -117,7 +119,7 @@ bool resolve_order_by(Scope *scope, ExprList parsed, SelectList *list)
     FOR_EACH (key, parsed) {
         size_t item;
         if (!require_item(scope, PLACE_ORDER_BY, key->args.items[0], list, &item) ||
-            !check_order(scope->cx, expr_at(scope->cx, list->values.items[item], expr_start(key))))
+            !check_order(scope->an, list->values.items[item], key))
             return false;
         if (!is_sorted_by(list, item))
             list_push(scope->cx->arena, &list->order, (Ordering){item, key});

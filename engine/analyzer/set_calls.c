@@ -28,6 +28,15 @@ typedef struct Round {
     ExprList values; /* of its calls */
 } Round;
 
+/* After a call's last row its columns are padded with NULLs, and then there is no record at all. */
+static const Expr *unless_padded(Context *cx, const Expr *value)
+{
+    ExprList tests = {0};
+    FOR_EACH (column, value->args)
+        list_push(cx->arena, &tests, expr_is_null(cx, column));
+    return tests.count ? expr_case(cx, EXPRS(expr_and(cx, tests), expr_null(cx, value->type), value)) : value;
+}
+
 static const Expr *take_innermost(Context *cx, const Expr *expr, void *argument)
 {
     Round *round = argument;
@@ -38,7 +47,7 @@ static const Expr *take_innermost(Context *cx, const Expr *expr, void *argument)
     ptrdiff_t known = exprs_find(round->generate.generate.calls, expr);
     if (known >= 0)
         return round->values.items[known];
-    list_push(cx->arena, &round->values, generate_add_call(round->an, &round->generate, expr));
+    list_push(cx->arena, &round->values, unless_padded(cx, generate_add_call(round->an, &round->generate, expr)));
     return round->values.items[round->values.count - 1];
 }
 

@@ -25,7 +25,8 @@ static bool choose_output(Analyzer *an, const UnresolvedPlan *node, ExprList nam
     for (size_t i = 0; i < left.count; i++) {
         ExprList pair = EXPRS(left.items[i], right.items[i]);
         Field field = {named.items[i]->column.name};
-        if (!choose_common_type(an, pair, word, &field) || !combine_collations(an, pair, compares, &field.collation))
+        if (!choose_common_type(an, pair, word, &field) || !combine_collations(an, pair, false, &field.collation) ||
+            (compares && an->collated && !check_has_collation(an, expr_coalesce(cx, pair))))
             return false;
         const Expr *column = column_for_field(an, &field);
         if (compares && !require_equality(an, expr_at(cx, column, expr_start(left.items[i]))))

@@ -76,10 +76,8 @@ const Expr *parameter_reference(Analyzer *an, size_t number, int position)
     while (an->untyped.count < number)
         list_push(cx->arena, &an->untyped, (UntypedUses){0});
     const Type *type = types->items[number - 1];
-    if (!type) {
-        an->untyped.items[number - 1].count++;
+    if (!type && an->untyped.items[number - 1].count++ == 0)
         an->untyped.items[number - 1].position = position;
-    }
     return expr_make(cx, &(Expr){EXPR_PARAMETER, .type = type ? type : &type_unknown, .typmod = NO_TYPMOD,
                                  .position = position, .parameter = number - 1});
 }

@@ -3,6 +3,7 @@ TESTS += tests/unit/run
 tests_unit_run_LDADD = libprotocol.a $(ENGINE_LINK) $(CHECK_LIBS)
 tests_unit_run_DEPENDENCIES = libprotocol.a libengine.a
 tests_unit_run_SOURCES = \
+	tests/unit/analyzer_test.c \
 	tests/unit/base_test.c \
 	tests/unit/copy_test.c \
 	tests/unit/csv_test.c \
