@@ -8,6 +8,7 @@ struct Cache {
     PlanRunner runner;
     Shelf shelf;
     FileCache files;
+    DatasetStore pinned_files;
     Pins pins;
     _Atomic uint64_t last_pin;
 };
@@ -15,6 +16,25 @@ struct Cache {
 static void reclaim(void *shelf, size_t bytes)
 {
     shelf_reclaim(shelf, bytes);
+}
+
+static bool is_pinned(PinList pins, const DatasetSpec *spec)
+{
+    for (size_t i = 0; i < pins.count; i++)
+        if (strcmp(pins.items[i]->key, spec->key) == 0)
+            return true;
+    return false;
+}
+
+static const Dataset *find_pinned(DatasetStore *store, Context *cx, const DatasetSpec *spec, const DatasetNeeds *needs)
+{
+    Cache *cache = CONTAINER_OF(store, Cache, pinned_files);
+    Arena *scratch = arena_child(cx->arena);
+    bool pinned = is_pinned(pins_hold(&cache->pins, scratch), spec);
+    arena_free(scratch);
+    SegmentList *kept;
+    return pinned ? cache->files.store.find(&cache->files.store, cx, spec, needs)
+                  : dataset_describe(cx, spec, NULL, needs, &kept);
 }
 
 Cache *cache_create(const PlanRunner *runner)
@@ -25,6 +45,7 @@ Cache *cache_create(const PlanRunner *runner)
     cache->runner = *runner;
     shelf_init(&cache->shelf);
     cache->files = file_cache_make(&cache->shelf);
+    cache->pinned_files.find = find_pinned;
     pthread_mutex_init(&cache->pins.lock, NULL);
     memory_set_reclaimer(reclaim, &cache->shelf);
     return cache;
@@ -41,9 +62,9 @@ void cache_destroy(Cache *cache)
     free(cache);
 }
 
-DatasetStore *cache_datasets(Cache *cache)
+DatasetStore *cache_datasets(Cache *cache, bool automatic)
 {
-    return &cache->files.store;
+    return automatic ? &cache->files.store : &cache->pinned_files;
 }
 
 static bool same_columns(FieldList a, FieldList b)
@@ -97,10 +118,8 @@ static bool matches(Context *cx, const Pin *pin, const Plan *plan, Buffer *versi
 static const Plan *substitute_file(Context *cx, const Plan *scan, Substitution *substitution)
 {
     const DatasetSpec *spec = file_relation_spec(scan->scan.relation);
-    bool pinned = false;
-    for (size_t i = 0; spec && i < substitution->pins.count; i++)
-        pinned |= strcmp(substitution->pins.items[i]->key, spec->key) == 0;
-    if (!spec || !(pinned || cx->datasets))
+    bool pinned = spec && is_pinned(substitution->pins, spec);
+    if (!spec || !(pinned || cx->datasets == &substitution->cache->files.store))
         return scan;
     if (!pinned && !substitution->terms.count)
         substitution->terms = plan_filter_terms(cx, substitution->whole);
@@ -238,7 +257,7 @@ static const Plan *define_pin(Cache *cache, Context *cx, Pin *pin, CacheAnalyze 
 static void unpin(Cache *cache, Oid table)
 {
     for (Pin *pin; (pin = pins_take(&cache->pins, table));) {
-        shelf_remove(&cache->shelf, pin->key);
+        shelf_empty(&cache->shelf, pin->key);
         pin_release(pin);
     }
 }
@@ -277,14 +296,14 @@ void cache_uncache(Cache *cache, Oid table, const Relation *relation)
     if (table)
         unpin(cache, table);
     if (relation && file_relation_spec(relation))
-        shelf_remove(&cache->shelf, file_relation_spec(relation)->key);
+        shelf_empty(&cache->shelf, file_relation_spec(relation)->key);
 }
 
 static const Plan *forget_rows(Context *cx, const Plan *plan, void *argument)
 {
     const Substitution *substitution = argument;
-    if (plan->kind == PLAN_SCAN)
-        cache_uncache(substitution->cache, 0, plan->scan.relation);
+    if (plan->kind == PLAN_SCAN && file_relation_spec(plan->scan.relation))
+        shelf_remove(&substitution->cache->shelf, file_relation_spec(plan->scan.relation)->key);
     for (size_t i = 0; i < substitution->pins.count; i++)
         if (matches(cx, substitution->pins.items[i], plan, NULL))
             shelf_remove(&substitution->cache->shelf, substitution->pins.items[i]->key);
@@ -324,5 +343,5 @@ CacheReports cache_report(Cache *cache, Context *cx)
 void cache_clear(Cache *cache)
 {
     unpin(cache, 0);
-    shelf_remove(&cache->shelf, NULL);
+    shelf_empty(&cache->shelf, NULL);
 }

@@ -17,8 +17,8 @@ typedef struct PlanRunner {
 /* Becomes the memory budget's reclaimer. NULL if there is no memory. */
 Cache *cache_create(const PlanRunner *runner);
 void cache_destroy(Cache *cache);
-/* For Context.datasets, which is NULL in a session whose auto_cache is off. */
-struct DatasetStore *cache_datasets(Cache *cache);
+/* For Context.datasets. Without `automatic`, it keeps only the files that users have cached. */
+struct DatasetStore *cache_datasets(Cache *cache, bool automatic);
 
 /* The analyzed plan with its cached sub-plans replaced by scans of an InMemoryRelation, and with its files as they
  * are now. If the result is not `plan` itself, it is good for one execution, and holds its data until cx->arena goes.

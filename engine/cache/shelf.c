@@ -122,16 +122,32 @@ Entry *shelf_entry(Shelf *shelf, Context *cx, const char *key, Text version, Ent
     }
 }
 
-void shelf_remove(Shelf *shelf, const char *key)
+static void discard(Shelf *shelf, const char *key, bool keeps_datasets)
 {
     pthread_mutex_lock(&shelf->lock);
     for (Entry **link = &shelf->entries; *link;) {
-        if (!key || strcmp((*link)->key, key) == 0)
+        Entry *entry = *link;
+        bool is_meant = !key || strcmp(entry->key, key) == 0;
+        if (is_meant && !(keeps_datasets && entry->dataset)) {
             entry_release(unlink_entry(link));
-        else
-            link = &(*link)->next;
+            continue;
+        }
+        for (size_t i = 0; is_meant && i < entry->width; i++)
+            empty_slot(&entry->slots[i]);
+        entry->flags &= is_meant ? ~ENTRY_PINNED : ~0;
+        link = &entry->next;
     }
     pthread_mutex_unlock(&shelf->lock);
+}
+
+void shelf_remove(Shelf *shelf, const char *key)
+{
+    discard(shelf, key, false);
+}
+
+void shelf_empty(Shelf *shelf, const char *key)
+{
+    discard(shelf, key, true);
 }
 
 static void release_entries(void *resource)

@@ -28,6 +28,8 @@ typedef enum {
 Entry *shelf_entry(Shelf *shelf, Context *cx, const char *key, Text version, EntryFlags flags);
 /* Statements that hold the entry go on using it. A NULL key removes all. */
 void shelf_remove(Shelf *shelf, const char *key);
+/* The same, but a file's entry stays, unpinned and with no columns, to keep what was inferred. */
+void shelf_empty(Shelf *shelf, const char *key);
 typedef LIST(Entry *) Entries;
 /* The entries as they are now, held by the arena. */
 Entries shelf_entries(Shelf *shelf, Arena *arena);

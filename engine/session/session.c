@@ -15,7 +15,7 @@ Context session_context(Session *session, Arena *arena)
     cx.services = &session->services;
     cx.file_roots = database->file_roots;
     cx.spill_folder = database->spill_folder;
-    cx.datasets = session->settings.current->effects.auto_cache ? cache_datasets(database->cache) : NULL;
+    cx.datasets = cache_datasets(database->cache, session->settings.current->effects.auto_cache);
     cx.transaction = &session->transaction;
     return cx;
 }

@@ -124,7 +124,7 @@ const Dataset *dataset_describe(Context *cx, const DatasetSpec *spec, const Data
 {
     Arena arena = {0};
     Dataset *dataset = NEW(&arena, Dataset);
-    *dataset = (Dataset){arena, 1, previous};
+    *dataset = (Dataset){arena, 1, previous, clock_nanoseconds()};
     if (previous)
         dataset_retain(previous);
     dataset_release_with(cx->arena, dataset);

@@ -36,6 +36,7 @@ struct Dataset {
     Arena arena;
     _Atomic size_t references;
     const Dataset *previous; /* retained, since this one may point into it */
+    int64_t made_at;         /* on clock_nanoseconds() */
     DatasetSpec spec;        /* `declared` is without the path columns */
     LIST(PathColumn) path_columns;
 

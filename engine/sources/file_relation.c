@@ -200,9 +200,11 @@ const Relation *file_relation_create(Context *cx, const FileTable *given)
     if (!read_options_parse(cx, table.format, table.options, &spec.options) ||
         !source_files_find(cx, path->value, table.format, &spec.files))
         return NULL;
+    int64_t start = clock_nanoseconds();
     const Relation *relation = describe(cx, &table, &spec);
     const Dataset *dataset = relation ? file_relation_dataset(relation) : NULL;
-    for (size_t i = 0; dataset && i < dataset->notices.count; i++)
+    bool is_news = dataset && (!given->is_announced || dataset->made_at >= start);
+    for (size_t i = 0; is_news && i < dataset->notices.count; i++)
         notice_send(cx, SEVERITY_NOTICE, &dataset->notices.items[i]);
     return relation;
 }

@@ -12,6 +12,7 @@ typedef struct FileTable {
     FieldList columns;     /* declared ones; with none they are inferred */
     const char *name;      /* for plans; by default the path */
     Oid oid;               /* if the catalog lists it */
+    bool is_announced;     /* the user has had the notices about it, so repeat them only if it is inferred anew */
     /* Optional: the statement can reach no column but these, in any letter case. Others may then show as text. */
     const ColumnNames *mentioned;
 } FileTable;

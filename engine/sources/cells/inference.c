@@ -4,6 +4,9 @@
 #include "engine/types/datetime_iso.h"
 #include "engine/types/number_text.h"
 #include "engine/types/numeric.h"
+#include "engine/types/utf8.h"
+
+enum { FITS_TO_EXPECT = 3 };
 
 typedef struct Candidate Candidate;
 struct Candidate {
@@ -177,6 +180,10 @@ void evidence_observe(Evidence *evidence, const Spelling *spelling, Text cell)
             evidence->alive &= ~CANDIDATE_BIT(kind);
     }
     evidence->seen |= is_word ? 0 : SEEN_VALUE;
+    if (!evidence->alive && evidence->fits == FITS_TO_EXPECT && !(cell.data[0] >= '0' && cell.data[0] <= '9'))
+        memcpy(evidence->spoiler, cell.data,
+               utf8_valid_prefix((Text){cell.data, MIN(cell.length, sizeof(evidence->spoiler) - 1)}));
+    evidence->fits += evidence->fits < FITS_TO_EXPECT;
 }
 
 void evidence_merge(Evidence *evidence, const Evidence *other)
@@ -184,6 +191,9 @@ void evidence_merge(Evidence *evidence, const Evidence *other)
     evidence->alive &= other->alive;
     evidence->seen |= other->seen;
     evidence->kinds |= other->kinds;
+    evidence->fits = MAX(evidence->fits, other->fits);
+    if (!evidence->spoiler[0])
+        memcpy(evidence->spoiler, other->spoiler, sizeof(other->spoiler));
     for (size_t i = 0; i < COUNT_OF(evidence->scales); i++)
         evidence->scales[i] = MAX(evidence->scales[i], other->scales[i]);
 }

@@ -46,6 +46,8 @@ typedef struct Evidence {
     uint16_t scales[2]; /* the most decimals seen, after a point and after a comma */
     uint16_t seen;      /* Sightings */
     uint16_t kinds;     /* in JSON: of its values, and of the elements of its arrays */
+    uint8_t fits;       /* cells that a candidate held, counted up to a few */
+    char spoiler[21];   /* the start of a word that struck out the last candidate after that many */
 } Evidence;
 
 typedef enum {

@@ -5,6 +5,8 @@
 #define KIND_BIT(kind) (1U << (kind))
 enum { ELEMENT_SHIFT = 8, VALUE_KINDS = KIND_BIT(ELEMENT_SHIFT) - 1 };
 
+enum { OF_STRINGS = CANDIDATES_ISO | CANDIDATES_PATTERNS | CANDIDATE_BIT(CANDIDATE_ANY_DATE) };
+
 static unsigned kind_bit(TokenKind kind)
 {
     return kind == TOKEN_NULL ? 0 : KIND_BIT(kind == TOKEN_ESCAPED_STRING ? TOKEN_STRING : kind);
@@ -12,8 +14,7 @@ static unsigned kind_bit(TokenKind kind)
 
 Evidence json_evidence_start(const Spelling *spelling)
 {
-    return evidence_start(candidates_for(spelling) &
-                          (CANDIDATE_BIT(CANDIDATE_BOOL) | CANDIDATES_NUMBERS | CANDIDATES_ISO | CANDIDATES_PATTERNS));
+    return evidence_start(candidates_for(spelling) & (CANDIDATE_BIT(CANDIDATE_BOOL) | CANDIDATES_NUMBERS | OF_STRINGS));
 }
 
 Reading json_reading(const Evidence *evidence, const Spelling *spelling)
@@ -22,11 +23,7 @@ Reading json_reading(const Evidence *evidence, const Spelling *spelling)
     unsigned kinds = is_array ? evidence->kinds >> ELEMENT_SHIFT : evidence->kinds & VALUE_KINDS;
     if ((kinds & (kinds - 1)) || kinds >= KIND_BIT(TOKEN_ARRAY))
         return (Reading){READ_DECLARED, &type_jsonb, NO_TYPMOD};
-    Evidence narrowed = *evidence;
-    narrowed.alive &= kinds == KIND_BIT(TOKEN_NUMBER)   ? CANDIDATES_NUMBERS
-                      : kinds == KIND_BIT(TOKEN_STRING) ? CANDIDATES_ISO | CANDIDATES_PATTERNS
-                                                        : ~0U;
-    Reading reading = evidence_reading(&narrowed, spelling);
+    Reading reading = evidence_reading(evidence, spelling);
     if (reading.kind == READ_TEXT)
         reading.kind = READ_UNDECIDED; /* a value of another kind would make it jsonb */
     if (is_array)
@@ -53,7 +50,7 @@ static void observe_kinds(Evidence *evidence, unsigned kinds, unsigned shift)
 {
     evidence->kinds |= (uint16_t)(kinds << shift);
     if (kinds & KIND_BIT(TOKEN_STRING))
-        evidence->alive &= CANDIDATES_ISO | CANDIDATES_PATTERNS;
+        evidence->alive &= OF_STRINGS;
     if (kinds & KIND_BIT(TOKEN_NUMBER))
         evidence->alive &= CANDIDATES_NUMBERS;
 }

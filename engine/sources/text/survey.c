@@ -281,15 +281,23 @@ bool text_table_sample(Context *cx, Dataset *dataset, TextTable *table)
     return add_new_columns(cx, &survey);
 }
 
-static void report_ambiguity(Context *cx, Dataset *dataset, const TextColumn *column)
+/* Says why a column is text, if it nearly was something else. */
+static void explain_text(Context *cx, Dataset *dataset, const TextColumn *column)
 {
-    bool is_number = strcmp(column->reading.option, "decimal") == 0;
-    dataset_add_notice(
-        dataset,
-        format(cx, "column \"%s\" is read as text, because its %s can be read in more than one way", column->name,
-               is_number ? "numbers" : "dates"),
-        is_number ? "Set the option decimal to ',' or '.'."
-                  : "Set the option dateformat, such as 'dd/MM/yyyy', or timestampformat, such as 'dd/MM/yyyy HH:mm'.");
+    const char *option = column->reading.option, *reason, *hint;
+    if (option && strcmp(option, "decimal") == 0) {
+        reason = "its numbers can be read in more than one way";
+        hint = "Set the option decimal to ',' or '.'.";
+    } else if (option) {
+        reason = "the format of its dates is not certain";
+        hint = "Set the option dateformat, such as 'dd/MM/yyyy', or timestampformat, such as 'dd/MM/yyyy HH:mm'.";
+    } else if (column->evidence.spoiler[0] && column->reading.kind == READ_TEXT) {
+        reason = format(cx, "it holds \"%s\" after values of another type", column->evidence.spoiler);
+        hint = "If that stands for a missing value, name it in the option null.";
+    } else {
+        return;
+    }
+    dataset_add_notice(dataset, format(cx, "column \"%s\" is read as text, because %s", column->name, reason), hint);
 }
 
 static TextTable *table_copy(Dataset *dataset, const TextTable *table)
@@ -334,8 +342,8 @@ bool text_table_describe(Context *cx, const TextFormat *format, Dataset *dataset
         list_push(&dataset->arena, &dataset->own_columns, field);
         untyped[c] = column->untyped;
         column->is_spare = false;
-        if (column->reading.option && (!before || before->columns.items[c].untyped))
-            report_ambiguity(cx, dataset, column);
+        if (!before || before->columns.items[c].untyped)
+            explain_text(cx, dataset, column);
     }
     for (size_t i = 0; i < spec->files.count; i++)
         dataset->sequential |= !content_is_seekable(&table->files[i].content);
