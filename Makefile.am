@@ -17,7 +17,7 @@ check_PROGRAMS =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = README.md autogen.sh conf docs samples scripts setup.cfg
+EXTRA_DIST = README.md autogen.sh debian docs samples scripts setup.cfg
 
 include engine/base/local.mk
 include engine/types/local.mk
@@ -38,8 +38,10 @@ include engine/planner/local.mk
 include engine/commands/local.mk
 include engine/session/local.mk
 include engine/local.mk
+include library/local.mk
 include protocol/local.mk
 include server/local.mk
+include conf/local.mk
 include tests/unit/local.mk
 include tests/local.mk
 

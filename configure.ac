@@ -35,5 +35,5 @@ AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 AC_ARG_ENABLE([assertions], [AS_HELP_STRING([--enable-assertions], [check invariants, and plans after each rule])])
 AS_IF([test "$enable_assertions" != yes], [AC_SUBST([ASSERTIONS], [-DNDEBUG])])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile library/catalpa.pc])
 AC_OUTPUT

@@ -106,6 +106,10 @@ TransactionStatus session_status(const Session *session);
 
 /* A setting as SHOW prints it, until the next call; NULL if there is none. */
 const char *session_setting(Session *session, const char *name);
+/* How it prints values, as its settings now stand. */
+const struct Formatting *session_formatting(const Session *session);
+/* Lets its SQL call a scalar function, which must outlive the session. 42723 in cx if it has one like that. */
+MUST_USE bool session_add_function(Context *cx, Session *session, const Function *function);
 /* Gives each setting that ParameterStatus reports and that has changed since it was last given: at first, all. */
 bool session_next_report(Session *session, SettingValue *report);
 /* How long the session may now stay idle, by its settings and status; 0 for ever. */
@@ -196,3 +200,5 @@ typedef struct CopyShape {
 CopyShape portal_copy_shape(const Portal *portal);
 /* Bytes in the client's encoding, cut anywhere. */
 MUST_USE bool portal_copy_data(Portal *portal, Text data);
+/* Instead: rows that already have the types and modifiers of the columns being copied. */
+MUST_USE bool portal_copy_batch(Portal *portal, Batch *rows);

@@ -2,6 +2,7 @@
 #include "engine/analyzer/expressions.h"
 #include "engine/catalog/catalog.h"
 #include "engine/functions/registry.h"
+#include "engine/functions/services.h"
 #include "engine/parser/parser.h"
 
 /* The inputs that a built-in function or the user's declares. */
@@ -141,6 +142,10 @@ Candidates find_candidates(Analyzer *an, const CallShape *call)
     if (!schema || same_name(schema, "pg_catalog") || same_name(schema, "information_schema"))
         FOR_EACH (function, functions_named(call->name.name))
             if (call->internal || !(function->flags & INTERNAL))
+                offer(cx, call, (Candidate){function}, &list);
+    if (!schema && cx->services)
+        FOR_EACH (function, cx->services->functions)
+            if (same_name(function->name, call->name.name))
                 offer(cx, call, (Candidate){function}, &list);
     CatalogName lookup = name_in_catalog(an, call->name);
     if (!call->internal)

@@ -110,6 +110,11 @@ bool copy_feed(Context *cx, Copy *copy, Text data)
     return copy->unparsed < FEED_BYTES || parse_input(cx, copy);
 }
 
+void copy_add_rows(Context *cx, Copy *copy, Batch *rows)
+{
+    segment_builder_add(copy->builder, cx, rows, 0);
+}
+
 bool copy_end_input(Context *cx, Copy *copy)
 {
     if (!copy->statement->path)

@@ -11,6 +11,7 @@ const CopyOptions *copy_options(const Copy *copy);
 
 /* COPY FROM: feed the client's data, unless it is from a file; end the input; then store it. */
 MUST_USE bool copy_feed(Context *cx, Copy *copy, Text data);
+void copy_add_rows(Context *cx, Copy *copy, Batch *rows); /* instead of feeding */
 MUST_USE bool copy_end_input(Context *cx, Copy *copy);
 MUST_USE bool copy_store(Context *cx, Copy *copy, uint64_t *count);
 

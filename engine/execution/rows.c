@@ -250,14 +250,3 @@ uint64_t *mask_of_all(Arena *arena, size_t n)
     mask_fill(mask, n);
     return mask;
 }
-
-Batch *batch_detach(Arena *arena, Batch *batch)
-{
-    Batch *copy = batch_create(arena, batch->count, batch->width);
-    for (size_t column = 0; column < batch->width; column++) {
-        Vector fleeting = *batch_column(batch, column);
-        fleeting.lasting = false;
-        batch_set(copy, column, vector_copy(arena, &fleeting, batch->count));
-    }
-    return copy;
-}

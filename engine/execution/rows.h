@@ -70,5 +70,3 @@ Batch *batch_filter(Arena *arena, Batch *batch, const uint64_t *mask);
 void batches_keep(Arena *arena, BatchList *batches, Batch *batch);
 /* A mask of n rows, all set. */
 uint64_t *mask_of_all(Arena *arena, size_t n);
-/* A copy that does not rely on anything `lasting`, for rows that leave a scope_for_round(). */
-Batch *batch_detach(Arena *arena, Batch *batch);

@@ -45,6 +45,8 @@ typedef struct SessionServices {
     bool optimizer;                                           /* else only the rules that execution requires run */
     struct Cache *cache;                                      /* cache/ */
 
+    LIST(const struct Function *) functions; /* those of the program that embeds the engine */
+
     /* Results are in cx->arena. A setting that does not exist is NULL, with no error. */
     const char *(*get_setting)(Context *cx, const char *name);
     SettingReports (*list_settings)(Context *cx);

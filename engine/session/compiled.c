@@ -27,8 +27,9 @@ bool script_parse(Context *cx, Script *script)
 
 uint64_t session_environment(const Session *session)
 {
-    return session->settings.current->fingerprint +
-           (session->has_temporary_schema ? hash_int((uint64_t)session->services.session_id) : 0);
+    return session->settings.current->fingerprint + (session->has_temporary_schema || session->services.functions.count
+                                                         ? hash_int((uint64_t)session->services.session_id)
+                                                         : 0);
 }
 
 void compiled_destroy(Compiled *compiled)

@@ -315,18 +315,31 @@ CopyShape portal_copy_shape(const Portal *portal)
 typedef struct Feed {
     Copy *copy;
     Text data;
+    Batch *rows; /* instead */
 } Feed;
 
 static bool feed(Context *cx, void *argument)
 {
     const Feed *fed = argument;
-    return context_check(cx) && copy_feed(cx, fed->copy, fed->data);
+    if (fed->rows)
+        copy_add_rows(cx, fed->copy, fed->rows);
+    return context_check(cx) && (fed->rows || copy_feed(cx, fed->copy, fed->data));
+}
+
+static bool give(Portal *portal, Feed given)
+{
+    bool fed = portal_enter(NULL, portal, feed, &given);
+    if (!fed)
+        session_fail(portal->session, &portal->cx);
+    return fed;
 }
 
 bool portal_copy_data(Portal *portal, Text data)
 {
-    bool fed = portal_enter(NULL, portal, feed, &(Feed){portal->copy, data});
-    if (!fed)
-        session_fail(portal->session, &portal->cx);
-    return fed;
+    return give(portal, (Feed){portal->copy, data});
+}
+
+bool portal_copy_batch(Portal *portal, Batch *rows)
+{
+    return give(portal, (Feed){portal->copy, .rows = rows});
 }

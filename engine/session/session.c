@@ -1,5 +1,6 @@
 /* A session's life, its errors, and simple queries. */
 #include "engine/catalog/privileges.h"
+#include "engine/functions/registry.h"
 #include "engine/session/portal.h"
 #include "engine/types/utf8.h"
 #include <stdio.h>
@@ -265,6 +266,7 @@ void session_close(Session *session)
     for (size_t i = 0; i < COUNT_OF(held); i++)
         shared_release(held[i]);
     arena_free(&session->sequences.arena);
+    arena_free(&session->function_arena);
     arena_free(&session->scratch);
     arena_free(&session->error_arena);
     pthread_mutex_destroy(&session->notice_mutex);
@@ -396,5 +398,23 @@ bool session_sync(Session *session)
         portals_close_since(session, 0, true);
     if (!session->parked)
         rest(session);
+    return true;
+}
+
+const Formatting *session_formatting(const Session *session)
+{
+    return &session->formatting;
+}
+
+bool session_add_function(Context *cx, Session *session, const Function *function)
+{
+    bool exists = function_find(function->name, function->args, function_arity(function)) != NULL;
+    FOR_EACH (other, session->services.functions)
+        exists |=
+            strcmp(other->name, function->name) == 0 && memcmp(other->args, function->args, sizeof(other->args)) == 0;
+    if (exists)
+        return fail(cx, SQLSTATE_DUPLICATE_FUNCTION, "function \"%s\" already exists with the same argument types",
+                    function->name);
+    list_push(&session->function_arena, &session->services.functions, function);
     return true;
 }

@@ -85,6 +85,7 @@ struct Session {
     struct Compiled *first_compiled; /* of its only statement, if the pool had it */
 
     Arena scratch; /* for one call */
+    Arena function_arena;
     Arena error_arena;
     Error error;
     struct Script *error_script;

@@ -89,3 +89,14 @@ Batch *batch_copy(Arena *arena, Batch *batch)
     }
     return copy;
 }
+
+Batch *batch_detach(Arena *arena, Batch *batch)
+{
+    Batch *copy = batch_create(arena, batch->count, batch->width);
+    for (size_t column = 0; column < batch->width; column++) {
+        Vector fleeting = *batch_column(batch, column);
+        fleeting.lasting = false;
+        batch_set(copy, column, vector_copy(arena, &fleeting, batch->count));
+    }
+    return copy;
+}

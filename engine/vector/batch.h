@@ -58,3 +58,5 @@ void batch_select_columns(Arena *arena, const Batch *batch, Selection *selection
 
 /* A dense copy that points only into the arena, and to lasting bytes. Any thread may read it. */
 Batch *batch_copy(Arena *arena, Batch *batch);
+/* The same, relying on nothing `lasting`: for rows that outlive their query. */
+Batch *batch_detach(Arena *arena, Batch *batch);

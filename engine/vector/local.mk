@@ -1,4 +1,8 @@
 libengine_a_SOURCES += \
+	engine/vector/arrow.h \
+	engine/vector/arrow_abi.h \
+	engine/vector/arrow_export.c \
+	engine/vector/arrow_import.c \
 	engine/vector/batch.c \
 	engine/vector/batch.h \
 	engine/vector/chunk.c \

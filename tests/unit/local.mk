@@ -1,7 +1,7 @@
 check_PROGRAMS += tests/unit/run
 TESTS += tests/unit/run
-tests_unit_run_LDADD = libprotocol.a $(ENGINE_LINK) $(CHECK_LIBS)
-tests_unit_run_DEPENDENCIES = libprotocol.a libengine.a
+tests_unit_run_LDADD = libapi.a libprotocol.a $(ENGINE_LINK) $(CHECK_LIBS)
+tests_unit_run_DEPENDENCIES = libapi.a libprotocol.a libengine.a
 tests_unit_run_SOURCES = \
 	tests/unit/analyzer_test.c \
 	tests/unit/base_test.c \
@@ -18,6 +18,7 @@ tests_unit_run_SOURCES = \
 	tests/unit/harness.h \
 	tests/unit/isolation_test.c \
 	tests/unit/json_file_test.c \
+	tests/unit/library_test.c \
 	tests/unit/mock_plans.c \
 	tests/unit/mock_plans.h \
 	tests/unit/optimizer_test.c \
