@@ -276,3 +276,21 @@ const Plan *shared_rows_around(Context *cx, const SharedRows *rows, const Plan *
     return plan_make(cx,
                      &(Plan){PLAN_WITH, .children = PLANS(rows->definition, query), .shared = {rows->id, rows->name}});
 }
+
+SharedSides shared_sides(Context *cx, const Plan *join)
+{
+    SharedSides sides = {
+        join, .rows = {shared_rows(cx, "left", plan_child(join)), shared_rows(cx, "right", plan_right(join))}};
+    sides.left = shared_rows_read_as(cx, &sides.rows[0], plan_child(join)->output);
+    sides.right = shared_rows_read_as(cx, &sides.rows[1], plan_right(join)->output);
+    return sides;
+}
+
+const Plan *shared_sides_unite(Context *cx, const SharedSides *sides, PlanList parts)
+{
+    PlanList copies = {0};
+    FOR_EACH (part, parts)
+        list_push(cx->arena, &copies, plan_renumber(cx, part));
+    const Plan *all = plan_union_all(cx, sides->join->output, copies);
+    return shared_rows_around(cx, &sides->rows[0], shared_rows_around(cx, &sides->rows[1], all));
+}

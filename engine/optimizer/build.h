@@ -76,3 +76,13 @@ SharedRows shared_rows(Context *cx, const char *name, const Plan *definition);
 const Plan *shared_rows_read(Context *cx, const SharedRows *rows); /* every column, with new ids */
 const Plan *shared_rows_read_as(Context *cx, const SharedRows *rows, ExprList columns);
 const Plan *shared_rows_around(Context *cx, const SharedRows *rows, const Plan *query);
+
+/* The sides of a join that becomes a union of several. Each is computed once, and read under its own column ids. */
+typedef struct SharedSides {
+    const Plan *join, *left, *right;
+    SharedRows rows[2];
+} SharedSides;
+
+SharedSides shared_sides(Context *cx, const Plan *join);
+/* The rows of all the parts, which read those sides and have the join's columns by position. */
+const Plan *shared_sides_unite(Context *cx, const SharedSides *sides, PlanList parts);

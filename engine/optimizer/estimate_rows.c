@@ -28,17 +28,16 @@ static Matching split_condition(Estimator *estimator, const Plan *join)
               right = columns_defined(cx, plan_right(join)->output);
     Matching matching = {0};
     FOR_EACH (term, expr_conjuncts(cx, join->join.condition)) {
-        bool equates = expr_equates(term);
-        bool swapped = equates && expr_reads(term->args.items[0], right);
-        if (!equates || expr_reads(term->args.items[swapped], right) || expr_reads(term->args.items[!swapped], left)) {
+        const Expr *left_key = key_operand(term, left, right), *right_key = key_operand(term, right, left);
+        if (!left_key) {
             list_push(cx->arena, &matching.rest, term);
             continue;
         }
         ColumnEstimate *pair = NEW_ARRAY(cx->arena, ColumnEstimate, 2);
-        pair[0] = estimate_column(estimator, PLANS(plan_child(join)), term->args.items[swapped]);
-        pair[1] = estimate_column(estimator, PLANS(plan_right(join)), term->args.items[!swapped]);
+        pair[0] = estimate_column(estimator, PLANS(plan_child(join)), left_key);
+        pair[1] = estimate_column(estimator, PLANS(plan_right(join)), right_key);
         list_push(cx->arena, &matching.keys, (KeyPair){&pair[0], &pair[1]});
-        list_push(cx->arena, &matching.right_keys, term->args.items[!swapped]);
+        list_push(cx->arena, &matching.right_keys, right_key);
     }
     return matching;
 }

@@ -1,5 +1,6 @@
 #include "engine/optimizer/facts.h"
 #include "engine/optimizer/aggregates.h"
+#include "engine/optimizer/build.h"
 #include "engine/optimizer/statistics.h"
 #include "engine/plan/node.h"
 #include "engine/types/numeric.h"
@@ -9,6 +10,17 @@ bool equality_is_identity(const Expr *column)
     const Type *type = column->type;
     return type->storage == STORAGE_INT || type->bytewise || type == &type_uuid ||
            ((type == &type_numeric || type == &type_bpchar) && column->typmod != NO_TYPMOD);
+}
+
+const Expr *key_operand(const Expr *term, ColumnSet side, ColumnSet other)
+{
+    for (size_t i = 0; i < 2 && expr_equates(term); i++) {
+        const Expr *own = term->args.items[i], *partner = term->args.items[!i];
+        if (expr_reads(own, side) && !expr_reads(own, other) && expr_reads(partner, other) &&
+            !expr_reads(partner, side))
+            return own;
+    }
+    return NULL;
 }
 
 static bool is_strict(const Expr *expr)

@@ -14,6 +14,8 @@ static inline bool expr_equates(const Expr *expr)
     return expr_is_comparison(expr, COMPARE_EQ) || expr_is_comparison(expr, COMPARE_NOT_DISTINCT);
 }
 
+/* If the term equates an operand over `side` with one over `other`, the first of those; else NULL. */
+const Expr *key_operand(const Expr *term, ColumnSet side, ColumnSet other);
 bool expr_is_zero(const Expr *expr); /* an integer or numeric literal */
 
 /* Whether the expression is NULL in a row where all of these columns are. */

@@ -28,6 +28,7 @@ libengine_a_SOURCES += \
 	engine/optimizer/join_graph.h \
 	engine/optimizer/join_refine.c \
 	engine/optimizer/join_search.c \
+	engine/optimizer/keep_extremes.c \
 	engine/optimizer/merge_projects.c \
 	engine/optimizer/optimizer.c \
 	engine/optimizer/optimizer.h \
@@ -53,6 +54,7 @@ libengine_a_SOURCES += \
 	engine/optimizer/skip_sorted.c \
 	engine/optimizer/split_averages.c \
 	engine/optimizer/split_distinct_aggregates.c \
+	engine/optimizer/split_keyless_joins.c \
 	engine/optimizer/statistics.c \
 	engine/optimizer/statistics.h \
 	engine/optimizer/subqueries_to_joins.c \

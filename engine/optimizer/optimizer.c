@@ -15,8 +15,8 @@ static const RuleBatch batches[] = {
      RULES(&inline_ctes_by_cost, &simplify_joins, &push_down_filters, &propagate_empty, &remove_sorts)},
     {"Columns", ONCE, RULES(&prune_columns_and_joins, &remove_aliases, &remove_null_tests)},
     {"Aggregates", ONCE, RULES(&simplify_aggregates, &share_aggregates, &split_distinct_aggregates, &merge_projects)},
-    {"Joins", ONCE, RULES(&reorder_joins, &aggregate_early, &reduce_group_keys)},
-    {"Pairs", ONCE, RULES(&join_for_existence, &join_constants, &compute_before_joins)},
+    {"Joins", ONCE, RULES(&keep_extremes, &reorder_joins, &aggregate_early, &reduce_group_keys)},
+    {"Pairs", ONCE, RULES(&join_for_existence, &split_keyless_joins, &join_constants, &compute_before_joins)},
     {"Limits", FIXED_POINT, RULES(&push_down_limits)},
     {"Finish", ONCE, RULES(&skip_sorted, &merge_projects)},
 };

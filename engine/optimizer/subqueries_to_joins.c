@@ -9,6 +9,7 @@ typedef struct Extraction {
     const Plan *input;            /* with the joins so far */
     ColumnSet unavailable;        /* a subquery that reads these is left in place */
     ExprList guard;               /* what holds whenever the current expression is evaluated */
+    bool null_is_false;           /* for the current expression */
     ExprList subqueries, results; /* those joined with no guard, for expressions that repeat one */
 } Extraction;
 
@@ -69,6 +70,8 @@ static const Expr *join_subquery(Context *cx, const Expr *subquery, Extraction *
 
     /* The analyzer may have put this same tree in other nodes too. */
     const Expr *copy = expr_renumber(cx, subquery);
+    bool two_valued = extraction->null_is_false && copy->args.count;
+    extraction->null_is_false = false;
     const Expr *test = copy->args.count ? extract(cx, copy->args.items[0], extraction) : NULL;
     const Plan *plan = copy->subquery.plan;
     bool scalar = copy->subquery.kind == SUBQUERY_SCALAR;
@@ -78,15 +81,16 @@ static const Expr *join_subquery(Context *cx, const Expr *subquery, Extraction *
 
     if (extraction->guard.count && needs_guard(subquery)) {
         plan = filter_by(cx, extraction->guard, plan);
-    } else {
+    } else if (!two_valued) {
         list_push(cx->arena, &extraction->subqueries, subquery);
         list_push(cx->arena, &extraction->results, result);
     }
     const Plan *input = extraction->input;
     bool dependent = column_sets_overlap(plan_outer_references(cx, plan), columns_defined(cx, input->output));
-    extraction->input = plan_make(cx, &(Plan){PLAN_JOIN, .children = PLANS(input, plan),
-                                              .join = {scalar ? JOIN_SINGLE : JOIN_MARK, dependent, .test = test,
-                                                       .mark = scalar ? NULL : result}});
+    extraction->input =
+        plan_make(cx, &(Plan){PLAN_JOIN, .children = PLANS(input, plan),
+                              .join = {scalar ? JOIN_SINGLE : JOIN_MARK, dependent, two_valued ? test : NULL,
+                                       two_valued ? NULL : test, .mark = scalar ? NULL : result}});
     return result;
 }
 
@@ -102,8 +106,10 @@ static const Expr *goes_on(Context *cx, const Expr *parent, const Expr *operand)
 static const Expr *extract_lazily(Context *cx, const Expr *expr, Extraction *extraction)
 {
     ExprList outer = extraction->guard, reached = exprs_copy(cx, outer), args = exprs_copy(cx, expr->args);
+    bool passes_on = extraction->null_is_false && expr->kind != EXPR_COALESCE;
     for (size_t i = 0; i < args.count; i++) {
         bool is_result = expr->kind == EXPR_CASE && i % 2;
+        extraction->null_is_false = passes_on || (expr->kind == EXPR_CASE && !is_result && i + 1 < args.count);
         const Expr *previous = i ? args.items[i - 1] : NULL;
         bool repeatable = previous && !(previous->traits & EXPR_VOLATILE);
         if (repeatable && expr->kind != EXPR_CASE)
@@ -116,6 +122,7 @@ static const Expr *extract_lazily(Context *cx, const Expr *expr, Extraction *ext
             list_push(cx->arena, &reached, goes_on(cx, expr, previous));
     }
     extraction->guard = outer;
+    extraction->null_is_false = false;
     return expr_with_args(cx, expr, args);
 }
 
@@ -133,6 +140,7 @@ static const Expr *extract(Context *cx, const Expr *expr, void *argument)
     case EXPR_OR:
         return extract_lazily(cx, expr, extraction);
     default:
+        extraction->null_is_false = false;
         return expr_map_args(cx, expr, extract, argument);
     }
 }
@@ -147,6 +155,7 @@ static const Plan *rewrite_filter(Context *cx, const Expr *condition, const Plan
     Extraction extraction = {filter_by(cx, plain, child)};
     FOR_EACH (term, terms) {
         if (must_join(term)) {
+            extraction.null_is_false = true;
             const Expr *rewritten = extract(cx, term, &extraction);
             extraction.input = plan_filter(cx, rewritten, extraction.input);
         }
@@ -164,9 +173,8 @@ static const Plan *join_by_filter(Context *cx, JoinKind kind, const Expr *condit
 /* The left join, and the right rows that have no match. */
 static const Plan *rewrite_full_join(Context *cx, const Plan *join)
 {
-    SharedRows sides[] = {shared_rows(cx, "left", plan_child(join)), shared_rows(cx, "right", plan_right(join))};
-    const Plan *left = shared_rows_read_as(cx, &sides[0], plan_child(join)->output);
-    const Plan *right = shared_rows_read_as(cx, &sides[1], plan_right(join)->output);
+    SharedSides sides = shared_sides(cx, join);
+    const Plan *left = sides.left, *right = sides.right;
     ExprList padded = {0};
     FOR_EACH (column, left->output)
         list_push(cx->arena, &padded, expr_alias(cx, expr_null(cx, column->type), column->column.name));
@@ -174,9 +182,7 @@ static const Plan *rewrite_full_join(Context *cx, const Plan *join)
     const Plan *matched =
         plan_project(cx, join->output, join_by_filter(cx, JOIN_LEFT, join->join.condition, left, right));
     const Plan *unmatched = plan_project(cx, padded, join_by_filter(cx, JOIN_ANTI, join->join.condition, right, left));
-    const Plan *both =
-        plan_union_all(cx, join->output, PLANS(plan_renumber(cx, matched), plan_renumber(cx, unmatched)));
-    return shared_rows_around(cx, &sides[0], shared_rows_around(cx, &sides[1], both));
+    return shared_sides_unite(cx, &sides, PLANS(matched, unmatched));
 }
 
 /* A subquery that reads only one side is joined to that side. One that reads both makes the outer join dependent. */

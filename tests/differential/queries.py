@@ -159,6 +159,8 @@ class Generator:
             where = None
         else:
             condition = self.link(left.values, right.values, "=" if kind == "FULL JOIN" else self.any_comparison())
+            if kind != "FULL JOIN" and self.chance(0.1):
+                condition = f"({condition} OR {self.link(left.values, right.values, '=')})"
             rows = left.rows * right.rows
         values = left.values + right.values
         if self.chance(0.3):

@@ -44,7 +44,7 @@ class Table:
 
 ROWS_PER_INSERT = 10_000
 SMALL_SIZES = [0, 1, 4, 7, 12, 20, 45, 300]
-LARGE_SIZES = [4_500, 70_000]  # past one batch, and past one segment
+LARGE_SIZES = [1_500, 12_000, 70_000]  # enough for rules that go by cost, for several batches, and for two segments
 WORDS = ["", "a", "b", "ab", "abc", "B", "b ", "%", "é", "日本", "a somewhat longer string", "a somewhat longer strand"]
 LIMITS = [sign * (2**bits + step) for bits in (7, 15, 31, 62) for step in (-1, 0) for sign in (1, -1)]
 LIMITS += [0, 1, 2**63 - 1, -(2**63)]

@@ -157,6 +157,11 @@ PLAN_TEST(sorts_and_limits_do_no_more_than_is_seen,
 
 PLAN_TEST(joins_make_no_needless_pairs,
     {"SELECT DISTINCT a.name FROM dim a, dim b WHERE a.kind = b.kind", "Group[name; ](LeftSemi(dim, dim))"},
+    {"SELECT * FROM dim WHERE kind > ALL (SELECT n FROM fact)", "LeftAnti(dim, Group[isnull(n); max(n)](fact))"},
+    {"SELECT * FROM dim WHERE EXISTS (SELECT FROM fact WHERE n > kind AND d < dim.id)", "LeftSemi(dim, fact)"},
+    {"SELECT * FROM fact, dim WHERE d = dim.id OR n = kind",
+     "With(fact, With(dim, Union(Inner(shared, shared), Inner(shared, shared))))"},
+    {"SELECT * FROM fact, dim WHERE d = dim.id OR n > kind", "Inner(fact, dim)"},
     {"SELECT a.name FROM dim a, dim b WHERE a.kind = b.kind", "Inner(dim, dim)"},
     {"SELECT id FROM fact, (SELECT max(kind) top FROM dim) m WHERE n > top",
      "With(Group[; max(kind)](dim), Filter[(n > scalar-subquery)](fact))"})

@@ -12,7 +12,7 @@ INSERT INTO b VALUES (1, 1, 10), (NULL, 1, 0), (NULL, 2, 5), (3, NULL, 7);
 CREATE TEMP SEQUENCE s;
 
 -- Equal outer values that look different are not merged.
-SELECT id, (SELECT max(a.x * v) FROM b WHERE k <= a.k), (SELECT string_agg(a.x::text, ',') FROM b) FROM a;
+SELECT id, (SELECT max(a.x * v) FROM b WHERE k <= a.k), (SELECT min(a.x::text || v) FROM b) FROM a;
 
 -- Correlation through arrays and JSON, which cannot be grouped by.
 SELECT id, ARRAY(SELECT upper(t) FROM unnest(tags) t), (SELECT sum(e::text::int) FROM json_array_elements(doc) e) FROM a;
@@ -113,3 +113,28 @@ SELECT 1 FROM a WHERE false GROUP BY 1 + 0;
 
 SELECT id, (SELECT rank(3) WITHIN GROUP (ORDER BY v) FROM b WHERE k = a.k), (SELECT regr_count(v, k) FROM b WHERE u = id)
 FROM a;
+
+-- Enough rows for the rewrites that go by cost.
+CREATE TEMP TABLE big AS
+SELECT i, nullif(i % 700, 13) AS p, nullif(i * 7 % 900, 5) AS q, i % 11 AS r FROM generate_series(1, 12000) i;
+
+CREATE TEMP TABLE side AS
+SELECT j, nullif(j % 50, 7) AS p, nullif(j * 3 % 1000, 9) AS q, 'n' || j % 9 AS name FROM generate_series(1, 600) j;
+
+SELECT count(*), sum(i), sum(j) FROM big JOIN side ON (big.p = j OR big.q = side.q) AND r <> side.p;
+
+SELECT count(*), sum(i) FROM big WHERE (p, q) NOT IN (SELECT p, q FROM side);
+
+SELECT count(*), sum(i) FROM big WHERE (p, q) IN (SELECT p, q FROM side) OR r = 3;
+
+SELECT p < ANY (SELECT p FROM side), q >= ALL (SELECT j FROM side), r <> ALL (SELECT p FROM side),
+    r <> ANY (SELECT 3 FROM side), count(*)
+FROM big GROUP BY 1, 2, 3, 4;
+
+SELECT count(*) FROM big WHERE NOT EXISTS (SELECT FROM side WHERE side.p = r AND side.q > big.q);
+
+SELECT name, count(*), count(big.q), sum(CASE WHEN j > 3 THEN i ELSE 0 END), min(i) FROM big JOIN side ON r = j GROUP BY name;
+
+SELECT name, count(i), sum(i) FROM side LEFT JOIN big ON r = j GROUP BY name;
+
+SELECT count(*), max(low) FROM big, (SELECT avg(q) AS mean, min(q) AS low FROM side) m WHERE q > mean AND p <> low;
