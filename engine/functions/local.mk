@@ -50,6 +50,8 @@ libengine_a_SOURCES += \
 	engine/functions/numbers/lanes.c \
 	engine/functions/numbers/lanes.h \
 	engine/functions/numbers/numerics.c \
+	engine/functions/numbers/quotients.c \
+	engine/functions/numbers/quotients.h \
 	engine/functions/numbers/random.c \
 	engine/functions/numbers/random.h \
 	engine/functions/numbers/series.c \

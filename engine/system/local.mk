@@ -12,6 +12,7 @@ libengine_a_SOURCES += \
 	engine/system/functions.c \
 	engine/system/identifier_types.c \
 	engine/system/information.c \
+	engine/system/input_checks.c \
 	engine/system/keys.c \
 	engine/system/names.c \
 	engine/system/names.h \

@@ -185,6 +185,29 @@ bool numeric_multiply(Context *cx, Numeric a, Numeric b, Numeric *result)
     return multiply_slowly(cx, a, b, result);
 }
 
+/* a / b with `scale` decimals, where b is not zero. False if the result or a step is too large. */
+INLINE bool wide_quotient(Int128 a, int a_scale, Int128 b, int b_scale, int scale, Rounding rounding, Numeric *result)
+{
+    int shift = scale + b_scale - a_scale;
+    if (shift < 0 && !wide_scale_up(&b, -shift))
+        return false;
+    Int128 earlier = 0; /* long division: the digits so far, in their places */
+    while (shift > 0 && !wide_scale_up(&a, shift)) {
+        int digits = MIN((123 - wide_bits(a)) * 3 / 10, shift); /* as many as fit */
+        if (digits <= 0 || !wide_scale_up(&a, digits))
+            return false;
+        shift -= digits;
+        Int128 part = a / b;
+        a -= part * b;
+        if (!wide_scale_up(&part, shift) || !numeric_fits_inline(part))
+            return false;
+        earlier += part;
+    }
+    Int128 quotient = earlier + wide_divide(a, b, rounding);
+    *result = numeric_inline(quotient, scale);
+    return numeric_fits_inline(quotient);
+}
+
 static bool divide_slowly(Context *cx, Numeric a, Numeric b, int scale, Rounding rounding, Numeric *result)
 {
     if (numeric_is_nan(a) || numeric_is_nan(b))
@@ -210,6 +233,31 @@ bool numeric_divide_to(Context *cx, Numeric a, Numeric b, int scale, Rounding ro
     if (are_inline(a, b) && y != 0 && wide_quotient(x, numeric_scale(a), y, numeric_scale(b), scale, rounding, result))
         return true;
     return divide_slowly(cx, a, b, scale, rounding, result);
+}
+
+/* Where a number's first group of four digits stands, counting groups from the point, and the digits in it. */
+typedef struct LeadingGroup {
+    int weight;
+    int value;
+} LeadingGroup;
+
+static LeadingGroup wide_leading_group(Int128 coefficient, int scale)
+{
+    if (coefficient == 0)
+        return (LeadingGroup){0, 0};
+    int weight = (wide_digits(coefficient) - 1 - scale) >> 2, below = 4 * weight + scale;
+    Int128 magnitude = (Int128)wide_abs(coefficient);
+    return (LeadingGroup){weight,
+                          (int)(below <= 0 ? magnitude * powers_of_ten[-below]
+                                           : wide_divide(magnitude, wide_powers_of_ten[below], ROUND_TOWARD_ZERO))};
+}
+
+/* The decimals of a quotient. PostgreSQL estimates its size in groups of four digits, and the result shows it. */
+static int quotient_scale(LeadingGroup dividend, LeadingGroup divisor, int operand_scale)
+{
+    int weight = dividend.weight - divisor.weight - (dividend.value <= divisor.value);
+    int scale = MAX(NUMERIC_LEAST_SIGNIFICANT_DIGITS - 4 * weight, operand_scale);
+    return MIN(scale, NUMERIC_MAX_PRECISION);
 }
 
 static LeadingGroup leading_group(Numeric n)

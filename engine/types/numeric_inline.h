@@ -1,4 +1,4 @@
-/* Arithmetic on coefficients that fit in 128 bits: the fast paths of numeric.c, which kernels share. */
+/* Arithmetic on coefficients that fit in 128 bits: the fast paths of numerics. */
 #pragma once
 #include "engine/types/numeric.h"
 
@@ -52,40 +52,4 @@ INLINE Int128 wide_divide(Int128 dividend, Int128 divisor, Rounding rounding)
     return (Int128)(negative ? -quotient : quotient);
 }
 
-/* Where a number's first group of four digits stands, counting groups from the point, and the digits in it. */
-typedef struct LeadingGroup {
-    int weight;
-    int value;
-} LeadingGroup;
-
-INLINE LeadingGroup wide_leading_group(Int128 coefficient, int scale)
-{
-    if (coefficient == 0)
-        return (LeadingGroup){0, 0};
-    int weight = (wide_digits(coefficient) - 1 - scale) >> 2, below = 4 * weight + scale;
-    Int128 magnitude = (Int128)wide_abs(coefficient);
-    return (LeadingGroup){weight,
-                          (int)(below <= 0 ? magnitude * powers_of_ten[-below]
-                                           : wide_divide(magnitude, wide_powers_of_ten[below], ROUND_TOWARD_ZERO))};
-}
-
 enum { NUMERIC_LEAST_SIGNIFICANT_DIGITS = 16 }; /* of an inexact result */
-
-/* The decimals of a quotient. PostgreSQL estimates its size in groups of four digits, and the result shows it. */
-static inline int quotient_scale(LeadingGroup dividend, LeadingGroup divisor, int operand_scale)
-{
-    int weight = dividend.weight - divisor.weight - (dividend.value <= divisor.value);
-    int scale = MAX(NUMERIC_LEAST_SIGNIFICANT_DIGITS - 4 * weight, operand_scale);
-    return MIN(scale, NUMERIC_MAX_PRECISION);
-}
-
-/* a / b with `scale` decimals, where b is not zero. False if 128 bits do not suffice. */
-INLINE bool wide_quotient(Int128 a, int a_scale, Int128 b, int b_scale, int scale, Rounding rounding, Numeric *result)
-{
-    int shift = scale + b_scale - a_scale;
-    if (!(shift >= 0 ? wide_scale_up(&a, shift) : wide_scale_up(&b, -shift)))
-        return false;
-    Int128 quotient = wide_divide(a, b, rounding);
-    *result = numeric_inline(quotient, scale);
-    return numeric_fits_inline(quotient);
-}

@@ -39,27 +39,32 @@ static int result_scale(int weight, Numeric a, Numeric b)
     return MIN(scale, NUMERIC_MAX_PRECISION);
 }
 
-/* The whole part of the root of a number below 2^126. */
-static uint64_t wide_root(Int128 n)
+/* The root of n * 10^shift, rounded. The square may wrap around 128 bits, since only its distance from the square of
+ * an estimate is needed. False if the root is too large for that. */
+static bool wide_root(Int128 n, int shift, Int128 *root)
 {
-    uint64_t root = (uint64_t)sqrtl((long double)n);
-    while ((Int128)root * root > n)
-        root--;
-    while ((Int128)(root + 1) * (root + 1) <= n)
-        root++;
-    return root;
+    if (shift < 0 || shift > INT128_DIGITS || wide_bits(n) + wide_bits(wide_powers_of_ten[shift]) > 170)
+        return false;
+    UInt128 square = (UInt128)n * (UInt128)wide_powers_of_ten[shift];
+    *root = (Int128)sqrt((double)n * (double)wide_powers_of_ten[shift]);
+    while (*root) {
+        Int128 distance = (Int128)(square - (UInt128)*root * (UInt128)*root);
+        if (distance > -*root && distance <= *root)
+            break;
+        *root += wide_divide(distance, 2 * *root, ROUND_HALF_AWAY); /* Newton's step */
+    }
+    return true;
 }
 
-/* The root is found with one more digit, cut off, which is enough to round by. */
 bool numeric_sqrt_to(Context *cx, Numeric n, int scale, Numeric *result)
 {
-    int shift = 2 * (scale + 1) - numeric_scale(n);
-    Int128 square = numeric_coefficient(n);
-    if (numeric_form(n) == NUMERIC_INLINE && shift >= 0 && wide_scale_up(&square, shift))
-        return numeric_give(numeric_inline((wide_root(square) + 5) / 10, scale), result);
+    int shift = 2 * scale - numeric_scale(n);
+    Int128 narrow;
+    if (numeric_form(n) == NUMERIC_INLINE && wide_root(numeric_coefficient(n), shift, &narrow))
+        return numeric_give(numeric_inline(narrow, scale), result);
     BIG(root);
     big_set_numeric(root, n, numeric_scale(n));
-    big_shift(root, shift, ROUND_TOWARD_ZERO);
+    big_shift(root, shift + 2, ROUND_TOWARD_ZERO); /* one more digit, cut off, is enough to round by */
     mpz_sqrt(root, root);
     big_shift(root, -1, ROUND_HALF_AWAY);
     return big_to_numeric(cx, root, scale, result);

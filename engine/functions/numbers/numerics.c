@@ -1,9 +1,9 @@
 /* Operators and functions of numeric. Vectors held as integers go through lanes.h. */
 #include "engine/functions/numbers/lanes.h"
+#include "engine/functions/numbers/quotients.h"
 #include "engine/functions/registry.h"
 #include "engine/functions/shared.h"
 #include "engine/types/numeric_big.h"
-#include "engine/types/numeric_inline.h"
 #include "engine/types/numeric_math.h"
 
 typedef struct Operator {
@@ -47,24 +47,11 @@ static bool operator_kernel(Call *call, const Vector *const *args, size_t n, Vec
 /* Each quotient has a scale of its own, so the result is seldom held as integers. */
 static bool divide_kernel(Call *call, const Vector *const *args, size_t n, Vector *result)
 {
-    const Vector *a = args[0], *b = args[1];
-    if (a->form != VECTOR_INT || b->form != VECTOR_INT)
+    Value *out = arena_lanes(call->cx->arena, n * sizeof(*out));
+    if (!lanes_quotients(call->cx->arena, args[0], args[1], argument_nulls(call, args, n), n, out))
         return operator_kernel(call, args, n, result);
-    const uint8_t *nulls = argument_nulls(call, args, n);
-    Value *out = arena_allocate(call->cx->arena, n * sizeof(*out));
-    LeadingGroup divisor = wide_leading_group(vector_int(b, 0), b->scale);
-    for (size_t i = 0; i < n; i++) {
-        out[i] = value_int(0);
-        if (nulls && nulls[i])
-            continue;
-        int64_t x = vector_int(a, i), y = vector_int(b, i);
-        if (!b->constant)
-            divisor = wide_leading_group(y, b->scale);
-        int scale = quotient_scale(wide_leading_group(x, a->scale), divisor, MAX(a->scale, b->scale));
-        if (y == 0 || !wide_quotient(x, a->scale, y, b->scale, scale, ROUND_HALF_AWAY, &out[i].numeric))
-            return operator_kernel(call, args, n, result);
-    }
-    return finish_values(call, out, nulls, n, result);
+    *result = vector_of_values(&type_numeric, out);
+    return true;
 }
 
 static bool divide_whole(Context *cx, Numeric a, Numeric b, Numeric *result)

@@ -1,0 +1,95 @@
+/* A quotient has 17 to 21 digits, and no vector instruction divides integers. So it is long division in two steps:
+ * floating point estimates each part, and the remainders are exact because they are small, though the products that
+ * they come from wrap around 64 bits. Operands are first padded to whole groups of four digits, by which PostgreSQL
+ * chooses the scale. */
+#include "engine/functions/numbers/quotients.h"
+#include "engine/base/cpu.h"
+#include "engine/functions/numbers/lanes.h"
+#include "engine/types/numeric_inline.h"
+
+enum { GROUP_DIGITS = 4, LAST_STEP_GROUPS = 2, LAST_STEP = 100000000, COEFFICIENT_SHIFT = 16 };
+
+typedef struct Operand {
+    const int64_t *data;
+    int64_t padding; /* a power of ten */
+    int groups;      /* of decimals, once padded */
+} Operand;
+
+/* Of a positive integer below 2^53: how many groups follow the first, and the value of the first. */
+INLINE int64_t split_groups(int64_t x, int64_t *first)
+{
+    int64_t two = x >= 10000, three = x >= 100000000, four = x >= 1000000000000;
+    int64_t unit = 1 + (-two & 9999) + (-three & 99990000) + (-four & 999900000000);
+    *first = (int64_t)((double)x / (double)unit);
+    return two + three + four;
+}
+
+/* `factor` if the bit is set, else 1. */
+INLINE int64_t factor_if(int64_t bit, int64_t factor)
+{
+    return 1 + (-(int64_t)(bit != 0) & (factor - 1));
+}
+
+/* x * 10000^groups / y, rounded, as high * LAST_STEP + low. `groups` is from 2 to 8. */
+INLINE void divide_row(int64_t x, int64_t y, int64_t groups, int64_t *high, int64_t *low)
+{
+    int64_t first_groups = groups - LAST_STEP_GROUPS;
+    int64_t small = factor_if(first_groups & 1, 10000) * factor_if(first_groups & 2, 100000000);
+    int64_t large = factor_if(first_groups & 4, 10000000000000000);
+    double inverse = 1 / (double)y;
+    *high = (int64_t)((double)x * (double)small * (double)large * inverse);
+    uint64_t left = (uint64_t)x * (uint64_t)small * (uint64_t)large - (uint64_t)*high * (uint64_t)y;
+    *low = (int64_t)((double)(int64_t)left * inverse * LAST_STEP + (LAST_STEP + 0.5)) - LAST_STEP;
+    int64_t twice_left = 2 * (int64_t)(left * LAST_STEP - (uint64_t)*low * (uint64_t)y);
+    *low += (int64_t)(twice_left >= y) - (int64_t)(twice_left < -y);
+}
+
+/* Returns whether some row needs more than this can do. */
+KERNEL(bool, divide_rows,
+       (uint64_t *restrict out, Operand a, Operand b, const uint8_t *nulls, int64_t least_scale, size_t n),
+       (out, a, b, nulls, least_scale, n))
+{
+    int64_t in_doubt = 0;
+    for (size_t i = 0; i < n; i++) {
+        int64_t x = a.data[i] * a.padding, y = b.data[i] * b.padding, sign = (x ^ y) >> 63, x_first, y_first;
+        int64_t present = (int64_t)nulls[i] - 1; /* all ones, or 0 for NULL */
+        in_doubt |= (int64_t)(y == 0) & present;
+        x = x < 0 ? -x : x;
+        y = (y < 0 ? -y : y) + (y == 0);
+        int64_t x_groups = split_groups(x, &x_first), y_groups = split_groups(y, &y_first);
+        int64_t groups = NUMERIC_LEAST_SIGNIFICANT_DIGITS / GROUP_DIGITS - x_groups + y_groups + (x_first <= y_first);
+        int64_t scale = GROUP_DIGITS * (groups + (-(int64_t)(x != 0) & a.groups) - b.groups); /* zero has weight 0 */
+        in_doubt |= ((int64_t)(groups < LAST_STEP_GROUPS) | (int64_t)(scale < least_scale)) & present;
+
+        int64_t high, low;
+        divide_row(x, y, MAX(groups, LAST_STEP_GROUPS), &high, &low);
+        high = (high ^ sign) - sign;
+        low = (low ^ sign) - sign;
+        /* The lower word of the Numeric wraps. An estimate of the whole, less that word, gives the upper one. */
+        uint64_t lower = ((uint64_t)high * LAST_STEP + (uint64_t)low) << COEFFICIENT_SHIFT;
+        double whole = ((double)high * LAST_STEP + (double)low) * (1 << COEFFICIENT_SHIFT);
+        int64_t upper = (int64_t)((whole - (double)(int64_t)lower) * 0x1p-64 + (0x1p30 + 0.5)) - (1 << 30);
+        out[2 * i] = (lower | (uint64_t)scale << 2) & (uint64_t)present;
+        out[2 * i + 1] = (uint64_t)((upper + ((int64_t)lower >> 63)) & present);
+    }
+    return in_doubt;
+}
+
+static bool prepare(Arena *arena, const Vector *vector, size_t n, Operand *operand)
+{
+    operand->groups = (vector->scale + GROUP_DIGITS - 1) / GROUP_DIGITS;
+    operand->padding = powers_of_ten[operand->groups * GROUP_DIGITS - vector->scale];
+    if (vector->form != VECTOR_INT || vector->scale > INT64_DIGITS ||
+        lanes_reach(vector) >= (uint64_t)((INT64_C(1) << 53) / operand->padding))
+        return false;
+    Vector wide = vector_resize(arena, vector, n, sizeof(int64_t));
+    operand->data = vector_flatten(arena, &wide, n).data;
+    return true;
+}
+
+bool lanes_quotients(Arena *arena, const Vector *a, const Vector *b, const uint8_t *nulls, size_t n, Value *out)
+{
+    Operand x, y;
+    return prepare(arena, a, n, &x) && prepare(arena, b, n, &y) &&
+           !divide_rows((uint64_t *)out, x, y, nulls ? nulls : arena_zeroed(arena, n), MAX(a->scale, b->scale), n);
+}

@@ -1,0 +1,8 @@
+/* The operator / on whole vectors of numerics that are held as integers. */
+#pragma once
+#include "engine/vector/vector.h"
+
+/* Writes what numeric_divide() gives for each row; one operand may be constant, and `nulls` marks rows to skip.
+ * False, with no error, if a row divides by zero or is beyond what this handles. */
+MUST_USE bool lanes_quotients(Arena *arena, const Vector *a, const Vector *b, const uint8_t *nulls, size_t n,
+                              Value *out);
