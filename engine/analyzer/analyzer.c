@@ -5,14 +5,24 @@
 const Plan *analyze_query(Context *cx, Analysis *analysis, const Plan *parsed)
 {
     Analyzer an = {cx, analysis, parsed};
+    if (analysis->function)
+        enter_function_body(&an);
     const Plan *plan = resolve_query(&an, NULL, parsed);
+    if (plan && analysis->yields_result)
+        plan = plan_function_result(&an, plan);
     return plan && check_analysis(&an, plan) ? plan : NULL;
 }
 
 const Write *analyze_write(Context *cx, Analysis *analysis, const Plan *parsed)
 {
     Analyzer an = {cx, analysis, parsed};
-    const Write *write = resolve_write(&an, NULL, parsed);
+    if (analysis->function)
+        enter_function_body(&an);
+    Write *write = resolve_write(&an, NULL, parsed);
+    if (write && analysis->yields_result) {
+        write->returning = plan_function_result(&an, write->returning);
+        write = write->returning ? write : NULL;
+    }
     return write && check_analysis(&an, write->changes) ? write : NULL;
 }
 

@@ -20,9 +20,15 @@ typedef struct Analysis {
     TypeList parameters;   /* of $1, $2, ...; NULL for one left to inference. Complete afterwards */
     bool infer_parameters; /* the statement may use more than were declared */
 
+    /* Optional: the SQL function whose body the statement is in, with its arguments as the parameters. If the
+     * statement `yields_result`, its rows (or RETURNING's) become one value: the function's, or for a set an array. */
+    const CatalogEntry *function;
+    bool yields_result;
+
     LIST(RelationUse *) uses;
     OidList dependencies;       /* the user's types and functions that the statement itself names */
     LIST(const Write *) writes; /* data-modifying CTEs: run them first, in order, all on the statement's snapshot */
+    bool runs_functions;        /* it calls a SQL function that runs statements of its own, which may write */
     bool names_files;           /* it reads a file by its path, so the result is good for one execution only */
 } Analysis;
 

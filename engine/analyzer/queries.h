@@ -106,3 +106,6 @@ MUST_USE const Expr *call_sql_function(Analyzer *an, const Candidate *chosen, Ex
                                        const TypeBindings *bindings, int position);
 /* The rows of a call that call_sql_function() made, in one column, if it returns a set; else NULL. */
 const Plan *sql_function_rows(const Expr *call);
+/* For a statement of Analysis.function: makes its arguments known; and turns its rows, if any, into the result. */
+void enter_function_body(Analyzer *an);
+MUST_USE const Plan *plan_function_result(Analyzer *an, const Plan *rows);

@@ -1,13 +1,16 @@
-/* Calls of the user's LANGUAGE sql functions. The body is analyzed in place of each call: as an expression if it is
- * one, and else as a subquery. */
-#include "engine/analyzer/queries.h"
+/* Calls of the user's LANGUAGE sql functions. A body of one query is analyzed in place of each call: as an expression
+ * if it is one, and else as a subquery. Any other body is run by the session for each row. */
 #include "engine/analyzer/records.h"
+#include "engine/analyzer/with.h"
+#include "engine/functions/services.h"
 #include "engine/functions/syntax.h"
 #include "engine/parser/parser.h"
 #include "engine/types/record.h"
 
-/* The OUT parameters, with polymorphic types settled. Unnamed ones are column1, column2 and so on. */
-static bool find_outputs(Context *cx, const CatalogEntry *function, const TypeBindings *bindings, FieldList *outputs)
+/* The type of the result, and the OUT parameters, with polymorphic types settled. Unnamed ones are column1, column2 and
+ * so on. */
+static const Type *find_result(Context *cx, const CatalogEntry *function, const TypeBindings *bindings,
+                               FieldList *outputs)
 {
     for (size_t i = 0; i < function->function.arguments.count; i++) {
         const FunctionArgument *argument = &function->function.arguments.items[i];
@@ -15,13 +18,14 @@ static bool find_outputs(Context *cx, const CatalogEntry *function, const TypeBi
             continue;
         Field output = {argument->name, bound_type(cx, bindings, argument->type), NO_TYPMOD};
         if (!output.type)
-            return false;
+            return NULL;
         list_push(cx->arena, outputs, output);
     }
     for (size_t i = 0; outputs->count > 1 && i < outputs->count; i++)
         if (!outputs->items[i].name)
             outputs->items[i].name = format(cx, "column%zu", i + 1);
-    return true;
+    return outputs->count > 1 ? record_type_make(cx->arena, *outputs)
+                              : bound_type(cx, bindings, function->function.result);
 }
 
 static const Expr *fail_result(Context *cx, const Type *type, const char *detail)
@@ -65,19 +69,27 @@ static const Expr *result_of_row(Analyzer *an, ExprList columns, const Type *typ
     return type == &type_record ? record : expr_call(cx, &syntax_record, type, record->args);
 }
 
-static const Plan *resolve_body(Analyzer *an, const CatalogEntry *function, ExprList args, int position)
+/* `query` is left NULL if the body cannot take the place of this call. */
+static bool find_query(Analyzer *an, const CatalogEntry *function, const Plan **query)
 {
-    Context *cx = an->cx;
     StatementList body;
-    const Plan *plan = NULL;
+    *query = NULL;
+    if (is_being_expanded(an, function))
+        return true;
+    if (!parse_script(an->cx, text_of(function->function.body), &body))
+        return false;
+    const Plan *only = body.count == 1 && body.items[0]->kind == STATEMENT_QUERY ? body.items[0]->query : NULL;
+    if (only && !plan_is_unresolved_write(only) && !has_writing_cte(only))
+        *query = only;
+    return true;
+}
+
+static const Plan *resolve_body(Analyzer *an, const CatalogEntry *function, const Plan *query, ExprList args,
+                                int position)
+{
     if (!expansion_enter(an, function, args))
         return NULL;
-    if (parse_script(cx, text_of(function->function.body), &body)) {
-        bool is_query = body.count == 1 && body.items[0]->kind == STATEMENT_QUERY &&
-                        !plan_is_unresolved_write(body.items[0]->query);
-        plan = is_query ? resolve_query(an, NULL, body.items[0]->query)
-                        : fail_null(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "the body of a SQL function must be one query");
-    }
+    const Plan *plan = resolve_query(an, NULL, query);
     expansion_leave(an, position);
     return plan;
 }
@@ -126,19 +138,47 @@ static const Expr *substitute_output(Context *cx, const Expr *expr, void *body)
     return place < 0 ? expr : expr_unaliased(list.items[place]);
 }
 
-/* The rows are gathered in an array, which a set-returning call takes apart. FROM can use their plan instead. */
-static const Expr *call_of_rows(Analyzer *an, const char *name, FieldList outputs, const Expr *value, const Plan *rows)
+/* A set's rows are gathered in an array of records, which a set-returning call takes apart. */
+static const Expr *gather_rows(Analyzer *an, const Expr *value, const Plan *rows)
 {
     Context *cx = an->cx;
-    rows = plan_project(cx, EXPRS(define_alias(an, value, name)), rows);
-    const Expr *boxed = record_of(cx, (NamedExprs){&(NamedExpr){name, rows->output.items[0]}, 1}, NULL);
-    const Expr *array = array_subquery(an, plan_project(cx, EXPRS(expr_alias(cx, boxed, name)), rows));
+    const Expr *boxed = record_of(cx, (NamedExprs){&(NamedExpr){"value", value}, 1}, NULL);
+    return array_subquery(an, plan_project(cx, EXPRS(expr_alias(cx, boxed, "boxed")), rows));
+}
+
+/* `rows` is optional: a plan that FROM can use instead of the call. */
+static const Expr *scatter_rows(Context *cx, const char *name, FieldList outputs, const Type *type, const Expr *array,
+                                const Plan *rows)
+{
     Function *function = arena_copy(cx->arena, &syntax_unbox, sizeof(Function));
     function->name = name;
     function->data = rows;
     if (outputs.count == 1 && outputs.items[0].name)
         function->outputs = arena_copy(cx->arena, (Field[2]){outputs.items[0]}, sizeof(Field[2]));
-    return array ? expr_call(cx, function, value->type, EXPRS(array)) : NULL;
+    return array ? expr_call(cx, function, type, EXPRS(array)) : NULL;
+}
+
+static const Expr *first_row(Analyzer *an, const Expr *value, const Plan *rows)
+{
+    return scalar_subquery(an, value, plan_limit(an->cx, expr_int(an->cx, &type_int8, 1), NULL, rows));
+}
+
+static const Expr *call_at_run_time(Analyzer *an, const CatalogEntry *function, FieldList outputs, const Type *type,
+                                    ExprList args)
+{
+    Context *cx = an->cx;
+    if (!an->statement)
+        return fail_null(cx, SQLSTATE_FEATURE_NOT_SUPPORTED,
+                         "function \"%s\" runs statements of its own, so only a query or a write can call it",
+                         function->name);
+    bool returns_set = function->function.returns_set;
+    FunctionFlags flags = INTERNAL | VOLATILE | (function->function.strict ? STRICT : 0);
+    const Function *runner =
+        MAKE(cx->arena, Function, function->name, .result = returns_set ? &type_record_array : type, .flags = flags,
+             .row = cx->services->call_function, .data = function);
+    const Expr *call = expr_call(cx, runner, runner->result, args);
+    an->analysis->runs_functions = true;
+    return returns_set ? scatter_rows(cx, function->name, outputs, type, call, NULL) : call;
 }
 
 const Plan *sql_function_rows(const Expr *call)
@@ -166,12 +206,13 @@ const Expr *call_sql_function(Analyzer *an, const Candidate *chosen, ExprList ar
     const CatalogEntry *function = chosen->entry;
     FieldList outputs = {0};
     depend_on(an, function->oid);
-    if (!find_outputs(cx, function, bindings, &outputs) || !prepare_arguments(an, chosen, &args))
+    const Type *type = find_result(cx, function, bindings, &outputs);
+    const Plan *query;
+    if (!type || !prepare_arguments(an, chosen, &args) || !find_query(an, function, &query))
         return NULL;
-    const Type *type =
-        outputs.count > 1 ? record_type_make(cx->arena, outputs) : bound_type(cx, bindings, function->function.result);
-    const Plan *arguments = bind_arguments(an, args);
-    const Plan *rows = type ? resolve_body(an, function, args, position) : NULL;
+    if (!query || exprs_any(args, EXPR_HAS_SET))
+        return call_at_run_time(an, function, outputs, type, args);
+    const Plan *arguments = bind_arguments(an, args), *rows = resolve_body(an, function, query, args, position);
     const Expr *value = rows ? result_of_row(an, rows->output, type) : NULL;
     if (!value)
         return NULL;
@@ -181,14 +222,39 @@ const Expr *call_sql_function(Analyzer *an, const Candidate *chosen, ExprList ar
         value = expr_transform_up(cx, value, substitute_output, (void *)rows);
         return skips ? expr_case(cx, EXPRS(skips, expr_null(cx, value->type), value)) : record_as_value(cx, value);
     }
-    if (exprs_any(args, EXPR_HAS_SET))
-        return fail_null_at(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, position,
-                            "set-returning functions are not supported in the arguments of %s", function->name);
     if (skips)
         rows = plan_filter(cx, expr_not(cx, skips), rows);
     if (arguments)
         rows = plan_make(cx, &(Plan){PLAN_JOIN, .children = PLANS(arguments, rows), .join = {JOIN_INNER, true}});
-    if (function->function.returns_set)
-        return call_of_rows(an, function->name, outputs, value, rows);
-    return scalar_subquery(an, value, plan_limit(cx, expr_int(cx, &type_int8, 1), NULL, rows));
+    if (!function->function.returns_set)
+        return first_row(an, value, rows);
+    rows = plan_project(cx, EXPRS(define_alias(an, value, function->name)), rows);
+    return scatter_rows(cx, function->name, outputs, value->type, gather_rows(an, rows->output.items[0], rows), rows);
+}
+
+void enter_function_body(Analyzer *an)
+{
+    ExprList args = {0};
+    while (args.count < an->analysis->parameters.count)
+        list_push(an->cx->arena, &args, parameter_reference(an, args.count + 1, 0));
+    an->expansion = MAKE(an->cx->arena, Expansion, an->analysis->function, args);
+}
+
+const Plan *plan_function_result(Analyzer *an, const Plan *rows)
+{
+    Context *cx = an->cx;
+    const CatalogEntry *function = an->analysis->function;
+    TypeList declared = {0};
+    TypeBindings bindings;
+    for (size_t i = 0; i < function->function.arguments.count; i++)
+        if (argument_is_input(&function->function.arguments.items[i]))
+            list_push(cx->arena, &declared, function->function.arguments.items[i].type);
+    bind_types(cx, declared.items, an->expansion->arguments, &bindings);
+    const Type *type = find_result(cx, function, &bindings, &(FieldList){0});
+    if (!type)
+        return NULL;
+    const Expr *value = rows ? result_of_row(an, rows->output, type)
+                             : fail_result(cx, type, "Function's final statement must be SELECT or have RETURNING.");
+    value = value ? (function->function.returns_set ? gather_rows : first_row)(an, value, rows) : NULL;
+    return value ? plan_project(cx, EXPRS(expr_alias(cx, value, function->name)), plan_one_row(cx)) : NULL;
 }

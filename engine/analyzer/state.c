@@ -37,17 +37,19 @@ void depend_on(Analyzer *an, Oid oid)
     list_push(an->cx->arena, known, oid);
 }
 
+bool is_being_expanded(const Analyzer *an, const CatalogEntry *entry)
+{
+    const Expansion *outer = an->expansion;
+    while (outer && outer->entry->oid != entry->oid)
+        outer = outer->outer;
+    return outer != NULL;
+}
+
 bool expansion_enter(Analyzer *an, const CatalogEntry *entry, ExprList arguments)
 {
-    for (const Expansion *outer = an->expansion; outer; outer = outer->outer) {
-        if (outer->entry->oid != entry->oid)
-            continue;
-        if (entry->kind == ENTRY_FUNCTION)
-            return fail(an->cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "recursive SQL function \"%s\" is not supported",
-                        entry->name);
+    if (is_being_expanded(an, entry))
         return fail(an->cx, SQLSTATE_INVALID_OBJECT_DEFINITION,
                     "infinite recursion detected in rules for relation \"%s\"", entry->name);
-    }
     an->expansion = MAKE(an->cx->arena, Expansion, entry, arguments, an->expansion);
     return context_check(an->cx);
 }

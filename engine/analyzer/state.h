@@ -35,6 +35,7 @@ MUST_USE bool check_database(const Analyzer *an, QualifiedName name);
 /* Notes that the statement needs the user's type or function. */
 void depend_on(Analyzer *an, Oid oid);
 
+bool is_being_expanded(const Analyzer *an, const CatalogEntry *entry);
 /* Starts on the text of a view or function; false if that is already under way. */
 MUST_USE bool expansion_enter(Analyzer *an, const CatalogEntry *entry, ExprList arguments);
 /* An error in that text is reported at `position` in the text around it. */

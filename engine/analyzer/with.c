@@ -80,6 +80,15 @@ static bool check_clause(const Scope *scope, const Plan *parsed)
     return true;
 }
 
+bool has_writing_cte(const Plan *parsed)
+{
+    const WithClause *with = parsed->unresolved->with;
+    for (size_t i = 0; with && i < with->tables.count; i++)
+        if (plan_is_unresolved_write(with->tables.items[i]->query))
+            return true;
+    return false;
+}
+
 bool resolve_with(Scope *scope, const Plan *parsed)
 {
     const WithClause *with = parsed->unresolved->with;
@@ -87,9 +96,7 @@ bool resolve_with(Scope *scope, const Plan *parsed)
         return true;
     if (!check_clause(scope, parsed))
         return false;
-    bool has_writes = false;
-    FOR_EACH (table, with->tables)
-        has_writes |= plan_is_unresolved_write(table->query);
+    bool has_writes = has_writing_cte(parsed);
     FOR_EACH (table, with->tables) {
         Cte *cte = MAKE(scope->cx->arena, Cte, table, scope, .beside_writes = has_writes);
         if (!with->recursive && !define(cte, false))

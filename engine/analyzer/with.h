@@ -23,6 +23,7 @@ typedef struct Cte {
     const Relation *stored; /* a stand-in for its rows, when they are computed before the statement's own */
 } Cte;
 
+bool has_writing_cte(const Plan *parsed);
 /* Analyzes the WITH clause of a query or write, if it has one. */
 MUST_USE bool resolve_with(Scope *scope, const Plan *parsed);
 /* The plan under a With node for each of the level's definitions that has been read. */

@@ -1,6 +1,6 @@
 /* CREATE FUNCTION, in LANGUAGE sql. The analyzer expands calls of them. */
 #include "engine/commands/definitions.h"
-#include "engine/commands/runnable.h"
+#include "engine/commands/function_calls.h"
 #include "engine/functions/services.h"
 #include "engine/parser/parser.h"
 
@@ -100,10 +100,9 @@ static bool take_place_of(Context *cx, CatalogEntry *draft, const CatalogEntry *
     return claim_entry(cx, old, LOCK_ACCESS_EXCLUSIVE);
 }
 
-/* By analyzing a call. With polymorphic arguments, only the syntax can be checked. */
+/* With polymorphic arguments, only the syntax can be checked. */
 static bool check_body(Context *cx, const CatalogEntry *function)
 {
-    Buffer arguments = {cx->arena};
     TypeList types = {0};
     bool polymorphic = false;
     for (size_t i = 0; i < function->function.arguments.count; i++) {
@@ -112,13 +111,9 @@ static bool check_body(Context *cx, const CatalogEntry *function)
             continue;
         polymorphic |= argument->type->kind == 'p';
         list_push(cx->arena, &types, argument->type);
-        buffer_printf(&arguments, "%s%s$%zu", arguments.length ? ", " : "", argument->mode == 'v' ? "VARIADIC " : "",
-                      types.count);
     }
-    const char *call = format(cx, "SELECT %s.%s(%s)", identifier_quoted(cx, catalog_get(cx, function->parent)->name),
-                              identifier_quoted(cx, function->name), buffer_string(&arguments));
-    bool valid = parse_script(cx, text_of(function->function.body), &(StatementList){0}) &&
-                 (polymorphic || runnable_from_sql(cx, call, types) || error_is(cx, SQLSTATE_AMBIGUOUS_FUNCTION));
+    bool valid = polymorphic ? parse_script(cx, text_of(function->function.body), &(StatementList){0})
+                             : function_prepare(cx, function, types, &(RunnableList){0});
     cx->error.position = 0;
     return valid;
 }

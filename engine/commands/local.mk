@@ -24,6 +24,8 @@ libengine_a_SOURCES += \
 	engine/commands/file_tables.h \
 	engine/commands/foreign_keys.c \
 	engine/commands/foreign_keys.h \
+	engine/commands/function_calls.c \
+	engine/commands/function_calls.h \
 	engine/commands/functions.c \
 	engine/commands/grants.c \
 	engine/commands/indexes.c \

@@ -37,6 +37,7 @@ static Runnable *assemble(Context *cx, Runnable *runnable, Query *select)
     if (runnable->write)
         list_push(cx->arena, &runnable->writers, writer_create(cx, runnable->write, &stand_ins));
     FOR_EACH (writer, runnable->writers) {
+        writer->runs_functions = runnable->analysis.runs_functions;
         if (!writer_prepare(cx, writer, stand_ins))
             return NULL;
         runnable->locks_rows |=
@@ -55,11 +56,12 @@ static Runnable *assemble(Context *cx, Runnable *runnable, Query *select)
     return runnable;
 }
 
-static Runnable *analyze(Context *cx, const Plan *parsed, TypeList parameters, bool infer_parameters)
+static Runnable *analyze(Context *cx, const Plan *parsed, Analysis analysis)
 {
-    parameters =
-        (TypeList){arena_copy(cx->arena, parameters.items, parameters.count * sizeof(Type *)), parameters.count};
-    Runnable *runnable = MAKE(cx->arena, Runnable, .analysis = {parameters, infer_parameters});
+    TypeList declared = analysis.parameters;
+    analysis.parameters =
+        (TypeList){arena_copy(cx->arena, declared.items, declared.count * sizeof(Type *)), declared.count};
+    Runnable *runnable = MAKE(cx->arena, Runnable, .analysis = analysis);
     if (plan_is_unresolved_write(parsed)) {
         runnable->write = analyze_write(cx, &runnable->analysis, parsed);
         return runnable->write ? assemble(cx, runnable, NULL) : NULL;
@@ -68,10 +70,15 @@ static Runnable *analyze(Context *cx, const Plan *parsed, TypeList parameters, b
     return query_analyzed(cx, select) ? assemble(cx, runnable, select) : NULL;
 }
 
+Runnable *runnable_analyze_with(Context *cx, const Plan *parsed, Analysis analysis)
+{
+    Runnable *runnable = analyze(cx, parsed, analysis);
+    return runnable && check_privileges(cx, &runnable->analysis) ? runnable : NULL;
+}
+
 Runnable *runnable_analyze(Context *cx, const Plan *parsed, TypeList parameters, bool infer_parameters)
 {
-    Runnable *runnable = analyze(cx, parsed, parameters, infer_parameters);
-    return runnable && check_privileges(cx, &runnable->analysis) ? runnable : NULL;
+    return runnable_analyze_with(cx, parsed, (Analysis){parameters, infer_parameters});
 }
 
 Runnable *runnable_load(Context *cx, const CatalogEntry *table, const int *columns, const Plan *rows)
@@ -90,7 +97,7 @@ const Plan *parse_query(Context *cx, const char *sql)
 Runnable *runnable_from_sql(Context *cx, const char *sql, TypeList parameters)
 {
     const Plan *parsed = parse_query(cx, sql);
-    Runnable *runnable = parsed ? analyze(cx, parsed, parameters, false) : NULL;
+    Runnable *runnable = parsed ? analyze(cx, parsed, (Analysis){parameters}) : NULL;
     cx->error.position = 0;
     return runnable;
 }
@@ -102,7 +109,7 @@ const Plan *parse_whole_relation(Context *cx, const CatalogEntry *relation)
 
 bool runnable_has_effects(const Runnable *runnable)
 {
-    return runnable->writers.count > 0 || runnable->locks_rows;
+    return runnable->writers.count > 0 || runnable->locks_rows || runnable->analysis.runs_functions;
 }
 
 bool runnable_write(Context *cx, Runnable *runnable, const ExecutionOptions *options, uint64_t *count)

@@ -17,6 +17,7 @@ typedef struct Runnable {
 
 /* Also checks privileges. It lives in cx->arena. NULL after an error. */
 Runnable *runnable_analyze(Context *cx, const Plan *parsed, TypeList parameters, bool infer_parameters);
+Runnable *runnable_analyze_with(Context *cx, const Plan *parsed, Analysis analysis);
 /* An INSERT of the rows of a resolved plan into these columns of a table. */
 Runnable *runnable_load(Context *cx, const CatalogEntry *table, const int *columns, const Plan *rows);
 /* A statement of the engine's own making, which needs no privileges. */

@@ -225,6 +225,9 @@ static bool apply(Context *cx, const Writer *writer, SlotMasks removed, SegmentL
     written->after = written->before;
     if (written->count == 0)
         return true;
+    if (writer->runs_functions && snapshot_table(cx->transaction->work.view, table->oid) != written->before)
+        return fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED,
+                    "a function cannot change table \"%s\" while the statement that calls it does", table->name);
     Uniqueness *uniqueness = NEW_ARRAY(cx->arena, Uniqueness, table->indexes.count);
     for (size_t i = 0; i < table->indexes.count; i++)
         uniqueness[i] = uniqueness_of(cx, writer, i, written->assigned);

@@ -8,6 +8,7 @@ typedef struct Writer {
     const TableRules *rules;
     Query changes, conflict_changes, returning;
     StandIn *conflicts, *written, *result;
+    bool runs_functions; /* its plans may write too */
 } Writer;
 
 /* What a run did, for the constraints that are checked when the statement ends. */

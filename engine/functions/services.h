@@ -2,6 +2,7 @@
 #pragma once
 #include "engine/types/type.h"
 
+struct Call;
 typedef LIST(const char *) SchemaNames;
 
 /* One row of pg_settings. */
@@ -56,6 +57,8 @@ typedef struct SessionServices {
 
     /* Only VOLATILE functions may call the rest. */
     bool (*set_setting)(Context *cx, const char *name, const char *value, bool local); /* a NULL value resets */
+    /* A RowFunction that runs the body of the SQL function whose entry is call->function->data. */
+    bool (*call_function)(struct Call *call, const Value *args, Value *result);
     bool (*interrupt_session)(Context *cx, int32_t id, InterruptReason reason, bool *found);
     struct SequenceMemory *sequences; /* catalog/: what currval() and lastval() answer */
     struct Random *random;            /* functions/numbers/random.h */

@@ -1,5 +1,6 @@
 /* A session's life, its errors, and simple queries. */
 #include "engine/catalog/privileges.h"
+#include "engine/commands/function_calls.h"
 #include "engine/functions/registry.h"
 #include "engine/session/portal.h"
 #include "engine/types/utf8.h"
@@ -209,6 +210,7 @@ Session *session_open(Context *cx, Database *database, const SessionOptions *opt
                                           .list_prepared = prepared_list,
                                           .list_cursors = portals_list,
                                           .set_setting = session_set_setting,
+                                          .call_function = function_call,
                                           .interrupt_session = activity_interrupt,
                                           .sequences = &session->sequences,
                                           .random = &session->random};

@@ -58,3 +58,42 @@ SELECT bool_and(equals_itself(random())) FROM generate_series(1, 50);
 CREATE FUNCTION wrong() RETURNS int LANGUAGE sql AS 'SELECT now()';
 
 CREATE FUNCTION wrong() RETURNS int LANGUAGE sql AS 'SELECT 1, 2';
+
+CREATE FUNCTION wrong() RETURNS int LANGUAGE sql AS 'DELETE FROM crate';
+
+-- A body that recurses, writes or has several statements runs for each row.
+CREATE FUNCTION digits(n int) RETURNS int LANGUAGE sql AS 'SELECT CASE WHEN n < 10 THEN 1 ELSE 1 + digits(n / 10) END';
+
+SELECT digits(n) FROM (VALUES (7), (12345), (99)) v (n);
+
+CREATE FUNCTION endless(n int) RETURNS int LANGUAGE sql AS 'SELECT endless(n)';
+
+SELECT endless(1);
+
+CREATE FUNCTION deliver(what text, weight int) RETURNS bigint LANGUAGE sql
+    AS 'INSERT INTO crate SELECT max(id) + 1, what, weight FROM crate; SELECT count(*) FROM crate';
+
+SELECT id, deliver(fruit, id) FROM crate ORDER BY id;
+
+CREATE FUNCTION sell(what text) RETURNS SETOF crate LANGUAGE sql AS 'DELETE FROM crate WHERE fruit = what RETURNING *';
+
+SELECT * FROM sell('plum');
+
+CREATE FUNCTION weigh(int, int) RETURNS void LANGUAGE sql AS 'UPDATE crate SET kg = $2 WHERE id = $1';
+
+SELECT weigh(1, 20), weigh(1, 30);
+
+-- What it wrote goes with a statement that fails.
+SELECT weigh(id, 10 / (6 - id)) FROM crate;
+
+CREATE TABLE receipt AS SELECT deliver('fig', 1) AS crates;
+
+INSERT INTO receipt VALUES (deliver('fig', 2)) RETURNING *;
+
+SELECT * FROM crate;
+
+SELECT stock(unnest(ARRAY['fig', 'pear']));
+
+CREATE FUNCTION sneak() RETURNS int STABLE LANGUAGE sql AS 'DELETE FROM crate RETURNING id';
+
+SELECT sneak();
