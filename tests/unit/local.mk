@@ -5,6 +5,7 @@ tests_unit_run_DEPENDENCIES = libapi.a libprotocol.a libengine.a
 tests_unit_run_SOURCES = \
 	tests/unit/analyzer_test.c \
 	tests/unit/base_test.c \
+	tests/unit/codegen_test.c \
 	tests/unit/copy_test.c \
 	tests/unit/csv_test.c \
 	tests/unit/durability_test.c \
@@ -31,4 +32,5 @@ tests_unit_run_SOURCES = \
 	tests/unit/sql.c \
 	tests/unit/sql.h \
 	tests/unit/storage_test.c \
+	tests/unit/string_kernels_test.c \
 	tests/unit/vector_test.c

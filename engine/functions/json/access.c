@@ -215,45 +215,49 @@ static const bool no = false, yes = true;
 static const Listing elements = {JSON_ARRAY, true}, members = {JSON_OBJECT, true}, keys = {JSON_OBJECT, false};
 static const SetFunction listed_items = {list_items, row_list_next};
 
-/* Reading json fails on escapes that text cannot hold. */
-#define FLAGS_json STRICT
-#define FLAGS_jsonb TOTAL
-#define WITH_TEXT_FORM(T, name, arg, flags, row, operator)                                \
-    {#T name, {&type_##T, arg}, &type_##T, flags, row, .symbol = operator},               \
-    {                                                                                     \
-#T name "_text", {&type_##T, arg }, &type_text, flags, row, .symbol = operator">" \
-    }
-#define OUT(...) .outputs = ((const Field[]){__VA_ARGS__, {NULL}})
-#define ELEMENTS(T, suffix, V)                                                                                 \
-    {                                                                                                          \
-#T "_array_elements" suffix, {&type_##T }, &type_##V, STRICT, .set = &listed_items, .data = &elements, \
-                                                                      OUT({"value", &type_##V, NO_TYPMOD})     \
-    }
-#define EACH(T, suffix, V)                                                                       \
-    {                                                                                            \
-#T "_each" suffix, {&type_##T }, &type_record, STRICT,                                   \
-                            .set = &listed_items, .data = &members,                              \
-                            OUT({"key", &type_text, NO_TYPMOD}, {"value", &type_##V, NO_TYPMOD}) \
-    }
-#define IS_JSON(T)                                                                            \
-    {                                                                                         \
-        "is_json", {&type_##T, &type_text, &type_bool}, &type_bool, TOTAL | INTERNAL, is_json \
-    }
-#define READERS(T)                                                                                                     \
-    WITH_TEXT_FORM(T, "_object_field", &type_text, FLAGS_##T, object_field, "->"),                                     \
-        WITH_TEXT_FORM(T, "_array_element", &type_int4, FLAGS_##T, array_element, "->"),                               \
-        WITH_TEXT_FORM(T, "_extract_path_op", &type_text_array, FLAGS_##T, extract_path, "#>"),                        \
-        {#T "_extract_path", {&type_##T, &type_text}, &type_##T, FLAGS_##T | VARIADIC, extract_path},                  \
-        {#T "_extract_path_text", {&type_##T, &type_text}, &type_text, FLAGS_##T | VARIADIC, extract_path},            \
-        {#T "_typeof", {&type_##T}, &type_text, TOTAL, type_of},                                                       \
-        {#T "_array_length", {&type_##T}, &type_int4, STRICT, array_length},                                           \
-        {#T "_object_keys", {&type_##T}, &type_text, STRICT, .set = &listed_items, .data = &keys}, ELEMENTS(T, "", T), \
-        ELEMENTS(T, "_text", text), EACH(T, "", T), EACH(T, "_text", text), IS_JSON(T)
+static const Field json_pair[] = {{"key", &type_text, NO_TYPMOD}, {"value", &type_json, NO_TYPMOD}, {NULL}};
+static const Field jsonb_pair[] = {{"key", &type_text, NO_TYPMOD}, {"value", &type_jsonb, NO_TYPMOD}, {NULL}};
+static const Field text_pair[] = {{"key", &type_text, NO_TYPMOD}, {"value", &type_text, NO_TYPMOD}, {NULL}};
 
+#define ELEMENTS(pair) .set = &listed_items, .data = &elements, .outputs = (pair) + 1
+#define MEMBERS(pair) .set = &listed_items, .data = &members, .outputs = (pair)
+
+/* Reading json, unlike jsonb, fails on escapes that text cannot hold. */
 static const Function functions[] = {
-    FOR_BOTH(READERS),
-    IS_JSON(text),
-    IS_JSON(bytea),
+    {"json_object_field", {&type_json, &type_text}, &type_json, STRICT, object_field, .symbol = "->"},
+    {"json_object_field_text", {&type_json, &type_text}, &type_text, STRICT, object_field, .symbol = "->>"},
+    {"json_array_element", {&type_json, &type_int4}, &type_json, STRICT, array_element, .symbol = "->"},
+    {"json_array_element_text", {&type_json, &type_int4}, &type_text, STRICT, array_element, .symbol = "->>"},
+    {"json_path_op", {&type_json, &type_text_array}, &type_json, STRICT, extract_path, .symbol = "#>"},
+    {"json_path_text_op", {&type_json, &type_text_array}, &type_text, STRICT, extract_path, .symbol = "#>>"},
+    {"json_extract_path", {&type_json, &type_text}, &type_json, STRICT | VARIADIC, extract_path},
+    {"json_extract_path_text", {&type_json, &type_text}, &type_text, STRICT | VARIADIC, extract_path},
+    {"json_typeof", {&type_json}, &type_text, TOTAL, type_of},
+    {"json_array_length", {&type_json}, &type_int4, STRICT, array_length},
+    {"json_object_keys", {&type_json}, &type_text, STRICT, .set = &listed_items, .data = &keys},
+    {"json_array_elements", {&type_json}, &type_json, STRICT, ELEMENTS(json_pair)},
+    {"json_array_elements_text", {&type_json}, &type_text, STRICT, ELEMENTS(text_pair)},
+    {"json_each", {&type_json}, &type_record, STRICT, MEMBERS(json_pair)},
+    {"json_each_text", {&type_json}, &type_record, STRICT, MEMBERS(text_pair)},
+    {"jsonb_object_field", {&type_jsonb, &type_text}, &type_jsonb, TOTAL, object_field, .symbol = "->"},
+    {"jsonb_object_field_text", {&type_jsonb, &type_text}, &type_text, TOTAL, object_field, .symbol = "->>"},
+    {"jsonb_array_element", {&type_jsonb, &type_int4}, &type_jsonb, TOTAL, array_element, .symbol = "->"},
+    {"jsonb_array_element_text", {&type_jsonb, &type_int4}, &type_text, TOTAL, array_element, .symbol = "->>"},
+    {"jsonb_path_op", {&type_jsonb, &type_text_array}, &type_jsonb, TOTAL, extract_path, .symbol = "#>"},
+    {"jsonb_path_text_op", {&type_jsonb, &type_text_array}, &type_text, TOTAL, extract_path, .symbol = "#>>"},
+    {"jsonb_extract_path", {&type_jsonb, &type_text}, &type_jsonb, TOTAL | VARIADIC, extract_path},
+    {"jsonb_extract_path_text", {&type_jsonb, &type_text}, &type_text, TOTAL | VARIADIC, extract_path},
+    {"jsonb_typeof", {&type_jsonb}, &type_text, TOTAL, type_of},
+    {"jsonb_array_length", {&type_jsonb}, &type_int4, STRICT, array_length},
+    {"jsonb_object_keys", {&type_jsonb}, &type_text, STRICT, .set = &listed_items, .data = &keys},
+    {"jsonb_array_elements", {&type_jsonb}, &type_jsonb, STRICT, ELEMENTS(jsonb_pair)},
+    {"jsonb_array_elements_text", {&type_jsonb}, &type_text, STRICT, ELEMENTS(text_pair)},
+    {"jsonb_each", {&type_jsonb}, &type_record, STRICT, MEMBERS(jsonb_pair)},
+    {"jsonb_each_text", {&type_jsonb}, &type_record, STRICT, MEMBERS(text_pair)},
+    {"is_json", {&type_json, &type_text, &type_bool}, &type_bool, TOTAL | INTERNAL, is_json},
+    {"is_json", {&type_jsonb, &type_text, &type_bool}, &type_bool, TOTAL | INTERNAL, is_json},
+    {"is_json", {&type_text, &type_text, &type_bool}, &type_bool, TOTAL | INTERNAL, is_json},
+    {"is_json", {&type_bytea, &type_text, &type_bool}, &type_bool, TOTAL | INTERNAL, is_json},
     {"jsonb_exists", {&type_jsonb, &type_text}, &type_bool, TOTAL, exists, .symbol = "?"},
     {"jsonb_exists_any", {&type_jsonb, &type_text_array}, &type_bool, TOTAL, exists_among, .symbol = "?|", .data = &no},
     {"jsonb_exists_all",
@@ -268,20 +272,28 @@ static const Function functions[] = {
     {"jsonb_pretty", {&type_jsonb}, &type_text, STRICT, to_spelled, .data = &yes},
 };
 
-#define CAST(from, to, context, ...)                              \
-    {                                                             \
-        &type_##from, &type_##to, context, &(const Function)      \
-        {                                                         \
-#to, {&type_##from }, &type_##to, STRICT, __VA_ARGS__ \
-        }                                                         \
-    }
+static const Function conversions[] = {
+    {"jsonb", {&type_json}, &type_jsonb, STRICT, to_binary},
+    {"json", {&type_jsonb}, &type_json, STRICT, to_spelled, .data = &no},
+    {"bool", {&type_jsonb}, &type_bool, STRICT, to_scalar},
+    {"numeric", {&type_jsonb}, &type_numeric, STRICT, to_scalar},
+    {"int2", {&type_jsonb}, &type_int2, STRICT, to_scalar},
+    {"int4", {&type_jsonb}, &type_int4, STRICT, to_scalar},
+    {"int8", {&type_jsonb}, &type_int8, STRICT, to_scalar},
+    {"float4", {&type_jsonb}, &type_float4, STRICT, to_scalar},
+    {"float8", {&type_jsonb}, &type_float8, STRICT, to_scalar},
+};
 
 static const Cast casts[] = {
-    CAST(json, jsonb, CAST_ASSIGNMENT, to_binary), CAST(jsonb, json, CAST_ASSIGNMENT, to_spelled, .data = &no),
-    CAST(jsonb, bool, CAST_EXPLICIT, to_scalar),   CAST(jsonb, numeric, CAST_EXPLICIT, to_scalar),
-    CAST(jsonb, int2, CAST_EXPLICIT, to_scalar),   CAST(jsonb, int4, CAST_EXPLICIT, to_scalar),
-    CAST(jsonb, int8, CAST_EXPLICIT, to_scalar),   CAST(jsonb, float4, CAST_EXPLICIT, to_scalar),
-    CAST(jsonb, float8, CAST_EXPLICIT, to_scalar),
+    {&type_json, &type_jsonb, CAST_ASSIGNMENT, &conversions[0]},
+    {&type_jsonb, &type_json, CAST_ASSIGNMENT, &conversions[1]},
+    {&type_jsonb, &type_bool, CAST_EXPLICIT, &conversions[2]},
+    {&type_jsonb, &type_numeric, CAST_EXPLICIT, &conversions[3]},
+    {&type_jsonb, &type_int2, CAST_EXPLICIT, &conversions[4]},
+    {&type_jsonb, &type_int4, CAST_EXPLICIT, &conversions[5]},
+    {&type_jsonb, &type_int8, CAST_EXPLICIT, &conversions[6]},
+    {&type_jsonb, &type_float4, CAST_EXPLICIT, &conversions[7]},
+    {&type_jsonb, &type_float8, CAST_EXPLICIT, &conversions[8]},
 };
 
 const FunctionFamily json_access_family = {"Reading JSON", FAMILY_FUNCTIONS(functions), FAMILY_CASTS(casts)};

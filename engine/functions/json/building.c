@@ -222,29 +222,35 @@ static const Aggregate collector = {sizeof(Collected), collect, merge_collected,
 static const BuildRules plain = {0}, strict = {.skips_nulls = true}, unique = {.unique_keys = true},
                         unique_strict = {true, true}, by_clauses = {.from_arguments = true};
 
-#define BUILD(T, name, row)                                                                \
-    {#T "_build_" name, {NULL}, &type_##T, STABLE, row, .data = &plain},                   \
-    {                                                                                      \
-#T "_build_" name, {&type_any }, &type_##T, STABLE | VARIADIC, row, .data = &plain \
-    }
-#define ARRAY_AGG(T, suffix, rules)                                                                       \
-    {                                                                                                     \
-#T "_agg" suffix, {&type_anyelement }, &type_##T, STABLE, .aggregate = &collector, .data = &rules \
-    }
-#define OBJECT_AGG(T, suffix, rules)                                                                                 \
-    {                                                                                                                \
-#T "_object_agg" suffix, {&type_any, &type_any }, &type_##T, STABLE, .aggregate = &collector, .data = &rules \
-    }
-#define BUILDERS(T)                                                                                  \
-    {"to_" #T, {&type_anyelement}, &type_##T, STABLE | STRICT, to_json},                             \
-        {#T "_object", {&type_text_array}, &type_##T, STRICT, object_of_arrays},                     \
-        {#T "_object", {&type_text_array, &type_text_array}, &type_##T, STRICT, object_of_arrays},   \
-        BUILD(T, "array", build_array), BUILD(T, "object", build_object), ARRAY_AGG(T, "", plain),   \
-        ARRAY_AGG(T, "_strict", strict), OBJECT_AGG(T, "", plain), OBJECT_AGG(T, "_strict", strict), \
-        OBJECT_AGG(T, "_unique", unique), OBJECT_AGG(T, "_unique_strict", unique_strict)
+#define COLLECTS(rules) .aggregate = &collector, .data = &(rules)
 
 static const Function functions[] = {
-    FOR_BOTH(BUILDERS),
+    {"to_json", {&type_anyelement}, &type_json, STABLE | STRICT, to_json},
+    {"json_object", {&type_text_array}, &type_json, STRICT, object_of_arrays},
+    {"json_object", {&type_text_array, &type_text_array}, &type_json, STRICT, object_of_arrays},
+    {"json_build_array", {NULL}, &type_json, STABLE, build_array, .data = &plain},
+    {"json_build_array", {&type_any}, &type_json, STABLE | VARIADIC, build_array, .data = &plain},
+    {"json_build_object", {NULL}, &type_json, STABLE, build_object, .data = &plain},
+    {"json_build_object", {&type_any}, &type_json, STABLE | VARIADIC, build_object, .data = &plain},
+    {"json_agg", {&type_anyelement}, &type_json, STABLE, COLLECTS(plain)},
+    {"json_agg_strict", {&type_anyelement}, &type_json, STABLE, COLLECTS(strict)},
+    {"json_object_agg", {&type_any, &type_any}, &type_json, STABLE, COLLECTS(plain)},
+    {"json_object_agg_strict", {&type_any, &type_any}, &type_json, STABLE, COLLECTS(strict)},
+    {"json_object_agg_unique", {&type_any, &type_any}, &type_json, STABLE, COLLECTS(unique)},
+    {"json_object_agg_unique_strict", {&type_any, &type_any}, &type_json, STABLE, COLLECTS(unique_strict)},
+    {"to_jsonb", {&type_anyelement}, &type_jsonb, STABLE | STRICT, to_json},
+    {"jsonb_object", {&type_text_array}, &type_jsonb, STRICT, object_of_arrays},
+    {"jsonb_object", {&type_text_array, &type_text_array}, &type_jsonb, STRICT, object_of_arrays},
+    {"jsonb_build_array", {NULL}, &type_jsonb, STABLE, build_array, .data = &plain},
+    {"jsonb_build_array", {&type_any}, &type_jsonb, STABLE | VARIADIC, build_array, .data = &plain},
+    {"jsonb_build_object", {NULL}, &type_jsonb, STABLE, build_object, .data = &plain},
+    {"jsonb_build_object", {&type_any}, &type_jsonb, STABLE | VARIADIC, build_object, .data = &plain},
+    {"jsonb_agg", {&type_anyelement}, &type_jsonb, STABLE, COLLECTS(plain)},
+    {"jsonb_agg_strict", {&type_anyelement}, &type_jsonb, STABLE, COLLECTS(strict)},
+    {"jsonb_object_agg", {&type_any, &type_any}, &type_jsonb, STABLE, COLLECTS(plain)},
+    {"jsonb_object_agg_strict", {&type_any, &type_any}, &type_jsonb, STABLE, COLLECTS(strict)},
+    {"jsonb_object_agg_unique", {&type_any, &type_any}, &type_jsonb, STABLE, COLLECTS(unique)},
+    {"jsonb_object_agg_unique_strict", {&type_any, &type_any}, &type_jsonb, STABLE, COLLECTS(unique_strict)},
     {"json_constructed_array", {&type_any}, &type_json, STABLE | VARIADIC | INTERNAL, build_array, .data = &by_clauses},
     {"json_constructed_object",
      {&type_any},

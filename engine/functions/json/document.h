@@ -66,7 +66,6 @@ static inline bool json_as(Context *cx, const Type *wanted, Json json, Datum *re
 /* The call's builder, empty. It takes over call->memo. */
 JsonbBuilder *call_builder(Call *call);
 
-/* Rows of the registry for json and for jsonb: ROW is given the name of each type. */
-#define FOR_BOTH(ROW) ROW(json), ROW(jsonb)
+/* For rows of the registry. */
 #define ARG_NAMES(...) .arg_names = ((const char *const[]){__VA_ARGS__})
 #define DEFAULTS(...) .defaults = ((const char *const[]){__VA_ARGS__, NULL})

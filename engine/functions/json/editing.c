@@ -268,11 +268,6 @@ static bool strip_nulls(Call *call, const Value *args, Value *result)
            (json.binary ? json_to_jsonb(call->cx, buffer_text(&out), result) : return_buffer(call, &out, result));
 }
 
-#define STRIP_NULLS(T)                                                                \
-    {                                                                                 \
-#T "_strip_nulls", {&type_##T, &type_bool }, &type_##T, STRICT, strip_nulls,  \
-                            ARG_NAMES("target", "strip_in_arrays"), DEFAULTS("false") \
-    }
 #define DOCUMENT_PATH_VALUE &type_jsonb, &type_text_array, &type_jsonb
 
 static const Function functions[] = {
@@ -303,7 +298,20 @@ static const Function functions[] = {
      ARG_NAMES("jsonb_in", "path", "replacement", "insert_after"),
      DEFAULTS("false")},
     {"jsonb_assign", {DOCUMENT_PATH_VALUE}, &type_jsonb, INTERNAL, assign},
-    FOR_BOTH(STRIP_NULLS),
+    {"json_strip_nulls",
+     {&type_json, &type_bool},
+     &type_json,
+     STRICT,
+     strip_nulls,
+     ARG_NAMES("target", "strip_in_arrays"),
+     DEFAULTS("false")},
+    {"jsonb_strip_nulls",
+     {&type_jsonb, &type_bool},
+     &type_jsonb,
+     STRICT,
+     strip_nulls,
+     ARG_NAMES("target", "strip_in_arrays"),
+     DEFAULTS("false")},
 };
 
 const FunctionFamily json_editing_family = {"Changing JSON", FAMILY_FUNCTIONS(functions)};

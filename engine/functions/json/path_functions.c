@@ -143,30 +143,31 @@ static bool standard_query(Call *call, const Value *args, Value *result)
 
 static const SetFunction queried_items = {query, row_list_next};
 
-#define WITH_PATH(name, result, flags, ...)                                                                \
-    {                                                                                                      \
-        name, {&type_jsonb, &type_jsonpath, &type_jsonb, &type_bool}, result, STRICT | flags, __VA_ARGS__, \
-            ARG_NAMES("target", "path", "vars", "silent"), DEFAULTS("{}", "false")                         \
-    }
-#define PATH_FUNCTION(name, result, ...)                           \
-    WITH_PATH("jsonb_path_" name, result, IMMUTABLE, __VA_ARGS__), \
-        WITH_PATH("jsonb_path_" name "_tz", result, STABLE, __VA_ARGS__)
-#define STANDARD(name, kind)                                                                           \
-    {                                                                                                  \
-        name, {&type_jsonb, &type_jsonpath, &type_jsonb,      &type_text,                              \
-               &type_bool,  &type_bool,     &type_anyelement, &type_any},                              \
-            &type_anyelement, STABLE | INTERNAL | VARIADIC, standard_query, .data = &(const QueryKind) \
-        {                                                                                              \
-            kind                                                                                       \
-        }                                                                                              \
-    }
+static const QueryKind query_kinds[] = {QUERY_EXISTS, QUERY_VALUE, QUERY_JSON};
+
+#define PATH_TYPES &type_jsonb, &type_jsonpath, &type_jsonb, &type_bool
+#define PATH_NAMES ARG_NAMES("target", "path", "vars", "silent"), DEFAULTS("{}", "false")
+#define STANDARD_TYPES \
+    &type_jsonb, &type_jsonpath, &type_jsonb, &type_text, &type_bool, &type_bool, &type_anyelement, &type_any
+#define STANDARD(kind) STABLE | INTERNAL | VARIADIC, standard_query, .data = &query_kinds[kind]
 
 static const Function functions[] = {
-    PATH_FUNCTION("exists", &type_bool, path_exists, .data = &wants_first_only),
-    PATH_FUNCTION("match", &type_bool, path_match),
-    PATH_FUNCTION("query", &type_jsonb, .set = &queried_items),
-    PATH_FUNCTION("query_array", &type_jsonb, query_array),
-    PATH_FUNCTION("query_first", &type_jsonb, query_first),
+    {"jsonb_path_exists", {PATH_TYPES}, &type_bool, STRICT, path_exists, .data = &wants_first_only, PATH_NAMES},
+    {"jsonb_path_match", {PATH_TYPES}, &type_bool, STRICT, path_match, PATH_NAMES},
+    {"jsonb_path_query", {PATH_TYPES}, &type_jsonb, STRICT, .set = &queried_items, PATH_NAMES},
+    {"jsonb_path_query_array", {PATH_TYPES}, &type_jsonb, STRICT, query_array, PATH_NAMES},
+    {"jsonb_path_query_first", {PATH_TYPES}, &type_jsonb, STRICT, query_first, PATH_NAMES},
+    {"jsonb_path_exists_tz",
+     {PATH_TYPES},
+     &type_bool,
+     STABLE | STRICT,
+     path_exists,
+     .data = &wants_first_only,
+     PATH_NAMES},
+    {"jsonb_path_match_tz", {PATH_TYPES}, &type_bool, STABLE | STRICT, path_match, PATH_NAMES},
+    {"jsonb_path_query_tz", {PATH_TYPES}, &type_jsonb, STABLE | STRICT, .set = &queried_items, PATH_NAMES},
+    {"jsonb_path_query_array_tz", {PATH_TYPES}, &type_jsonb, STABLE | STRICT, query_array, PATH_NAMES},
+    {"jsonb_path_query_first_tz", {PATH_TYPES}, &type_jsonb, STABLE | STRICT, query_first, PATH_NAMES},
     {"jsonb_path_exists_opr",
      {&type_jsonb, &type_jsonpath},
      &type_bool,
@@ -175,9 +176,9 @@ static const Function functions[] = {
      .symbol = "@?",
      .data = &wants_first_only},
     {"jsonb_path_match_opr", {&type_jsonb, &type_jsonpath}, &type_bool, STRICT, path_match, .symbol = "@@"},
-    STANDARD("json_exists", QUERY_EXISTS),
-    STANDARD("json_value", QUERY_VALUE),
-    STANDARD("json_query", QUERY_JSON),
+    {"json_exists", {STANDARD_TYPES}, &type_anyelement, STANDARD(QUERY_EXISTS)},
+    {"json_value", {STANDARD_TYPES}, &type_anyelement, STANDARD(QUERY_VALUE)},
+    {"json_query", {STANDARD_TYPES}, &type_anyelement, STANDARD(QUERY_JSON)},
 };
 
 const FunctionFamily json_path_family = {"JSON paths", FAMILY_FUNCTIONS(functions)};

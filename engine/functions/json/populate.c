@@ -146,16 +146,15 @@ static void *to_recordset(Call *call, const Value *args)
 
 static const SetFunction records = {to_recordset, row_list_next};
 
-#define RECORD_READERS(T)                                                                                   \
-    {#T "_to_record", {&type_##T}, &type_record, STABLE | STRICT, to_record},                               \
-        {#T "_to_recordset", {&type_##T}, &type_record, STABLE, .set = &records},                           \
-        {#T "_populate_record", {&type_anyelement, &type_##T}, &type_anyelement, STABLE, to_record},        \
-    {                                                                                                       \
-#T "_populate_recordset", {&type_anyelement, &type_##T }, &type_anyelement, STABLE, .set = &records \
-    }
-
 static const Function functions[] = {
-    FOR_BOTH(RECORD_READERS),
+    {"json_to_record", {&type_json}, &type_record, STABLE | STRICT, to_record},
+    {"json_to_recordset", {&type_json}, &type_record, STABLE, .set = &records},
+    {"json_populate_record", {&type_anyelement, &type_json}, &type_anyelement, STABLE, to_record},
+    {"json_populate_recordset", {&type_anyelement, &type_json}, &type_anyelement, STABLE, .set = &records},
+    {"jsonb_to_record", {&type_jsonb}, &type_record, STABLE | STRICT, to_record},
+    {"jsonb_to_recordset", {&type_jsonb}, &type_record, STABLE, .set = &records},
+    {"jsonb_populate_record", {&type_anyelement, &type_jsonb}, &type_anyelement, STABLE, to_record},
+    {"jsonb_populate_recordset", {&type_anyelement, &type_jsonb}, &type_anyelement, STABLE, .set = &records},
     {"jsonb_populate_record_valid", {&type_anyelement, &type_jsonb}, &type_bool, STABLE, is_valid_record},
 };
 

@@ -263,14 +263,7 @@ static bool size_bytes(Call *call, const Value *args, Value *result)
            (numeric_to_int(size, &result->integer) || fail_out_of_range(call->cx, &type_int8));
 }
 
-#define TO_BASE(name, bits)                                                            \
-    {name, {&type_int4}, &type_text, TOTAL, to_base, .data = &(const unsigned){bits}}, \
-    {                                                                                  \
-        name, {&type_int8}, &type_text, TOTAL, to_base, .data = &(const unsigned)      \
-        {                                                                              \
-            bits                                                                       \
-        }                                                                              \
-    }
+static const unsigned binary_digit = 1, octal_digit = 3, hex_digit = 4;
 
 static const Function functions[] = {
     {"format", {&type_text}, &type_text, STABLE, format_text},
@@ -287,9 +280,12 @@ static const Function functions[] = {
      parse_ident,
      .arg_names = (const char *const[]){"str", "strict"},
      .defaults = (const char *const[]){"true", NULL}},
-    TO_BASE("to_bin", 1),
-    TO_BASE("to_oct", 3),
-    TO_BASE("to_hex", 4),
+    {"to_bin", {&type_int4}, &type_text, TOTAL, to_base, .data = &binary_digit},
+    {"to_bin", {&type_int8}, &type_text, TOTAL, to_base, .data = &binary_digit},
+    {"to_oct", {&type_int4}, &type_text, TOTAL, to_base, .data = &octal_digit},
+    {"to_oct", {&type_int8}, &type_text, TOTAL, to_base, .data = &octal_digit},
+    {"to_hex", {&type_int4}, &type_text, TOTAL, to_base, .data = &hex_digit},
+    {"to_hex", {&type_int8}, &type_text, TOTAL, to_base, .data = &hex_digit},
     {"pg_size_pretty", {&type_int8}, &type_text, STRICT, size_pretty},
     {"pg_size_pretty", {&type_numeric}, &type_text, STRICT, size_pretty},
     {"pg_size_bytes", {&type_text}, &type_int8, STRICT, size_bytes},

@@ -170,17 +170,13 @@ static bool sort_key(Call *call, const Value *args, Value *result)
     return return_text(collation_key(call->cx->arena, call->collation, args[0].text), result);
 }
 
-#define CASE_FUNCTION(name, wanted)                                                 \
-    name, {&type_text}, &type_text, TOTAL, change_case, .data = &(const LetterCase) \
-    {                                                                               \
-        wanted                                                                      \
-    }
+static const LetterCase lower = CASE_LOWER, upper = CASE_UPPER, title = CASE_TITLE, fold = CASE_FOLD;
 
 static const Function functions[] = {
-    {CASE_FUNCTION("lower", CASE_LOWER), .kernel = change_case_kernel},
-    {CASE_FUNCTION("upper", CASE_UPPER), .kernel = change_case_kernel},
-    {CASE_FUNCTION("casefold", CASE_FOLD), .kernel = change_case_kernel},
-    {CASE_FUNCTION("initcap", CASE_TITLE)},
+    {"lower", {&type_text}, &type_text, TOTAL, change_case, .kernel = change_case_kernel, .data = &lower},
+    {"upper", {&type_text}, &type_text, TOTAL, change_case, .kernel = change_case_kernel, .data = &upper},
+    {"casefold", {&type_text}, &type_text, TOTAL, change_case, .kernel = change_case_kernel, .data = &fold},
+    {"initcap", {&type_text}, &type_text, TOTAL, change_case, .data = &title},
     {"collation_key", {&type_text}, &type_bytea, TOTAL | INTERNAL, sort_key},
 };
 

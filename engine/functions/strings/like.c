@@ -209,23 +209,25 @@ static bool like_escape(Call *call, const Value *args, Value *result)
 static const LikeVariant plain = {0}, negated = {.negated = true}, any_case = {.ignores_case = true},
                          any_case_negated = {.ignores_case = true, .negated = true};
 
-#define LIKE(name, left, right, operator, variant)                                                                \
-    {                                                                                                             \
-        name, {&type_##left, &type_##right}, &type_bool, STRICT, like, .kernel = like_kernel, .symbol = operator, \
-                                                                       .data = & variant                          \
-    }
-#define LIKE_OPERATORS(type)                                                                      \
-    LIKE(#type "like", type, text, "~~", plain), LIKE(#type "nlike", type, text, "!~~", negated), \
-        LIKE(#type "iclike", type, text, "~~*", any_case), LIKE(#type "icnlike", type, text, "!~~*", any_case_negated)
+#define LIKE(variant) &type_bool, STRICT, like, .kernel = like_kernel, .data = &(variant)
 
 static const Function functions[] = {
-    LIKE_OPERATORS(text),
-    LIKE_OPERATORS(bpchar),
-    LIKE_OPERATORS(name),
-    LIKE("bytealike", bytea, bytea, "~~", plain),
-    LIKE("byteanlike", bytea, bytea, "!~~", negated),
-    LIKE("like", text, text, NULL, plain),
-    LIKE("notlike", text, text, NULL, negated),
+    {"textlike", {&type_text, &type_text}, LIKE(plain), .symbol = "~~"},
+    {"textnlike", {&type_text, &type_text}, LIKE(negated), .symbol = "!~~"},
+    {"texticlike", {&type_text, &type_text}, LIKE(any_case), .symbol = "~~*"},
+    {"texticnlike", {&type_text, &type_text}, LIKE(any_case_negated), .symbol = "!~~*"},
+    {"bpcharlike", {&type_bpchar, &type_text}, LIKE(plain), .symbol = "~~"},
+    {"bpcharnlike", {&type_bpchar, &type_text}, LIKE(negated), .symbol = "!~~"},
+    {"bpchariclike", {&type_bpchar, &type_text}, LIKE(any_case), .symbol = "~~*"},
+    {"bpcharicnlike", {&type_bpchar, &type_text}, LIKE(any_case_negated), .symbol = "!~~*"},
+    {"namelike", {&type_name, &type_text}, LIKE(plain), .symbol = "~~"},
+    {"namenlike", {&type_name, &type_text}, LIKE(negated), .symbol = "!~~"},
+    {"nameiclike", {&type_name, &type_text}, LIKE(any_case), .symbol = "~~*"},
+    {"nameicnlike", {&type_name, &type_text}, LIKE(any_case_negated), .symbol = "!~~*"},
+    {"bytealike", {&type_bytea, &type_bytea}, LIKE(plain), .symbol = "~~"},
+    {"byteanlike", {&type_bytea, &type_bytea}, LIKE(negated), .symbol = "!~~"},
+    {"like", {&type_text, &type_text}, LIKE(plain)},
+    {"notlike", {&type_text, &type_text}, LIKE(negated)},
     {"like_escape", {&type_text, &type_text}, &type_text, STRICT, like_escape},
     {"like_escape", {&type_bytea, &type_bytea}, &type_bytea, STRICT, like_escape},
 };

@@ -227,60 +227,37 @@ static void *string_to_table(Call *call, const Value *args)
 
 static const SetFunction table_of_fields = {string_to_table, row_list_next};
 
-#define LENGTH(name, type, unit)                                                                              \
-    {                                                                                                         \
-        name, {&type_##type}, &type_int4, TOTAL, length, .kernel = length_kernel, .data = &(const LengthUnit) \
-        {                                                                                                     \
-            unit                                                                                              \
-        }                                                                                                     \
-    }
-#define PART(name, type, kind)                                                                                        \
-    {                                                                                                                 \
-        name, {&type_##type, &type_int4}, &type_##type, TOTAL, part, .kernel = part_kernel, .data = &(const PartKind) \
-        {                                                                                                             \
-            kind                                                                                                      \
-        }                                                                                                             \
-    }
-#define SUBSTRING(name, type)                                                                               \
-    PART(name, type, PART_TAIL),                                                                            \
-    {                                                                                                       \
-        name, {&type_##type, &type_int4, &type_int4}, &type_##type, STRICT, part, .kernel = part_kernel,    \
-                                                                                  .data = &(const PartKind) \
-        {                                                                                                   \
-            PART_MIDDLE                                                                                     \
-        }                                                                                                   \
-    }
-#define TRIM_ROW(name, type, sides, ...)                                           \
-    {                                                                              \
-        name, {__VA_ARGS__}, &type_##type, TOTAL, trim, .data = &(const TrimSides) \
-        {                                                                          \
-            sides                                                                  \
-        }                                                                          \
-    }
-#define TRIM(name, sides)                                                                         \
-    TRIM_ROW(name, text, sides, &type_text), TRIM_ROW(name, text, sides, &type_text, &type_text), \
-        TRIM_ROW(name, bytea, sides, &type_bytea, &type_bytea)
+static const LengthUnit characters = UNIT_CHARACTERS, octets = UNIT_BYTES, bits = UNIT_BITS;
+static const PartKind tail = PART_TAIL, middle = PART_MIDDLE, leftmost = PART_LEFT, rightmost = PART_RIGHT;
+static const TrimSides at_start = TRIM_START, at_end = TRIM_END, at_both = TRIM_START | TRIM_END;
+
+#define LENGTH_IN(unit) &type_int4, TOTAL, length, .kernel = length_kernel, .data = &(unit)
+#define TAKES(kind) part, .kernel = part_kernel, .data = &(kind)
 
 static const Function functions[] = {
-    LENGTH("length", text, UNIT_CHARACTERS),
-    LENGTH("length", bpchar, UNIT_CHARACTERS),
-    LENGTH("length", bytea, UNIT_BYTES),
-    LENGTH("char_length", text, UNIT_CHARACTERS),
-    LENGTH("char_length", bpchar, UNIT_CHARACTERS),
-    LENGTH("character_length", text, UNIT_CHARACTERS),
-    LENGTH("character_length", bpchar, UNIT_CHARACTERS),
-    LENGTH("textlen", text, UNIT_CHARACTERS),
-    LENGTH("octet_length", text, UNIT_BYTES),
-    LENGTH("octet_length", bpchar, UNIT_BYTES),
-    LENGTH("octet_length", bytea, UNIT_BYTES),
-    {"bit_length", {&type_text}, &type_int4, STRICT, length, .data = &(const LengthUnit){UNIT_BITS}},
-    {"bit_length", {&type_bytea}, &type_int4, STRICT, length, .data = &(const LengthUnit){UNIT_BITS}},
-    SUBSTRING("substring", text),
-    SUBSTRING("substring", bytea),
-    SUBSTRING("substr", text),
-    SUBSTRING("substr", bytea),
-    PART("left", text, PART_LEFT),
-    PART("right", text, PART_RIGHT),
+    {"length", {&type_text}, LENGTH_IN(characters)},
+    {"length", {&type_bpchar}, LENGTH_IN(characters)},
+    {"length", {&type_bytea}, LENGTH_IN(octets)},
+    {"char_length", {&type_text}, LENGTH_IN(characters)},
+    {"char_length", {&type_bpchar}, LENGTH_IN(characters)},
+    {"character_length", {&type_text}, LENGTH_IN(characters)},
+    {"character_length", {&type_bpchar}, LENGTH_IN(characters)},
+    {"textlen", {&type_text}, LENGTH_IN(characters)},
+    {"octet_length", {&type_text}, LENGTH_IN(octets)},
+    {"octet_length", {&type_bpchar}, LENGTH_IN(octets)},
+    {"octet_length", {&type_bytea}, LENGTH_IN(octets)},
+    {"bit_length", {&type_text}, &type_int4, STRICT, length, .data = &bits},
+    {"bit_length", {&type_bytea}, &type_int4, STRICT, length, .data = &bits},
+    {"substring", {&type_text, &type_int4}, &type_text, TOTAL, TAKES(tail)},
+    {"substring", {&type_text, &type_int4, &type_int4}, &type_text, STRICT, TAKES(middle)},
+    {"substring", {&type_bytea, &type_int4}, &type_bytea, TOTAL, TAKES(tail)},
+    {"substring", {&type_bytea, &type_int4, &type_int4}, &type_bytea, STRICT, TAKES(middle)},
+    {"substr", {&type_text, &type_int4}, &type_text, TOTAL, TAKES(tail)},
+    {"substr", {&type_text, &type_int4, &type_int4}, &type_text, STRICT, TAKES(middle)},
+    {"substr", {&type_bytea, &type_int4}, &type_bytea, TOTAL, TAKES(tail)},
+    {"substr", {&type_bytea, &type_int4, &type_int4}, &type_bytea, STRICT, TAKES(middle)},
+    {"left", {&type_text, &type_int4}, &type_text, TOTAL, TAKES(leftmost)},
+    {"right", {&type_text, &type_int4}, &type_text, TOTAL, TAKES(rightmost)},
     {"overlay", {&type_text, &type_text, &type_int4}, &type_text, STRICT, overlay},
     {"overlay", {&type_text, &type_text, &type_int4, &type_int4}, &type_text, STRICT, overlay},
     {"overlay", {&type_bytea, &type_bytea, &type_int4}, &type_bytea, STRICT, overlay},
@@ -289,9 +266,15 @@ static const Function functions[] = {
     {"position", {&type_bytea, &type_bytea}, &type_int4, TOTAL, position},
     {"strpos", {&type_text, &type_text}, &type_int4, TOTAL, position},
     {"starts_with", {&type_text, &type_text}, &type_bool, TOTAL, starts_with, .symbol = "^@"},
-    TRIM("btrim", TRIM_START | TRIM_END),
-    TRIM("ltrim", TRIM_START),
-    TRIM("rtrim", TRIM_END),
+    {"btrim", {&type_text}, &type_text, TOTAL, trim, .data = &at_both},
+    {"btrim", {&type_text, &type_text}, &type_text, TOTAL, trim, .data = &at_both},
+    {"btrim", {&type_bytea, &type_bytea}, &type_bytea, TOTAL, trim, .data = &at_both},
+    {"ltrim", {&type_text}, &type_text, TOTAL, trim, .data = &at_start},
+    {"ltrim", {&type_text, &type_text}, &type_text, TOTAL, trim, .data = &at_start},
+    {"ltrim", {&type_bytea, &type_bytea}, &type_bytea, TOTAL, trim, .data = &at_start},
+    {"rtrim", {&type_text}, &type_text, TOTAL, trim, .data = &at_end},
+    {"rtrim", {&type_text, &type_text}, &type_text, TOTAL, trim, .data = &at_end},
+    {"rtrim", {&type_bytea, &type_bytea}, &type_bytea, TOTAL, trim, .data = &at_end},
     {"split_part", {&type_text, &type_text, &type_int4}, &type_text, STRICT, split_part},
     {"string_to_array", {&type_text, &type_text}, &type_text_array, IMMUTABLE, string_to_array},
     {"string_to_array", {&type_text, &type_text, &type_text}, &type_text_array, IMMUTABLE, string_to_array},

@@ -316,69 +316,81 @@ static const SetFunction matches = {regexp_matches, row_list_next}, fields = {re
 static const MatchVariant plain = {0}, negated = {.negated = true}, any_case = {REGEX_IGNORE_CASE},
                           any_case_negated = {REGEX_IGNORE_CASE, .negated = true};
 
-#define NAMES(...) ((const char *const[]){"string", "pattern", __VA_ARGS__})
+static const char *const match_names[] = {"string", "pattern", "flags"};
+static const char *const count_names[] = {"string", "pattern", "start", "flags"};
+static const char *const instr_names[] = {"string", "pattern", "start", "N", "endoption", "flags", "subexpr"};
+static const char *const substr_names[] = {"string", "pattern", "start", "N", "flags", "subexpr"};
+static const char *const replace_names[] = {"string", "pattern", "replacement", "start", "N", "flags"};
+static const char *const flagged_replace_names[] = {"string", "pattern", "replacement", "flags"};
+
 #define STR &type_text
 #define INT &type_int4
-#define OPERATOR(name, type, operator, variant)                                                              \
-    {                                                                                                        \
-        name, {&type_##type, STR}, &type_bool, STRICT, match_operator, .symbol = operator, .data = & variant \
-    }
-#define OPERATORS(type)                                                                          \
-    OPERATOR(#type "regexeq", type, "~", plain), OPERATOR(#type "regexne", type, "!~", negated), \
-        OPERATOR(#type "icregexeq", type, "~*", any_case), OPERATOR(#type "icregexne", type, "!~*", any_case_negated)
-#define COUNT(...)                                                                                          \
-    {                                                                                                       \
-        "regexp_count", {STR, __VA_ARGS__}, INT, STRICT, regexp_count, .arg_names = NAMES("start", "flags") \
-    }
-#define INSTR(...)                                                            \
-    {                                                                         \
-        "regexp_instr", {STR, __VA_ARGS__}, INT, STRICT, regexp_instr,        \
-            .arg_names = NAMES("start", "N", "endoption", "flags", "subexpr") \
-    }
-#define SUBSTR(...)                                                      \
-    {                                                                    \
-        "regexp_substr", {STR, __VA_ARGS__}, STR, STRICT, regexp_substr, \
-            .arg_names = NAMES("start", "N", "flags", "subexpr")         \
-    }
-#define REPLACE(...)                                                            \
-    {                                                                           \
-        "regexp_replace", {STR, STR, __VA_ARGS__}, STR, STRICT, regexp_replace, \
-            .arg_names = NAMES("replacement", "start", "N", "flags")            \
-    }
-#define WITH_OPTIONAL_FLAGS(name, result, ...)                                          \
-    {name, {STR, STR}, result, STRICT, __VA_ARGS__, .arg_names = NAMES(NULL)},          \
-    {                                                                                   \
-        name, {STR, STR, STR}, result, STRICT, __VA_ARGS__, .arg_names = NAMES("flags") \
-    }
 
 static const Function functions[] = {
-    OPERATORS(text),
-    OPERATORS(bpchar),
-    OPERATORS(name),
-    WITH_OPTIONAL_FLAGS("regexp_like", &type_bool, regexp_like),
-    WITH_OPTIONAL_FLAGS("regexp_match", &type_text_array, regexp_match),
-    WITH_OPTIONAL_FLAGS("regexp_matches", &type_text_array, .set = &matches),
-    WITH_OPTIONAL_FLAGS("regexp_split_to_array", &type_text_array, regexp_split_to_array),
-    WITH_OPTIONAL_FLAGS("regexp_split_to_table", STR, .set = &fields),
-    COUNT(STR),
-    COUNT(STR, INT),
-    COUNT(STR, INT, STR),
-    INSTR(STR),
-    INSTR(STR, INT),
-    INSTR(STR, INT, INT),
-    INSTR(STR, INT, INT, INT),
-    INSTR(STR, INT, INT, INT, STR),
-    INSTR(STR, INT, INT, INT, STR, INT),
-    SUBSTR(STR),
-    SUBSTR(STR, INT),
-    SUBSTR(STR, INT, INT),
-    SUBSTR(STR, INT, INT, STR),
-    SUBSTR(STR, INT, INT, STR, INT),
-    REPLACE(STR),
-    REPLACE(STR, INT),
-    REPLACE(STR, INT, INT),
-    REPLACE(STR, INT, INT, STR),
-    {"regexp_replace", {STR, STR, STR, STR}, STR, STRICT, regexp_replace, .arg_names = NAMES("replacement", "flags")},
+    {"textregexeq", {&type_text, STR}, &type_bool, STRICT, match_operator, .symbol = "~", .data = &plain},
+    {"textregexne", {&type_text, STR}, &type_bool, STRICT, match_operator, .symbol = "!~", .data = &negated},
+    {"texticregexeq", {&type_text, STR}, &type_bool, STRICT, match_operator, .symbol = "~*", .data = &any_case},
+    {"texticregexne",
+     {&type_text, STR},
+     &type_bool,
+     STRICT,
+     match_operator,
+     .symbol = "!~*",
+     .data = &any_case_negated},
+    {"bpcharregexeq", {&type_bpchar, STR}, &type_bool, STRICT, match_operator, .symbol = "~", .data = &plain},
+    {"bpcharregexne", {&type_bpchar, STR}, &type_bool, STRICT, match_operator, .symbol = "!~", .data = &negated},
+    {"bpcharicregexeq", {&type_bpchar, STR}, &type_bool, STRICT, match_operator, .symbol = "~*", .data = &any_case},
+    {"bpcharicregexne",
+     {&type_bpchar, STR},
+     &type_bool,
+     STRICT,
+     match_operator,
+     .symbol = "!~*",
+     .data = &any_case_negated},
+    {"nameregexeq", {&type_name, STR}, &type_bool, STRICT, match_operator, .symbol = "~", .data = &plain},
+    {"nameregexne", {&type_name, STR}, &type_bool, STRICT, match_operator, .symbol = "!~", .data = &negated},
+    {"nameicregexeq", {&type_name, STR}, &type_bool, STRICT, match_operator, .symbol = "~*", .data = &any_case},
+    {"nameicregexne",
+     {&type_name, STR},
+     &type_bool,
+     STRICT,
+     match_operator,
+     .symbol = "!~*",
+     .data = &any_case_negated},
+    {"regexp_like", {STR, STR}, &type_bool, STRICT, regexp_like, .arg_names = match_names},
+    {"regexp_like", {STR, STR, STR}, &type_bool, STRICT, regexp_like, .arg_names = match_names},
+    {"regexp_match", {STR, STR}, &type_text_array, STRICT, regexp_match, .arg_names = match_names},
+    {"regexp_match", {STR, STR, STR}, &type_text_array, STRICT, regexp_match, .arg_names = match_names},
+    {"regexp_matches", {STR, STR}, &type_text_array, STRICT, .set = &matches, .arg_names = match_names},
+    {"regexp_matches", {STR, STR, STR}, &type_text_array, STRICT, .set = &matches, .arg_names = match_names},
+    {"regexp_split_to_array", {STR, STR}, &type_text_array, STRICT, regexp_split_to_array, .arg_names = match_names},
+    {"regexp_split_to_array",
+     {STR, STR, STR},
+     &type_text_array,
+     STRICT,
+     regexp_split_to_array,
+     .arg_names = match_names},
+    {"regexp_split_to_table", {STR, STR}, STR, STRICT, .set = &fields, .arg_names = match_names},
+    {"regexp_split_to_table", {STR, STR, STR}, STR, STRICT, .set = &fields, .arg_names = match_names},
+    {"regexp_count", {STR, STR}, INT, STRICT, regexp_count, .arg_names = count_names},
+    {"regexp_count", {STR, STR, INT}, INT, STRICT, regexp_count, .arg_names = count_names},
+    {"regexp_count", {STR, STR, INT, STR}, INT, STRICT, regexp_count, .arg_names = count_names},
+    {"regexp_instr", {STR, STR}, INT, STRICT, regexp_instr, .arg_names = instr_names},
+    {"regexp_instr", {STR, STR, INT}, INT, STRICT, regexp_instr, .arg_names = instr_names},
+    {"regexp_instr", {STR, STR, INT, INT}, INT, STRICT, regexp_instr, .arg_names = instr_names},
+    {"regexp_instr", {STR, STR, INT, INT, INT}, INT, STRICT, regexp_instr, .arg_names = instr_names},
+    {"regexp_instr", {STR, STR, INT, INT, INT, STR}, INT, STRICT, regexp_instr, .arg_names = instr_names},
+    {"regexp_instr", {STR, STR, INT, INT, INT, STR, INT}, INT, STRICT, regexp_instr, .arg_names = instr_names},
+    {"regexp_substr", {STR, STR}, STR, STRICT, regexp_substr, .arg_names = substr_names},
+    {"regexp_substr", {STR, STR, INT}, STR, STRICT, regexp_substr, .arg_names = substr_names},
+    {"regexp_substr", {STR, STR, INT, INT}, STR, STRICT, regexp_substr, .arg_names = substr_names},
+    {"regexp_substr", {STR, STR, INT, INT, STR}, STR, STRICT, regexp_substr, .arg_names = substr_names},
+    {"regexp_substr", {STR, STR, INT, INT, STR, INT}, STR, STRICT, regexp_substr, .arg_names = substr_names},
+    {"regexp_replace", {STR, STR, STR}, STR, STRICT, regexp_replace, .arg_names = replace_names},
+    {"regexp_replace", {STR, STR, STR, INT}, STR, STRICT, regexp_replace, .arg_names = replace_names},
+    {"regexp_replace", {STR, STR, STR, INT, INT}, STR, STRICT, regexp_replace, .arg_names = replace_names},
+    {"regexp_replace", {STR, STR, STR, INT, INT, STR}, STR, STRICT, regexp_replace, .arg_names = replace_names},
+    {"regexp_replace", {STR, STR, STR, STR}, STR, STRICT, regexp_replace, .arg_names = flagged_replace_names},
     {"substring", {STR, STR}, STR, STRICT, substring_matching},
     {"substring", {STR, STR, STR}, STR, STRICT, substring_similar},
     {"similar_to_escape", {STR}, STR, STRICT, similar_to_escape},
