@@ -2,6 +2,7 @@
 #include "engine/analyzer/records.h"
 #include "engine/functions/registry.h"
 #include "engine/functions/syntax.h"
+#include "engine/types/bits.h"
 #include "engine/types/record.h"
 
 const char *type_spelled(Context *cx, const Type *type)
@@ -125,8 +126,8 @@ static const Expr *convert(Analyzer *an, const Expr *value, const Type *type, in
         return parameter_settle(an, value, type);
 
     const Cast *cast = cast_find(source, type);
-    if (cast)
-        return cast_by(cx, cast->function, value, type, NO_TYPMOD);
+    if (cast) /* an integer becomes as many bits as the modifier asks for */
+        return cast_by(cx, cast->function, value, type, type == &type_bit && cast->function ? typmod : NO_TYPMOD);
     if (type_is_record(source) && type_is_record(type))
         return type->kind == 'c' ? coerce_record(an, value, type, context) : value;
     if (source->element && type->element) {

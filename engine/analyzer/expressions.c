@@ -2,6 +2,7 @@
 #include "engine/analyzer/expressions.h"
 #include "engine/analyzer/collations.h"
 #include "engine/analyzer/records.h"
+#include "engine/types/bits.h"
 
 static const Expr *resolve_literal(Scope *scope, const Expr *parsed)
 {
@@ -24,9 +25,7 @@ static const Expr *resolve_literal(Scope *scope, const Expr *parsed)
     case LITERAL_STRING:
         return untyped_literal(cx, literal->text, parsed->position);
     default:
-        if (!type_by_name("bit"))
-            return fail_null_at(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, parsed->position, "bit strings are not supported");
-        return coerce_implicitly(scope->an, untyped_literal(cx, literal->text, parsed->position), type_by_name("bit"));
+        return coerce_implicitly(scope->an, untyped_literal(cx, literal->text, parsed->position), &type_bit);
     }
 }
 
