@@ -31,6 +31,7 @@ typedef struct Loop {
     /* The leader's. */
     struct event_base *base;
     TAILQ_HEAD(, Task) ready;
+    size_t tasks;
     Task *current; /* whose turn it is, or was when the loop changed hands */
     bool busy;     /* its last wait was short */
     int64_t no_polling_until;
@@ -234,6 +235,7 @@ static void begin_task(Task *task)
     event_assign(&task->output, base, task->socket, EV_WRITE | EV_ET, on_output, task);
     evtimer_assign(&task->timer, base, on_timer, task);
     evtimer_assign(&task->checkup, base, on_checkup, task);
+    task->loop->tasks++;
     listen_for_input(task);
     make_ready(task);
 }
@@ -249,6 +251,7 @@ static void end_task(Task *task)
     if (task->mail)
         TAILQ_REMOVE(&loop->inbox, task, inbox_link);
     pthread_mutex_unlock(&loop->inbox_lock);
+    loop->tasks--;
     task->kind->destroy(task);
 }
 
@@ -318,6 +321,11 @@ static bool poll_for_events(Loop *loop, int64_t started)
     return false;
 }
 
+static bool is_finished(const Loop *loop)
+{
+    return loop->group->stopping && loop->tasks == 0;
+}
+
 static void collect_events(Loop *loop)
 {
     if (!TAILQ_EMPTY(&loop->ready)) {
@@ -325,7 +333,7 @@ static void collect_events(Loop *loop)
         return;
     }
     int64_t started = clock_nanoseconds();
-    if (poll_for_events(loop, started) || loop->group->stopping) /* a poll may have answered the doorbell */
+    if (poll_for_events(loop, started) || is_finished(loop)) /* a poll may have answered the doorbell */
         return;
     event_base_loop(loop->base, EVLOOP_ONCE);
     loop->busy = clock_nanoseconds() < started + POLL_NS;
@@ -355,7 +363,7 @@ static void lead(Job *job)
     Loop *loop = CONTAINER_OF(job, Loop, leadership);
     if (loop->current && loop->current->hung_up)
         mute(loop->current);
-    while (!loop->group->stopping) {
+    while (!is_finished(loop)) {
         collect_events(loop);
         /* A task that is ready again after its turn goes behind the next round of events. */
         size_t round = 0;

@@ -48,7 +48,7 @@ struct Task {
 
 /* NULL, with errno set, if they cannot be started. */
 Loops *loops_start(size_t count);
-/* Every task must have finished. */
+/* Every task must be in its last turn, or past it. */
 void loops_stop(Loops *loops);
 
 /* Whether nothing has run since the last call. For one thread only. */
