@@ -8,7 +8,7 @@
 static void *find_type(Call *call, Arena *arena, Text name, uint32_t variant)
 {
     Field *field = NEW(arena, Field);
-    return type_named(call->cx, name, field) ? field : NULL;
+    return type_of_text(call->cx, name, field) ? field : NULL;
 }
 
 /* Sets *problem to what is wrong with the text, if anything. Fails only for what is not the text's fault. */
