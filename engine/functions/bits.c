@@ -9,22 +9,57 @@ static bool return_bits(const char *bits, size_t length, Value *result)
     return return_value(value_text((Text){bits, length}), result);
 }
 
-static bool combine(Call *call, const Value *args, Value *result)
+/* Combines `other` into `bits` by the operator whose symbol is the function's `data`. */
+static bool combine_into(Call *call, char *bits, size_t length, Text other)
 {
-    Text a = args[0].text, b = args[1].text;
-    char symbol = call->function->symbol[0];
-    if (a.length != b.length)
+    char symbol = *(const char *)call->function->data;
+    if (length != other.length)
         return fail(call->cx, SQLSTATE_STRING_DATA_LENGTH_MISMATCH, "cannot %s bit strings of different sizes",
                     symbol == '&'   ? "AND"
                     : symbol == '|' ? "OR"
                                     : "XOR");
-    char *out = arena_allocate(call->cx->arena, a.length);
-    for (size_t i = 0; i < a.length; i++) {
-        char x = a.data[i], y = b.data[i];
-        out[i] = (char)('0' | (symbol == '&' ? x & y : symbol == '|' ? x | y : x ^ y));
+    for (size_t i = 0; i < length; i++) {
+        char x = bits[i], y = other.data[i];
+        bits[i] = (char)('0' | (symbol == '&' ? x & y : symbol == '|' ? x | y : x ^ y));
     }
-    return return_bits(out, a.length, result);
+    return true;
 }
+
+static bool combine(Call *call, const Value *args, Value *result)
+{
+    size_t length = args[0].text.length;
+    char *out = bits_resized(call->cx->arena, args[0].text, length);
+    return combine_into(call, out, length, args[1].text) && return_bits(out, length, result);
+}
+
+typedef struct Folded {
+    char *bits; /* NULL before the first row */
+    size_t length;
+} Folded;
+
+static bool fold_add(Call *call, void *state, const Value *args)
+{
+    Folded *folded = state;
+    Text bits = args[0].text;
+    if (folded->bits)
+        return combine_into(call, folded->bits, folded->length, bits);
+    *folded = (Folded){bits_resized(call->memo_arena, bits, bits.length), bits.length};
+    return true;
+}
+
+static bool fold_merge(Call *call, void *state, const void *other)
+{
+    const Folded *later = other;
+    return !later->bits || fold_add(call, state, &(Value){.text = {later->bits, later->length}});
+}
+
+static bool fold_finish(Call *call, void *state, const Datum *direct, Value *result)
+{
+    const Folded *folded = state;
+    return folded->bits ? return_bits(folded->bits, folded->length, result) : call_return_null(call);
+}
+
+static const Aggregate fold = {sizeof(Folded), fold_add, fold_merge, fold_finish};
 
 static bool invert(Call *call, const Value *args, Value *result)
 {
@@ -129,9 +164,12 @@ enum { FOR_EACH_CAST(CAST_INDEX) };
 
 static const Function functions[] = {
     FOR_EACH_CAST(CAST_FUNCTION) /* first, where the casts look for them */
-    {"bitand", {&type_bit, &type_bit}, &type_bit, STRICT, combine, .symbol = "&"},
-    {"bitor", {&type_bit, &type_bit}, &type_bit, STRICT, combine, .symbol = "|"},
-    {"bitxor", {&type_bit, &type_bit}, &type_bit, STRICT, combine, .symbol = "#"},
+    {"bitand", {&type_bit, &type_bit}, &type_bit, STRICT, combine, .symbol = "&", .data = "&"},
+    {"bitor", {&type_bit, &type_bit}, &type_bit, STRICT, combine, .symbol = "|", .data = "|"},
+    {"bitxor", {&type_bit, &type_bit}, &type_bit, STRICT, combine, .symbol = "#", .data = "#"},
+    {"bit_and", {&type_bit}, &type_bit, STRICT, .aggregate = &fold, .data = "&"},
+    {"bit_or", {&type_bit}, &type_bit, STRICT, .aggregate = &fold, .data = "|"},
+    {"bit_xor", {&type_bit}, &type_bit, STRICT, .aggregate = &fold, .data = "#"},
     {"bitnot", {&type_bit}, &type_bit, TOTAL, invert, .symbol = "~"},
     {"bitshiftleft", {&type_bit, &type_int4}, &type_bit, TOTAL, shift, .symbol = "<<"},
     {"bitshiftright", {&type_bit, &type_int4}, &type_bit, TOTAL, shift, .symbol = ">>"},

@@ -19,6 +19,7 @@ libengine_a_SOURCES += \
 	engine/functions/arrays/reorder.c \
 	engine/functions/arrays/search.c \
 	engine/functions/arrays/shape.c \
+	engine/functions/binary_forms.c \
 	engine/functions/bits.c \
 	engine/functions/call_memo.c \
 	engine/functions/call_memo.h \

@@ -26,6 +26,13 @@ bool identity_kernel(Call *call, const Vector *const *args, size_t n, Vector *re
     return true;
 }
 
+bool binary_form_row(Call *call, const Value *args, Value *result)
+{
+    Buffer out = {call->cx->arena};
+    return call->types[0]->send(call->cx, call->types[0], args[0], &out) &&
+           return_value(value_text(buffer_text(&out)), result);
+}
+
 const uint8_t *argument_nulls(Call *call, const Vector *const *args, size_t n)
 {
     const uint8_t *nulls = NULL;

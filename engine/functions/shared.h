@@ -34,6 +34,9 @@ MUST_USE bool need_order(Context *cx, const Type *type);
 bool identity_row(Call *call, const Value *args, Value *result);
 bool identity_kernel(Call *call, const Vector *const *args, size_t n, Vector *result);
 
+/* The first argument in its binary form, as a bytea. */
+bool binary_form_row(Call *call, const Value *args, Value *result);
+
 /* The rows that are NULL in an argument that is not constant; NULL if there are none. */
 const uint8_t *argument_nulls(Call *call, const Vector *const *args, size_t n);
 

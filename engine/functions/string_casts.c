@@ -13,15 +13,10 @@ static bool read_string(Call *call, const Value *args, Value *result)
     return call->result_type->input(call->cx, call->result_type, NO_TYPMOD, source_text(call, args[0]), result);
 }
 
-static bool written_by(Call *call, bool (*write)(Context *, const Type *, Value, Buffer *), Value value, Value *result)
-{
-    Buffer out = {call->cx->arena};
-    return write(call->cx, call->types[0], value, &out) && return_value(value_text(buffer_text(&out)), result);
-}
-
 static bool char_to_string(Call *call, const Value *args, Value *result)
 {
-    return written_by(call, type_char.output, args[0], result);
+    Buffer out = {call->cx->arena};
+    return type_char.output(call->cx, &type_char, args[0], &out) && return_value(value_text(buffer_text(&out)), result);
 }
 
 static bool bool_to_string(Call *call, const Value *args, Value *result)
@@ -39,11 +34,6 @@ static bool int4_to_char(Call *call, const Value *args, Value *result)
     if (args[0].integer != (int8_t)args[0].integer)
         return fail_out_of_range(call->cx, &type_char);
     return return_int((uint8_t)args[0].integer, result);
-}
-
-static bool int_to_bytea(Call *call, const Value *args, Value *result)
-{
-    return written_by(call, int_send, args[0], result);
 }
 
 /* Bytes that are missing at the front count as zeros. */
@@ -80,9 +70,9 @@ static bool bytea_to_int(Call *call, const Value *args, Value *result)
     X(bool, text, CAST_ASSIGNMENT, TOTAL, bool_to_string, NULL)    \
     X(bool, varchar, CAST_ASSIGNMENT, TOTAL, bool_to_string, NULL) \
     X(bool, bpchar, CAST_ASSIGNMENT, TOTAL, bool_to_string, NULL)  \
-    X(int2, bytea, CAST_EXPLICIT, TOTAL, int_to_bytea, NULL)       \
-    X(int4, bytea, CAST_EXPLICIT, TOTAL, int_to_bytea, NULL)       \
-    X(int8, bytea, CAST_EXPLICIT, TOTAL, int_to_bytea, NULL)       \
+    X(int2, bytea, CAST_EXPLICIT, TOTAL, binary_form_row, NULL)    \
+    X(int4, bytea, CAST_EXPLICIT, TOTAL, binary_form_row, NULL)    \
+    X(int8, bytea, CAST_EXPLICIT, TOTAL, binary_form_row, NULL)    \
     X(bytea, int2, CAST_EXPLICIT, STRICT, bytea_to_int, NULL)      \
     X(bytea, int4, CAST_EXPLICIT, STRICT, bytea_to_int, NULL)      \
     X(bytea, int8, CAST_EXPLICIT, STRICT, bytea_to_int, NULL)

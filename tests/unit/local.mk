@@ -15,6 +15,7 @@ tests_unit_run_SOURCES = \
 	tests/unit/file_access_test.c \
 	tests/unit/files.c \
 	tests/unit/files.h \
+	tests/unit/function_list_test.c \
 	tests/unit/harness.c \
 	tests/unit/harness.h \
 	tests/unit/isolation_test.c \
@@ -22,6 +23,8 @@ tests_unit_run_SOURCES = \
 	tests/unit/library_test.c \
 	tests/unit/mock_plans.c \
 	tests/unit/mock_plans.h \
+	tests/unit/number_kernels_test.c \
+	tests/unit/numeric_test.c \
 	tests/unit/optimizer_test.c \
 	tests/unit/parser_test.c \
 	tests/unit/plan_test.c \
@@ -33,4 +36,5 @@ tests_unit_run_SOURCES = \
 	tests/unit/sql.h \
 	tests/unit/storage_test.c \
 	tests/unit/string_kernels_test.c \
+	tests/unit/types_test.c \
 	tests/unit/vector_test.c

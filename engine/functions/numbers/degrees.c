@@ -32,7 +32,7 @@ typedef struct Direction {
 static Direction direction_of(double degrees)
 {
     double turn = fmod(degrees, 360), half_turn = fabs(turn) > 180 ? 360 - fabs(turn) : fabs(turn);
-    bool below = (turn < 0) != (fabs(turn) > 180), behind = half_turn > 90;
+    bool below = (bool)signbit(turn) != (fabs(turn) > 180), behind = half_turn > 90;
     double acute = behind ? 180 - half_turn : half_turn;
     double sine = acute <= 30 ? sine_to_30(acute) : cosine_to_60(90 - acute);
     double cosine = acute <= 60 ? cosine_to_60(acute) : sine_to_30(90 - acute);
