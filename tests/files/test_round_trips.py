@@ -74,6 +74,14 @@ def test_parquet_files_of_other_shapes_make_one_table(shared_server, db):
     assert as_text(db, "'parts'", ["n", "s", "extra"]) == [("1", None, None), ("2.5", "x", "true")]
 
 
+def test_rows_from_many_threads_are_written_in_order(db):
+    db.execute("CREATE TEMP TABLE big AS SELECT i, 'row ' || i AS t FROM generate_series(1, 300000) i")
+    for name, options in ("big.parquet", "parquet"), ("big.csv.gz", "csv, HEADER"):
+        db.execute(f"COPY big TO '{name}' (FORMAT {options})")
+        numbered = f"SELECT *, row_number() OVER () AS n FROM '{name}'"
+        assert db.execute(f"SELECT count(*) FROM ({numbered}) x WHERE i = n AND t = 'row ' || n").fetchone() == (300000,)
+
+
 def test_row_groups_that_cannot_match_are_not_read(shared_server, db):
     db.execute("COPY (SELECT i FROM generate_series(1, 400000) i) TO 'big.parquet' (FORMAT parquet)")
     with (shared_server.files / "big.parquet").open("r+b") as file:

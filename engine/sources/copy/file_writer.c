@@ -38,9 +38,11 @@ FileWriter *file_writer_open(Context *cx, const CopyOptions *options, const char
 /* All the bytes go in the first row, compressed as a member of their own. */
 Batch *file_writer_encode(const FileWriter *writer, Context *cx, Batch *rows)
 {
+    if (writer->parquet)
+        return batch_copy(cx->arena, rows);
     Vector lines;
-    if (writer->parquet || !copy_write_rows(cx, &writer->options, rows, &lines))
-        return writer->parquet ? rows : NULL;
+    if (!copy_write_rows(cx, &writer->options, rows, &lines))
+        return NULL;
     Value *members = NEW_ARRAY(cx->arena, Value, rows->count + LANE_SLACK / sizeof(Value));
     members[0].text = compress_member(cx->arena, writer->compression,
                                       (Text){lines.heap, ((const uint32_t *)lines.data)[rows->count]});
