@@ -39,7 +39,7 @@ static void add_index(Rows *rows, const CatalogEntry *index)
         IF_WANTED(rows, "indoption", datum_numbers(cx, &type_int2vector, options)),
         {"indexprs", has_expression ? datum_tree(cx, TREE_KEYS, index->oid) : DATUM_NULL},
         {"indpred", index->index.predicate_sql ? datum_tree(cx, TREE_PREDICATE, index->oid) : DATUM_NULL});
-    if (rows_want(rows, "indcollation") || rows_want(rows, "indclass"))
+    if (ROWS_WANT(rows, "indcollation") || ROWS_WANT(rows, "indclass"))
         add_key_details(rows, index);
 }
 
@@ -73,11 +73,12 @@ static void add_constraint(Rows *rows, const CatalogEntry *table, const CatalogE
 static void fill_constraint(Rows *rows)
 {
     Context *cx = rows->cx;
+    int64_t type = rows_only(rows, "contype").integer;
     FOR_EACH (table, rows_entries(rows, "conrelid")) {
         FOR_EACH (oid, table->constraints)
             add_constraint(rows, table, catalog_get(cx, oid));
         FOR_EACH (column, table->columns)
-            if (column.field.not_null && table->kind == ENTRY_TABLE)
+            if (column.field.not_null && table->kind == ENTRY_TABLE && (!type || type == 'n'))
                 ROW(rows, {"oid", NUMBER(column_oid(table, &column))},
                     IF_WANTED(rows, "conname", STRING(not_null_name(cx, table, &column))),
                     {"connamespace", NUMBER(table->parent)}, {"contype", NUMBER('n')}, {"conrelid", NUMBER(table->oid)},

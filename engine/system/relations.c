@@ -45,13 +45,9 @@ static bool read_rows(RelationScan *scan, Context *cx, size_t morsel, ScanParts 
 static RelationScan *open_rows(Context *cx, const Relation *relation, const ScanRequest *request)
 {
     const Declared *declared = (const Declared *)relation;
-    Rows *rows = rows_create(cx, relation->columns);
-    rows->request = request;
+    Rows *rows = rows_create(cx, relation->columns, request);
     for (size_t i = 0; i < relation->columns.count; i++)
-        rows->columns[i] = (RowsColumn){.fallback = declared->defaults.items[i]};
-    for (size_t i = 0; i < request->column_count; i++)
-        if (request->columns[i] != ROW_ID_COLUMN)
-            rows->columns[request->columns[i]].wanted = true;
+        rows->columns[i].fallback = declared->defaults.items[i];
     if (declared->declaration->fill)
         declared->declaration->fill(rows);
     return context_check(cx) ? &MAKE(cx->arena, SystemScan, {1, .read = read_rows}, rows)->scan : NULL;

@@ -17,87 +17,122 @@ Datum datum_options(Context *cx, NamedValues options)
     return items.count ? datum_array(cx, &type_text_array, items) : DATUM_NULL;
 }
 
-Rows *rows_create(Context *cx, FieldList fields)
+static void want(Rows *rows, size_t column)
 {
-    Rows *rows = MAKE(cx->arena, Rows, cx, fields, NEW_ARRAY(cx->arena, RowsColumn, fields.count));
-    for (size_t i = 0; i < fields.count; i++)
-        rows->columns[i] = (RowsColumn){.wanted = true, .fallback = DATUM_NULL};
+    if (!rows->columns[column].wanted)
+        list_push(rows->cx->arena, &rows->wanted, column);
+    rows->columns[column].wanted = true;
+}
+
+Rows *rows_create(Context *cx, FieldList fields, const ScanRequest *request)
+{
+    Rows *rows = MAKE(cx->arena, Rows, cx, fields, NEW_ARRAY(cx->arena, RowsColumn, fields.count), .request = request);
+    for (size_t i = 0; i < fields.count; i++) {
+        rows->columns[i].fallback = DATUM_NULL;
+        if (!request)
+            want(rows, i);
+    }
+    for (size_t i = 0; request && i < request->column_count; i++)
+        if (request->columns[i] != ROW_ID_COLUMN)
+            want(rows, (size_t)request->columns[i]);
     return rows;
 }
 
-static size_t column_named(Rows *rows, const char *name)
+static void grow(Rows *rows)
 {
-    for (size_t tried = 0;; tried++) {
-        assert(tried < rows->fields.count);
-        size_t column = rows->cursor < rows->fields.count ? rows->cursor : 0;
-        rows->cursor = column + 1;
-        if (strcmp(rows->fields.items[column].name, name) == 0)
-            return column;
+    size_t capacity = rows->capacity;
+    FOR_EACH (number, rows->wanted) {
+        RowsColumn *column = &rows->columns[number];
+        capacity = rows->capacity;
+        column->values = list_grow(rows->cx->arena, column->values, rows->count, sizeof(Value), &capacity);
+        uint8_t *nulls = arena_allocate(rows->cx->arena, capacity);
+        column->nulls = rows->count ? memcpy(nulls, column->nulls, rows->count) : nulls;
     }
+    rows->capacity = capacity;
 }
 
-void rows_amend(Rows *rows, const Cell *cells, size_t count)
+void rows_add(Rows *rows)
 {
-    for (const Cell *cell = cells; cell < cells + count; cell++) {
-        RowsColumn *column = &rows->columns[column_named(rows, cell->column)];
-        if (column->wanted) {
-            column->values.items[rows->count - 1] = cell->datum.value;
-            column->nulls.items[rows->count - 1] = cell->datum.is_null;
-        }
-    }
-}
-
-void rows_add(Rows *rows, const Cell *cells, size_t count)
-{
-    for (RowsColumn *column = rows->columns; column < rows->columns + rows->fields.count; column++) {
-        if (column->wanted) {
-            list_push(rows->cx->arena, &column->values, column->fallback.value);
-            list_push(rows->cx->arena, &column->nulls, column->fallback.is_null);
-        }
+    if (rows->count >= rows->capacity)
+        grow(rows);
+    FOR_EACH (number, rows->wanted) {
+        RowsColumn *column = &rows->columns[number];
+        column->values[rows->count] = column->fallback.value;
+        column->nulls[rows->count] = column->fallback.is_null;
     }
     rows->count++;
-    rows->cursor = 0;
-    rows_amend(rows, cells, count);
 }
 
-bool rows_want(Rows *rows, const char *column)
+static size_t column_named(const Rows *rows, const char *name)
 {
-    if (!rows->request)
-        return true;
-    for (size_t i = 0; i < rows->request->column_count; i++) {
-        int number = rows->request->columns[i];
-        if (number != ROW_ID_COLUMN && strcmp(rows->fields.items[number].name, column) == 0)
-            return true;
+    size_t column = 0;
+    while (strcmp(rows->fields.items[column].name, name) != 0) {
+        column++;
+        assert(column < rows->fields.count);
     }
-    return false;
+    return column;
 }
 
-Value rows_only(Rows *rows, const char *column)
+static const Placement *placement_of(Rows *rows, const void *site, const Cell *cells, size_t count)
+{
+    for (size_t i = 0; i < rows->placements.count; i++)
+        if (rows->placements.items[i].site == site)
+            return &rows->placements.items[i];
+    Placement placement = {site};
+    for (size_t i = 0; i < count; i++) {
+        size_t column = column_named(rows, cells[i].column);
+        if (rows->columns[column].wanted)
+            list_push(rows->cx->arena, &placement.moves, (CellMove){i, column});
+    }
+    list_push(rows->cx->arena, &rows->placements, placement);
+    return &rows->placements.items[rows->placements.count - 1];
+}
+
+void rows_set(Rows *rows, const void *site, const Cell *cells, size_t count)
+{
+    FOR_EACH (move, placement_of(rows, site, cells, count)->moves) {
+        rows->columns[move.column].values[rows->count - 1] = cells[move.cell].datum.value;
+        rows->columns[move.column].nulls[rows->count - 1] = cells[move.cell].datum.is_null;
+    }
+}
+
+bool rows_site_wants(Rows *rows, const void *site, const char *column)
+{
+    return placement_of(rows, site, &(Cell){column}, 1)->moves.count > 0;
+}
+
+static const Value *only_value(const Rows *rows, const char *column)
 {
     for (size_t i = 0; rows->request && i < rows->request->bound_count; i++) {
         const ScanBound *bound = &rows->request->bounds[i];
         const Field *field = &rows->fields.items[bound->column];
         if (strcmp(field->name, column) == 0 && !bound->low.is_null && !bound->high.is_null &&
             field->type->compare(field->type, bound->low.value, bound->high.value) == 0)
-            return bound->low.value;
+            return &bound->low.value;
     }
-    return value_int(0);
+    return NULL;
+}
+
+Value rows_only(Rows *rows, const char *column)
+{
+    const Value *only = only_value(rows, column);
+    return only ? *only : value_int(0);
 }
 
 EntryList rows_entries(Rows *rows, const char *column)
 {
-    Oid only = (Oid)rows_only(rows, column).integer;
+    const Value *only = only_value(rows, column);
     if (!only)
         return catalog_list(rows->cx);
-    const CatalogEntry *entry = catalog_get(rows->cx, only);
+    const CatalogEntry *entry = catalog_get(rows->cx, (Oid)only->integer);
     return (EntryList){arena_copy(rows->cx->arena, &entry, sizeof(entry)), entry != NULL};
 }
 
 Vector rows_vector(const Rows *rows, Arena *arena, size_t column, size_t first, size_t count)
 {
     const RowsColumn *cells = &rows->columns[column];
-    return vector_from_values(arena, rows->fields.items[column].type, cells->values.items + first,
-                              cells->nulls.items + first, count);
+    return vector_from_values(arena, rows->fields.items[column].type, cells->values + first, cells->nulls + first,
+                              count);
 }
 
 typedef struct Listing {
@@ -110,7 +145,7 @@ static void *listing_start(Call *call, const Value *args)
     FieldList fields = {0};
     for (const Field *output = call->function->outputs; output->name; output++)
         list_push(call->cx->arena, &fields, *output);
-    Rows *rows = rows_create(call->cx, fields);
+    Rows *rows = rows_create(call->cx, fields, NULL);
     rows->argument_types = call->types;
     return (*(const Lister *)call->function->data)(rows, args) ? MAKE(call->cx->arena, Listing, rows) : NULL;
 }

@@ -12,18 +12,29 @@
 typedef struct RowsColumn {
     bool wanted;
     Datum fallback;
-    LIST(Value) values;
-    LIST(uint8_t) nulls;
+    Value *values;
+    uint8_t *nulls;
 } RowsColumn;
+
+typedef struct CellMove {
+    size_t cell, column;
+} CellMove;
+
+/* Where the wanted cells of one ROW or AMEND go: names are looked up only for its first row. */
+typedef struct Placement {
+    const void *site;
+    LIST(CellMove) moves;
+} Placement;
 
 typedef struct Rows {
     Context *cx;
     FieldList fields;
     RowsColumn *columns;
+    LIST(size_t) wanted;
     const ScanRequest *request;        /* optional */
     const Type *const *argument_types; /* of a set function */
-    size_t count;
-    size_t cursor; /* the column after the one last named; cells mostly come in order */
+    size_t count, capacity;
+    LIST(Placement) placements;
 } Rows;
 
 typedef struct Cell {
@@ -39,7 +50,7 @@ typedef struct Cell {
 /* For a cell that takes work: computed only if the query reads it. */
 #define IF_WANTED(rows, column, datum)                         \
     {                                                          \
-        column, rows_want(rows, column) ? (datum) : DATUM_NULL \
+        column, ROWS_WANT(rows, column) ? (datum) : DATUM_NULL \
     }
 
 static inline Datum datum_string(const char *string)
@@ -57,16 +68,24 @@ static inline bool return_datum(Call *call, Datum datum, Value *result)
     return datum.is_null ? call_return_null(call) : return_value(datum.value, result);
 }
 
-/* Every column is wanted, and is NULL by default. */
-Rows *rows_create(Context *cx, FieldList fields);
-void rows_add(Rows *rows, const Cell *cells, size_t count);
-/* Sets more cells of the latest row. */
-void rows_amend(Rows *rows, const Cell *cells, size_t count);
-#define CELLS(...) (const Cell[]){__VA_ARGS__}, sizeof((const Cell[]){__VA_ARGS__}) / sizeof(Cell)
-#define ROW(rows, ...) rows_add(rows, CELLS(__VA_ARGS__))
-#define AMEND(rows, ...) rows_amend(rows, CELLS(__VA_ARGS__))
+/* Wants the columns of the request, or all if there is none. Each is NULL by default. */
+Rows *rows_create(Context *cx, FieldList fields, const ScanRequest *request);
+/* Starts a row of defaults. */
+void rows_add(Rows *rows);
+/* Sets cells of the latest row. `site` stands for the place in the code, which always names the same columns. */
+void rows_set(Rows *rows, const void *site, const Cell *cells, size_t count);
+bool rows_site_wants(Rows *rows, const void *site, const char *column);
 
-bool rows_want(Rows *rows, const char *column);
+#define SITE                        \
+    ({                              \
+        static const char site = 0; \
+        &site;                      \
+    })
+#define AMEND(rows, ...) \
+    rows_set(rows, SITE, (const Cell[]){__VA_ARGS__}, sizeof((const Cell[]){__VA_ARGS__}) / sizeof(Cell))
+#define ROW(rows, ...) (rows_add(rows), AMEND(rows, __VA_ARGS__))
+#define ROWS_WANT(rows, column) rows_site_wants(rows, SITE, column)
+
 /* The one value that the query accepts in this column; all zeros if it accepts others. */
 Value rows_only(Rows *rows, const char *column);
 /* The entries whose OIDs, in this column, the query could accept: the one it names, or else all. */

@@ -152,7 +152,7 @@ static bool get_last_value(Call *call, const Value *args, Value *result)
 static bool list_sequence_data(Rows *rows, const Value *args)
 {
     const CatalogEntry *sequence = sequence_argument(rows->cx, args[0]);
-    rows_add(rows, NULL, 0);
+    rows_add(rows);
     if (sequence && privileges_held(rows->cx, sequence, 0, PRIVILEGE_SELECT)) {
         CounterState state = sequence_state(rows->cx, sequence);
         AMEND(rows, {"last_value", NUMBER(state.value)}, {"is_called", FLAG(state.used)});

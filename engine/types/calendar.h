@@ -70,56 +70,65 @@ INLINE int days_in_month(int64_t year, int month)
     return month == 2 ? 28 + is_leap_year(year) : 30 + ((month + month / 8) & 1);
 }
 
-/* Both conversions count years from March, so that the leap day comes last, in eras of 400 years. */
-enum { DAYS_PER_ERA = 146097, JANUARY_TO_MARCH_2000 = 60 };
+/* The conversions count years from March, so that the leap day comes last, and from the start of an era of 400 years
+ * that lies before every date. They work in 32 bits without sign, so that loops over them vectorise. */
+enum { DAYS_PER_ERA = 146097, MONTHS_PER_ERA = 4800, ERAS_BEFORE_2000 = 20 };
+enum { ORIGIN_YEAR = 2000 - 400 * ERAS_BEFORE_2000, ORIGIN_DATE = 31 + 29 - ERAS_BEFORE_2000 * DAYS_PER_ERA };
+
+/* For a year from ORIGIN_YEAR + 1 to that of DATE_LAST. A month past 12 runs on into later years. */
+INLINE int32_t month_start(int32_t year, int32_t month)
+{
+    uint32_t months = (uint32_t)((year - ORIGIN_YEAR) * 12 + month - 3), years = months / 12;
+    return (int32_t)(years * 365 + years / 4 - years / 100 + years / 400 + (153 * (months % 12) + 2) / 5 + ORIGIN_DATE);
+}
 
 /* For any year, and a month from 1 to 12. A day past the month's end runs on into the next. */
 INLINE int64_t date_from_civil(int64_t year, int month, int64_t day)
 {
-    int64_t years = year - 2000 - (month <= 2);
-    int64_t era = floor_divide(years, 400);
-    uint32_t year_of_era = (uint32_t)(years - era * 400);
-    uint32_t day_of_year = (153 * (uint32_t)(month > 2 ? month - 3 : month + 9) + 2) / 5;
-    uint32_t day_of_era = year_of_era * 365 + year_of_era / 4 - year_of_era / 100 + day_of_year;
-    return era * DAYS_PER_ERA + day_of_era + day - 1 + JANUARY_TO_MARCH_2000;
+    return year / 400 * DAYS_PER_ERA + month_start((int32_t)(year % 400), month) + day - 1;
 }
 
-/* For a date from some centuries before DATE_FIRST up to DATE_INFINITY. In 32 bits, so that loops vectorise. */
+/* For a date from ORIGIN_DATE to DATE_INFINITY. */
 INLINE CivilDate civil_from_date(int64_t date)
 {
-    enum { ERAS_BEFORE = 20 };
-    uint32_t days = (uint32_t)date + (ERAS_BEFORE * DAYS_PER_ERA - JANUARY_TO_MARCH_2000);
+    uint32_t days = (uint32_t)date - (uint32_t)ORIGIN_DATE;
     uint32_t era = days / DAYS_PER_ERA;
     uint32_t quarter_days = days % DAYS_PER_ERA * 4 + 3;
     uint32_t century = quarter_days / DAYS_PER_ERA;
     uint32_t in_century = quarter_days % DAYS_PER_ERA | 3;
     uint32_t day_of_year = in_century % 1461 / 4;
     uint32_t month = (5 * day_of_year + 2) / 153;
-    int32_t year = (int32_t)(era * 400 + century * 100 + in_century / 1461) + (2000 - ERAS_BEFORE * 400);
+    int32_t year = (int32_t)(era * 400 + century * 100 + in_century / 1461) + ORIGIN_YEAR;
     return (CivilDate){year + (month >= 10), (int32_t)(month < 10 ? month + 3 : month - 9),
                        (int32_t)(day_of_year - (153 * month + 2) / 5 + 1)};
 }
 
-/* The same day of another month, or its last day if it is too short. */
-INLINE int64_t date_add_months(int64_t date, int64_t months)
+/* The same day of a month less than an era later, or its last day if it is too short. */
+INLINE int32_t date_in_later_month(int32_t date, int32_t months)
 {
     CivilDate civil = civil_from_date(date);
-    months += civil.month - 1;
-    int64_t year = civil.year + floor_divide(months, 12);
-    int month = (int)floor_modulo(months, 12) + 1;
-    return date_from_civil(year, month, MIN(civil.day, days_in_month(year, month)));
+    int32_t same_day = month_start(civil.year, civil.month + months) + civil.day - 1;
+    int32_t last_day = month_start(civil.year, civil.month + months + 1) - 1;
+    return MIN(same_day, last_day);
+}
+
+/* The same for any number of months. The date is that of a timestamp. */
+INLINE int64_t date_add_months(int64_t date, int64_t months)
+{
+    return floor_divide(months, MONTHS_PER_ERA) * DAYS_PER_ERA +
+           date_in_later_month((int32_t)date, (int32_t)floor_modulo(months, MONTHS_PER_ERA));
 }
 
 /* 0 for Sunday. */
 INLINE int day_of_week(int64_t date)
 {
-    return (int)floor_modulo(date + 6, 7);
+    return (int)(((uint32_t)date - (uint32_t)ORIGIN_DATE + 3) % 7); /* the origin is a Wednesday */
 }
 
 /* The Monday on or before the date. */
 INLINE int64_t week_start(int64_t date)
 {
-    return date - floor_modulo(date + 5, 7);
+    return date - day_of_week(date - 1);
 }
 
 /* An ISO week belongs to the year of its Thursday. */
@@ -130,7 +139,8 @@ INLINE int32_t iso_year(int64_t date)
 
 INLINE int64_t iso_year_start(int64_t year)
 {
-    return week_start(date_from_civil(year, 1, 4));
+    return year / 400 * DAYS_PER_ERA +
+           week_start(month_start((int32_t)(year % 400), 1) + 3); /* an era is whole weeks */
 }
 
 INLINE int iso_week(int64_t date)

@@ -22,7 +22,7 @@ INLINE bool iso_read_date(Text text, int64_t *date)
     int day = (uint8_t)(pairs >> 48);
     if (year == 0 || month < 1 || month > 12 || day < 1 || (day > 28 && day > days_in_month(year, month)))
         return false;
-    *date = date_from_civil(year, month, day);
+    *date = month_start(year, month) + day - 1;
     return true;
 }
 

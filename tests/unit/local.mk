@@ -5,6 +5,7 @@ tests_unit_run_DEPENDENCIES = libapi.a libprotocol.a libengine.a
 tests_unit_run_SOURCES = \
 	tests/unit/analyzer_test.c \
 	tests/unit/base_test.c \
+	tests/unit/calendar_test.c \
 	tests/unit/codegen_test.c \
 	tests/unit/copy_test.c \
 	tests/unit/csv_test.c \

@@ -1,4 +1,5 @@
 /* Adding to dates, times and timestamps, and subtracting them. */
+#include "engine/base/cpu.h"
 #include "engine/functions/time/arguments.h"
 #include "engine/functions/time/time_lanes.h"
 
@@ -92,19 +93,27 @@ static bool add_constant(Arena *arena, Vector *timestamps, Int128 microseconds, 
            time_lanes_finite(&sum, n, timestamps);
 }
 
+KERNEL(void, move_by_months,
+       (int64_t *restrict out, const int64_t *timestamps, const int32_t *dates, int32_t months, size_t n),
+       (out, timestamps, dates, months, n))
+{
+    int32_t era_days = (int32_t)floor_divide(months, MONTHS_PER_ERA) * DAYS_PER_ERA,
+            rest = (int32_t)floor_modulo(months, MONTHS_PER_ERA);
+    for (size_t i = 0; i < n; i++)
+        out[i] = timestamps[i] + (era_days + date_in_later_month(dates[i], rest) - dates[i]) * MICROS_PER_DAY;
+}
+
 static bool add_months(Arena *arena, Vector *timestamps, int32_t months, size_t n)
 {
     if (!months)
         return true;
     Vector dates = time_lanes_dates(arena, timestamps, n);
-    if (date_add_months(dates.min, months) <= DATE_FIRST || date_add_months(dates.max, months) >= TIMESTAMP_LAST_DATE)
+    int64_t first = date_add_months(dates.min, months), last = date_add_months(dates.max, months);
+    if (first <= DATE_FIRST || last >= TIMESTAMP_LAST_DATE)
         return false;
-    const int32_t *date = dates.data;
-    const int64_t *in = time_lanes_int64(arena, timestamps, n);
     int64_t *out = arena_lanes(arena, n * sizeof(*out));
-    for (size_t i = 0; i < n; i++)
-        out[i] = in[i] + (date_add_months(date[i], months) - date[i]) * MICROS_PER_DAY;
-    *timestamps = time_lanes_measured(out, sizeof(*out), n);
+    move_by_months(out, time_lanes_int64(arena, timestamps, n), dates.data, months, n);
+    *timestamps = vector_of_ints(NULL, out, sizeof(*out), first * MICROS_PER_DAY, (last + 1) * MICROS_PER_DAY);
     return true;
 }
 

@@ -119,6 +119,8 @@ static bool at_zone(Call *call, const Value *args, Value *result)
 {
     const TimeZone *zone;
     int64_t value = args[call->count - 1].integer;
+    if (timestamp_is_infinite(value))
+        return return_int(value, result);
     if (!wanted_zone(call, args[0], &zone))
         return false;
     if (call->result_type != &type_timetz)

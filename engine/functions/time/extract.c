@@ -4,10 +4,11 @@
 #include "engine/functions/time/time_lanes.h"
 #include <math.h>
 
-#define FOR_EACH_DATE_UNIT(X)                                                                                 \
-    X(UNIT_DAY)                                                                                               \
-    X(UNIT_WEEK) X(UNIT_MONTH) X(UNIT_QUARTER) X(UNIT_YEAR) X(UNIT_DECADE) X(UNIT_CENTURY) X(UNIT_MILLENNIUM) \
-        X(UNIT_DOW) X(UNIT_ISODOW) X(UNIT_DOY) X(UNIT_ISOYEAR) X(UNIT_JULIAN)
+#define FOR_EACH_DATE_UNIT(X)                                                                                \
+    X(UNIT_DAY)                                                                                              \
+    X(UNIT_WEEK)                                                                                             \
+    X(UNIT_MONTH) X(UNIT_QUARTER) X(UNIT_YEAR) X(UNIT_DECADE) X(UNIT_CENTURY) X(UNIT_MILLENNIUM) X(UNIT_DOW) \
+        X(UNIT_ISODOW) X(UNIT_DOY) X(UNIT_ISOYEAR) X(UNIT_JULIAN)
 
 static bool is_time_unit(TimeUnit unit)
 {
@@ -61,7 +62,7 @@ INLINE int32_t date_field(TimeUnit unit, int32_t date)
     case UNIT_ISODOW:
         return (int32_t)(date - week_start(date) + 1);
     case UNIT_DOY:
-        return (int32_t)(date - date_from_civil(civil.year, 1, 0));
+        return date - month_start(civil.year, 1) + 1;
     case UNIT_ISOYEAR:
         return ordinal(iso_year(date), 1);
     default:
@@ -188,7 +189,8 @@ static bool extract(Call *call, const Value *args, Value *result)
     if (is_date_as_timestamp(call) && !date_at_time(call->cx, value.integer, 0, NULL, &value.integer))
         return false;
     TimeUnit unit = unit_argument(call, args[0].text);
-    if (!has_unit(type, unit))
+    bool is_endless = type == &type_timestamp && timestamp_is_infinite(value.integer);
+    if (!has_unit(is_endless ? &type_timestamptz : type, unit))
         return fail_unit(call, args[0].text, unit != UNIT_UNKNOWN, type);
     if (infinity_of(type, value))
         return return_of_infinity(call, type, unit, infinity_of(type, value), result);

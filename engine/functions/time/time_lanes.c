@@ -1,4 +1,5 @@
 #include "engine/functions/time/time_lanes.h"
+#include "engine/base/cpu.h"
 
 bool time_lanes_finite(const Vector *vector, size_t n, Vector *finite)
 {
@@ -9,27 +10,42 @@ bool time_lanes_finite(const Vector *vector, size_t n, Vector *finite)
                         (TIMESTAMP_LAST_DATE - MARGIN_DAYS) * unit);
 }
 
-/* Counted from a midnight before every timestamp, so that unsigned division rounds the right way. */
-static inline uint64_t since_first(int64_t timestamp)
+/* Vector units cannot divide 64-bit integers. A day is 2^13 times an odd number, so a shift leaves a dividend that a
+ * double holds exactly, whose quotient is never rounded up to a whole number. Counting from a midnight before every
+ * timestamp makes truncation round the right way. */
+INLINE int32_t date_of(int64_t timestamp)
 {
-    return (uint64_t)timestamp - (uint64_t)TIMESTAMP_FIRST;
+    enum { SHIFT = 13 };
+    const uint64_t two_to_52 = 0x4330000000000000U;
+    uint64_t bits = ((uint64_t)timestamp - (uint64_t)TIMESTAMP_FIRST) >> SHIFT | two_to_52;
+    double dividend;
+    memcpy(&dividend, &bits, sizeof(dividend));
+    return (int32_t)((dividend - 0x1p52) / (double)(MICROS_PER_DAY >> SHIFT)) + DATE_FIRST;
+}
+
+KERNEL(void, dates_of, (int32_t *restrict out, const int64_t *timestamps, size_t n), (out, timestamps, n))
+{
+    for (size_t i = 0; i < n; i++)
+        out[i] = date_of(timestamps[i]);
+}
+
+KERNEL(void, times_of, (int64_t *restrict out, const int64_t *timestamps, size_t n), (out, timestamps, n))
+{
+    for (size_t i = 0; i < n; i++)
+        out[i] = timestamps[i] - date_of(timestamps[i]) * MICROS_PER_DAY;
 }
 
 Vector time_lanes_dates(Arena *arena, const Vector *timestamps, size_t n)
 {
-    const int64_t *in = time_lanes_int64(arena, timestamps, n);
     int32_t *out = arena_lanes(arena, n * sizeof(*out));
-    for (size_t i = 0; i < n; i++)
-        out[i] = (int32_t)(since_first(in[i]) / MICROS_PER_DAY) + DATE_FIRST;
+    dates_of(out, time_lanes_int64(arena, timestamps, n), n);
     return vector_of_ints(NULL, out, sizeof(*out), timestamp_date(timestamps->min), timestamp_date(timestamps->max));
 }
 
 Vector time_lanes_times(Arena *arena, const Vector *timestamps, size_t n)
 {
-    const int64_t *in = time_lanes_int64(arena, timestamps, n);
     int64_t *out = arena_lanes(arena, n * sizeof(*out));
-    for (size_t i = 0; i < n; i++)
-        out[i] = (int64_t)(since_first(in[i]) % MICROS_PER_DAY);
+    times_of(out, time_lanes_int64(arena, timestamps, n), n);
     return vector_of_ints(NULL, out, sizeof(*out), 0, MICROS_PER_DAY - 1);
 }
 

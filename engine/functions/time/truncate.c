@@ -25,9 +25,9 @@ INLINE int32_t truncate_date(TimeUnit unit, int32_t date)
     case UNIT_MONTH:
         return date - civil.day + 1;
     case UNIT_QUARTER:
-        return (int32_t)date_from_civil(civil.year, (civil.month - 1) / 3 * 3 + 1, 1);
+        return month_start(civil.year, (civil.month - 1) / 3 * 3 + 1);
     case UNIT_YEAR:
-        return (int32_t)date_from_civil(civil.year, 1, 1);
+        return month_start(civil.year, 1);
     default: {
         int64_t into = floor_modulo(civil.year - (unit != UNIT_DECADE), time_unit_months(unit) / MONTHS_PER_YEAR);
         return (int32_t)date_from_civil(civil.year - into, 1, 1);
@@ -55,7 +55,8 @@ static bool truncate_timestamp(Call *call, const Value *args, Value *result)
         return return_int(timestamp, result);
     int64_t local = zone_to_local(zone, timestamp);
     if (unit < UNIT_DAY)
-        return return_int(timestamp - floor_modulo(local, time_unit_microseconds(unit)), result);
+        return timestamp_checked(call->cx, timestamp - floor_modulo(local, time_unit_microseconds(unit)),
+                                 integer_result(result));
     Int128 start = (Int128)truncate_date(unit, (int32_t)timestamp_date(local)) * MICROS_PER_DAY;
     return timestamp_in_zone(call->cx, start, zone, integer_result(result));
 }
@@ -68,6 +69,8 @@ KERNEL(void, truncate_dates, (int32_t *restrict out, const int32_t *dates, TimeU
     out[i] = truncate_date(to, dates[i])
     if (unit == UNIT_MONTH)
         TRUNCATE_ALL(UNIT_MONTH);
+    else if (unit == UNIT_QUARTER)
+        TRUNCATE_ALL(UNIT_QUARTER);
     else if (unit == UNIT_YEAR)
         TRUNCATE_ALL(UNIT_YEAR);
     else if (unit == UNIT_WEEK)

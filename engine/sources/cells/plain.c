@@ -82,14 +82,6 @@ bool plain_numbers(const Slices *cells, int scale, int64_t *out, uint8_t *doubts
     return numbers_kernel(cells, (uint64_t)scale, out, doubts);
 }
 
-/* Counts years from March, as calendar.h does, but in 32 bits. */
-INLINE int32_t days_from_epoch(uint32_t year, uint32_t month, uint32_t day)
-{
-    uint32_t years = year - (month <= 2), centuries = years / 100, months = month > 2 ? month - 3 : month + 9;
-    uint32_t days = years * 365 + years / 4 - centuries + centuries / 4 + (153 * months + 2) / 5 + day - 1;
-    return (int32_t)(days - 5 * DAYS_PER_ERA + JANUARY_TO_MARCH_2000);
-}
-
 /* February 29 is left in doubt, which spares the others a test for leap years. */
 KERNEL(bool, dates_kernel, (const Slices *cells, int64_t *restrict out, uint8_t *restrict doubts), (cells, out, doubts))
 {
@@ -112,7 +104,7 @@ KERNEL(bool, dates_kernel, (const Slices *cells, int64_t *restrict out, uint8_t 
         uint32_t year = (of_year & 0xff) * 100 + (of_year >> 16 & 0xff), month = of_rest & 0xff;
         uint32_t day = of_rest >> 16 & 0xff, month_days = month == 2 ? 28 : 30 + ((month + month / 8) & 1);
         uint32_t doubt = (bad != 0) | (year == 0) | (month - 1 >= 12) | (day - 1 >= month_days);
-        out[i] = days_from_epoch(year, month, day) & (int32_t)(doubt - 1);
+        out[i] = (month_start((int32_t)year, (int32_t)month) + (int32_t)day - 1) & (int32_t)(doubt - 1);
         days[i] = doubt;
         any_doubt |= doubt;
     }

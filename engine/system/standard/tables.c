@@ -163,7 +163,7 @@ static void fill_columns(Rows *rows)
     FOR_EACH (table, accessible_tables(cx)) {
         if (only.length && !text_equal(only, text_of(table->name)))
             continue;
-        bool updatable = rows_want(rows, "is_updatable") && is_updatable(cx, table);
+        bool updatable = ROWS_WANT(rows, "is_updatable") && is_updatable(cx, table);
         FOR_EACH (column, relation_columns(cx, table, only.length > 0))
             add_column(rows, table, &column, updatable);
     }
