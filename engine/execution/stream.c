@@ -3,7 +3,7 @@
 
 enum {
     BYTES_AHEAD = 4 << 20, /* that each lane may have waiting */
-    WINDOW_GROWTH = 8,     /* the first round runs one morsel, since the reader may want only a few rows */
+    WINDOW_GROWTH = 8,     /* rounds start small, since the reader may want only a few rows */
 };
 
 /* One morsel's rows that have been made but not yet read. */
@@ -30,7 +30,7 @@ struct Stream {
     size_t next_leg;
     const Leg *leg;
     size_t morsels, reading; /* of the leg, and the one whose rows come next */
-    bool begun;              /* when there are no backlogs: the driver is inside that morsel */
+    bool begun;              /* while reading directly: the driver is inside that morsel */
     Backlog *backlogs;       /* for each morsel; NULL if the leg runs on one lane */
     size_t window;
     _Atomic size_t claimed, waiting_bytes;
@@ -66,7 +66,7 @@ static bool start_leg(Stream *stream, Context *cx)
         return false;
     stream->morsels = stream->leg->source->morsels;
     stream->reading = stream->claimed = 0;
-    stream->window = 1;
+    stream->window = stream->width;
     bool parallel = stream->morsels > 1 && stream->width > 1 && !stream->pipeline.serial;
     if (parallel) {
         stream->scratch = arena_child(stream->arena);
@@ -180,11 +180,22 @@ static bool read_backlog(Stream *stream, Context *cx, Batch **batch)
     return true;
 }
 
+/* A leg's first batch is made by the reader alone, since it may be all that is wanted. The lanes go on from there. */
+static bool read_first(Stream *stream, Context *cx, Batch **batch)
+{
+    stream->claimed = 1;
+    if (!read_directly(stream, cx, batch))
+        return false;
+    stream->lanes[0].backlog = *batch ? &stream->backlogs[0] : NULL;
+    stream->begun = false;
+    return true;
+}
+
 bool stream_next(Stream *stream, Context *cx, Batch **batch)
 {
     for (*batch = NULL; !*batch;) {
         if (stream->reading < stream->morsels) {
-            if (!(stream->backlogs ? read_backlog : read_directly)(stream, cx, batch))
+            if (!(!stream->backlogs ? read_directly : stream->claimed ? read_backlog : read_first)(stream, cx, batch))
                 return false;
             stream->reading += !*batch;
         } else if (stream->next_leg == stream->pipeline.legs.count) {

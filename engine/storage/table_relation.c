@@ -22,12 +22,23 @@ const Table *table_require(Context *cx, const Snapshot *snapshot, Oid oid)
     return !table->damage || error_store(cx, table->damage) ? table : NULL;
 }
 
-static const ScanBound *bound_on(const ScanRequest *request, int column)
+/* All of the request's bounds on a column as one: BETWEEN gives two. False if there are none. */
+static bool bound_on(const ScanRequest *request, int column, const Type *type, ScanBound *tightest)
 {
-    for (size_t i = 0; i < request->bound_count; i++)
-        if (request->bounds[i].column == column)
-            return &request->bounds[i];
-    return NULL;
+    *tightest = (ScanBound){column, DATUM_NULL, DATUM_NULL};
+    bool found = false;
+    for (const ScanBound *bound = request->bounds; bound < request->bounds + request->bound_count; bound++) {
+        if (bound->column != column)
+            continue;
+        found = true;
+        if (!bound->low.is_null &&
+            (tightest->low.is_null || type->compare(type, bound->low.value, tightest->low.value) > 0))
+            tightest->low = bound->low;
+        if (!bound->high.is_null &&
+            (tightest->high.is_null || type->compare(type, bound->high.value, tightest->high.value) < 0))
+            tightest->high = bound->high;
+    }
+    return found;
 }
 
 /* The codes that the request's rows have in this index, if it says enough. */
@@ -35,18 +46,18 @@ static bool code_range(const IndexShape *index, const ScanRequest *request, int6
 {
     Datum key[MAX_INDEX_PARTS];
     for (size_t i = 0; i < index->width; i++) {
-        const ScanBound *bound = index->columns[i] < 0 ? NULL : bound_on(request, index->columns[i]);
-        if (!bound)
+        const Type *type = index->types[i];
+        ScanBound bound;
+        if (index->columns[i] < 0 || !bound_on(request, index->columns[i], type, &bound))
             return false;
         if (index_is_ordered(index)) {
-            *low = bound->low.is_null ? INT64_MIN : bound->low.value.integer;
-            *high = bound->high.is_null ? INT64_MAX : bound->high.value.integer;
+            *low = bound.low.is_null ? INT64_MIN : bound.low.value.integer;
+            *high = bound.high.is_null ? INT64_MAX : bound.high.value.integer;
             return true;
         }
-        const Type *type = index->types[i];
-        if (bound->low.is_null || bound->high.is_null || type->compare(type, bound->low.value, bound->high.value))
+        if (bound.low.is_null || bound.high.is_null || type->compare(type, bound.low.value, bound.high.value))
             return false;
-        key[i] = bound->low;
+        key[i] = bound.low;
     }
     bool coded = index_code(index, key, low);
     *high = *low;
