@@ -34,6 +34,21 @@ static bool fail_no_operator(Context *cx, QualifiedName name, const Expr *left, 
                              "You might need to add explicit type casts.");
 }
 
+/* Records are compared field by field, with no coercion. */
+static bool check_same_fields(Context *cx, const Type *left, const Type *right)
+{
+    if (left->element && right->element)
+        return check_same_fields(cx, left->element, right->element);
+    FieldList a = left->fields, b = right->fields;
+    for (size_t i = 0; i < MIN(a.count, b.count); i++)
+        if (!same_type(a.items[i].type, b.items[i].type))
+            return fail(cx, SQLSTATE_DATATYPE_MISMATCH,
+                        "cannot compare dissimilar column types %s and %s at record column %zu",
+                        type_spelled(cx, a.items[i].type), type_spelled(cx, b.items[i].type), i + 1);
+    return !a.count || !b.count || a.count == b.count ||
+           fail(cx, SQLSTATE_DATATYPE_MISMATCH, "cannot compare record types with different numbers of columns");
+}
+
 /* Integers of any width compare as they are, and so does varchar with text. */
 static const Expr *operand_for(const Function *function, const Expr *written, const Expr *coerced)
 {
@@ -71,22 +86,8 @@ bool choose_operation(Analyzer *an, QualifiedName name, const Expr *left, const 
                           operand_for(candidate.function, right, operands[1]),
                           left ? operands[0]->type : NULL,
                           operands[1]->type};
-    return chosen->result != NULL;
-}
-
-/* Records are compared field by field, with no coercion. */
-static bool check_same_fields(Context *cx, const Type *left, const Type *right)
-{
-    if (left->element && right->element)
-        return check_same_fields(cx, left->element, right->element);
-    FieldList a = left->fields, b = right->fields;
-    for (size_t i = 0; i < MIN(a.count, b.count); i++)
-        if (!same_type(a.items[i].type, b.items[i].type))
-            return fail(cx, SQLSTATE_DATATYPE_MISMATCH,
-                        "cannot compare dissimilar column types %s and %s at record column %zu",
-                        type_spelled(cx, a.items[i].type), type_spelled(cx, b.items[i].type), i + 1);
-    return !a.count || !b.count || a.count == b.count ||
-           fail(cx, SQLSTATE_DATATYPE_MISMATCH, "cannot compare record types with different numbers of columns");
+    return chosen->result &&
+           (!candidate.function->comparison || check_same_fields(cx, chosen->left_type, chosen->right_type));
 }
 
 const Expr *operation_apply(Analyzer *an, const Operation *operation, int position)
@@ -104,8 +105,7 @@ const Expr *operation_apply(Analyzer *an, const Operation *operation, int positi
         draft.collation = collation;
         return expr_make(cx, &draft);
     }
-    if (!check_same_fields(cx, args.items[0]->type, args.items[1]->type))
-        return NULL;
+
     bool orders = comparison != COMPARE_EQ && comparison != COMPARE_NE;
     for (size_t i = 0; i < args.count; i++) {
         if (!require_equality(an, args.items[i]))
@@ -153,6 +153,9 @@ const Expr *compare_rows(Analyzer *an, QualifiedName name, ExprList left, ExprLi
             return fail_null_at(cx, SQLSTATE_DATATYPE_MISMATCH, name.position,
                                 "row comparison operator must yield type boolean, not type %s",
                                 type_spelled(cx, pair->type));
+        if (pair->traits & EXPR_HAS_SET)
+            return fail_null_at(cx, SQLSTATE_DATATYPE_MISMATCH, name.position,
+                                "row comparison operator must not return a set");
         if (!check_repeatable(cx, pair, i + 1 < left.count ? 2 : 1))
             return NULL;
         list_push(cx->arena, &pairs, pair);

@@ -215,9 +215,9 @@ const Expr *resolve_quantified(Scope *scope, const Expr *parsed)
                   .quantified = {comparison, parsed->unresolved->all}};
     if (!array || !combine_collations(scope->an, draft.args, false, &draft.collation))
         return NULL;
-    if (comparison > COMPARE_NE && !collation_is_bytewise(draft.collation))
-        return fail_null_at(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, name.position,
-                            "%s ANY/ALL (array) is not supported for collation \"%s\"", name.name,
-                            collation_name(draft.collation));
+    if (comparison > COMPARE_NE && !collation_is_bytewise(draft.collation)) {
+        draft.function = &syntax_collated_order[comparison - COMPARE_LT];
+        draft.quantified.comparison = COMPARE_NONE;
+    }
     return expr_make(cx, &draft);
 }

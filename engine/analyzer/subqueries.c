@@ -33,9 +33,7 @@ static const Expr *compare_with_output(Analyzer *an, QualifiedName name, const E
     if (values.count != plan->output.count)
         return fail_null_at(an->cx, SQLSTATE_SYNTAX_ERROR, name.position, "subquery has too %s columns",
                             values.count < plan->output.count ? "many" : "few");
-    if (left->traits & EXPR_HAS_SET)
-        return fail_null_at(an->cx, SQLSTATE_FEATURE_NOT_SUPPORTED, name.position,
-                            "row comparison operator must not return a set");
+
     return compare_rows(an, name, values, plan->output);
 }
 

@@ -125,6 +125,9 @@ static const Expr *range_bound(Scope *scope, Window *window, const Type *key_typ
                             "RANGE with offset PRECEDING/FOLLOWING is not supported for column type %s%s%s",
                             type_spelled(cx, key_type), measure.offset ? " and offset type " : "",
                             measure.offset ? type_spelled(cx, offset->type) : "");
+    if (key->traits & EXPR_HAS_SET)
+        return fail_null_at(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, expr_start(key),
+                            "RANGE with offset PRECEDING/FOLLOWING is not supported over a set-returning function");
     const Expr *value = measured_value(scope->an, key->args.items[0], measure.value);
     offset = coerce_implicitly(scope->an, offset, measure.offset);
     if (!value || !offset)

@@ -62,6 +62,14 @@ static bool extreme_kernel(Call *call, const Vector *const *args, size_t n, Vect
     return true;
 }
 
+static bool collated_order(Call *call, const Value *args, Value *result)
+{
+    int order = compare_collated(call->types[1], call->collation, args[0], args[1]);
+    const bool holds[] = {order<0, order <= 0, order> 0, order >= 0};
+    *result = value_int(holds[call->function - syntax_collated_order]);
+    return true;
+}
+
 static bool row(Call *call, const Value *args, Value *result)
 {
     Datum *fields = NEW_ARRAY(call->cx->arena, Datum, call->count);
@@ -203,6 +211,12 @@ const Function syntax_greatest = {
     "greatest", {&type_any}, &type_any, ANY_NUMBER | INFALLIBLE, extreme, .kernel = extreme_kernel};
 const Function syntax_least = {
     "least", {&type_any}, &type_any, ANY_NUMBER | INFALLIBLE, extreme, .kernel = extreme_kernel};
+#define ORDER_TEST(name)                                                                           \
+    {                                                                                              \
+        name, {&type_text, &type_text}, &type_bool, INTERNAL | STRICT | INFALLIBLE, collated_order \
+    }
+const Function syntax_collated_order[4] = {ORDER_TEST("before"), ORDER_TEST("not_after"), ORDER_TEST("after"),
+                                           ORDER_TEST("not_before")};
 const Function syntax_row = {"row", {&type_any}, &type_record, ANY_NUMBER, row};
 const Function syntax_record = {"record", {&type_any}, &type_record, ANY_NUMBER, row};
 const Function syntax_single_row = {

@@ -10,6 +10,8 @@ extern const Function syntax_cast_array[2]; /* element by element */
 extern const Function syntax_cast_through_text[2];
 
 extern const Function syntax_greatest, syntax_least;
+/* <, <=, > and >= in the call's collation, for ANY and ALL. */
+extern const Function syntax_collated_order[4];
 
 /* ROW(fields); (record).field, given the field's number from 0; IS NULL and IS NOT NULL, which test every field. */
 extern const Function syntax_row, syntax_field, syntax_row_is_null, syntax_row_is_not_null;

@@ -29,3 +29,5 @@ SELECT plain COLLATE "C" < plain COLLATE "en-x-icu" FROM word;
 SELECT 1 COLLATE "C";
 
 SELECT 'a' COLLATE "missing";
+
+SELECT plain, english < ANY ('{B}'), plain < ANY ('{B}'), english >= ALL ('{a,B}') FROM word;
