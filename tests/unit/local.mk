@@ -27,11 +27,13 @@ tests_unit_run_SOURCES = \
 	tests/unit/number_kernels_test.c \
 	tests/unit/numeric_test.c \
 	tests/unit/optimizer_test.c \
+	tests/unit/parquet_test.c \
 	tests/unit/parser_test.c \
 	tests/unit/plan_test.c \
 	tests/unit/protocol_test.c \
 	tests/unit/random_vector.c \
 	tests/unit/random_vector.h \
+	tests/unit/segment_test.c \
 	tests/unit/session_test.c \
 	tests/unit/sql.c \
 	tests/unit/sql.h \
