@@ -35,11 +35,18 @@ static const Plan *hoist_over_join(Context *cx, const Plan *join, ColumnSet oute
     JoinKind kind = join->join.kind;
     if (join->join.dependent || kind == JOIN_RIGHT || kind == JOIN_FULL || kind == JOIN_SINGLE)
         return join;
-    const Plan *left = hoist_correlated(cx, plan_child(join), outer, terms);
-    if (kind != JOIN_INNER)
-        return plan_with_children(cx, join, PLANS(left, plan_right(join)));
-    const Plan *right = hoist_correlated(cx, plan_right(join), outer, terms);
-    return join_with(cx, join, kind, take_correlated(cx, join->join.condition, outer, terms), left, right);
+    ExprList from_left = {0}, others = {0};
+    const Plan *left = hoist_correlated(cx, plan_child(join), outer, &from_left), *right = plan_right(join);
+    ExprList kept = expr_conjuncts(cx, join->join.condition);
+    if (kind == JOIN_INNER) {
+        right = hoist_correlated(cx, right, outer, &others);
+        kept = take_correlated(cx, join->join.condition, outer, &others);
+        /* Sides that only outer columns connect would be left as a cross product. */
+        if (!kept.count && from_left.count && others.count)
+            return join;
+    }
+    exprs_append(cx, terms, exprs_concatenate(cx, from_left, others));
+    return join_with(cx, join, kind, kept, left, right);
 }
 
 const Plan *hoist_correlated(Context *cx, const Plan *plan, ColumnSet outer, ExprList *terms)

@@ -158,6 +158,8 @@ PLAN_TEST(sorts_and_limits_do_no_more_than_is_seen,
 PLAN_TEST(joins_make_no_needless_pairs,
     {"SELECT DISTINCT a.name FROM dim a, dim b WHERE a.kind = b.kind", "Group[name; ](LeftSemi(dim, dim))"},
     {"SELECT * FROM dim WHERE kind > ALL (SELECT n FROM fact)", "LeftAnti(dim, Group[isnull(n); max(n)](fact))"},
+    {"SELECT id FROM fact WHERE n < ANY (SELECT kind FROM dim)",
+     "With(Group[; max(kind)](dim), Filter[(n < scalar-subquery)](fact))"},
     {"SELECT * FROM dim WHERE EXISTS (SELECT FROM fact WHERE n > kind AND d < dim.id)", "LeftSemi(dim, fact)"},
     {"SELECT * FROM fact, dim WHERE d = dim.id OR n = kind",
      "With(fact, With(dim, Union(Inner(shared, shared), Inner(shared, shared))))"},
@@ -186,6 +188,14 @@ static const Plan *assert_keyed(Context *context, const Plan *node, void *joins)
     ck_assert(node->kind != PLAN_JOIN || node->join.condition);
     *(int *)joins += node->kind == PLAN_JOIN;
     return node;
+}
+
+TEST(tables_that_only_outer_columns_connect_make_no_cross_product)
+{
+    int joins = 0;
+    const Plan *plan = optimized("SELECT (SELECT a.name FROM dim a, dim b WHERE a.kind = d AND b.kind = e) FROM fact");
+    assert_ok(plan_transform_up(cx, plan, assert_keyed, &joins));
+    ck_assert_int_gt(joins, 1);
 }
 
 TEST(a_long_chain_is_joined_without_cross_products)
