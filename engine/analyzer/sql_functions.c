@@ -2,6 +2,7 @@
  * if it is one, and else as a subquery. Any other body is run by the session for each row. */
 #include "engine/analyzer/records.h"
 #include "engine/analyzer/with.h"
+#include "engine/catalog/privileges.h"
 #include "engine/functions/services.h"
 #include "engine/functions/syntax.h"
 #include "engine/parser/parser.h"
@@ -206,6 +207,9 @@ const Expr *call_sql_function(Analyzer *an, const Candidate *chosen, ExprList ar
     const CatalogEntry *function = chosen->entry;
     FieldList outputs = {0};
     depend_on(an, function->oid);
+    /* The statement's own calls are checked with its dependencies. */
+    if (an->expansion && cx->services && !privileges_require(cx, function, 0, PRIVILEGE_EXECUTE))
+        return NULL;
     const Type *type = find_result(cx, function, bindings, &outputs);
     const Plan *query;
     if (!type || !prepare_arguments(an, chosen, &args) || !find_query(an, function, &query))

@@ -124,3 +124,37 @@ LOOP_TEST(a_file_needs_only_the_columns_that_can_be_reached, COUNT_OF(mentions))
         buffer_printf(&listed, "%s ", names->items[i]);
     ck_assert_str_eq(names ? buffer_string(&listed) : "all", mentions[_i].names);
 }
+
+TEST(a_function_does_not_lend_the_right_to_call_another)
+{
+    open_with_table();
+    assert_runs(session,
+                "CREATE FUNCTION inner_one() RETURNS int RETURN 1; REVOKE ALL ON FUNCTION inner_one FROM PUBLIC;"
+                "CREATE FUNCTION outer_one() RETURNS int RETURN inner_one(); CREATE ROLE guest");
+    assert_answer(session, "SELECT outer_one()", "1");
+    assert_runs(session, "SET ROLE guest");
+    assert_answer(session, "SELECT outer_one()", "ERROR 42501");
+    close_all();
+}
+
+TEST(composite_values_and_row_types_survive_a_restart)
+{
+    const char *folder = scratch_folder();
+    database = open_database(folder);
+    session = open_session(database);
+    assert_runs(
+        session,
+        "CREATE TABLE bed (id int); CREATE TYPE shade AS ENUM ('dark');"
+        "CREATE TYPE plant AS (name text, shade shade); ALTER TABLE bed ADD plants plant[], ADD best plant;"
+        "CREATE VIEW beds AS SELECT bed FROM bed; CREATE FUNCTION label(bed) RETURNS text RETURN ($1).best.name");
+    assert_runs(session, "INSERT INTO bed SELECT n, ARRAY[('ivy', NULL)::plant], ROW('fern' || n, 'dark')::plant "
+                         "FROM generate_series(1, 50000) n");
+    assert_runs(session, "INSERT INTO bed (id, best.name) VALUES (0, 'moss')");
+    close_all();
+    database = open_database(folder);
+    session = open_session(database);
+    assert_answer(session,
+                  "SELECT label(bed), (bed).best.shade, (bed).plants[1].name FROM beds WHERE (bed).id < 2 ORDER BY 1",
+                  "fern1,dark,ivy;moss,NULL,NULL");
+    close_all();
+}
