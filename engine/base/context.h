@@ -24,6 +24,7 @@ typedef struct Supervisor {
     void (*notice)(struct Supervisor *supervisor, Severity severity, const Error *notice); /* optional; copies it */
     /* Optional. The statement is about to wait or to work for long, so an event loop should move on without it. */
     void (*leave_loop)(struct Supervisor *supervisor);
+    _Atomic uint64_t rows_read; /* by its scans so far, which shows its progress */
 } Supervisor;
 
 typedef struct Context {

@@ -48,6 +48,8 @@ bool catalog_is_visible(Context *cx, const CatalogEntry *entry);
 /* Its name as SQL: quoted where needed, and qualified unless it is visible. */
 const char *catalog_sql_name(Context *cx, const CatalogEntry *entry);
 
+/* Fails for an entry in the temporary schema of another session. */
+MUST_USE bool catalog_require_reachable(Context *cx, const CatalogEntry *entry);
 /* The rows of anything but a view. Except for a file table, whose columns come from the file as it is now, its
  * columns are the entry's. NULL after an error, such as 42809 for an index. */
 const Relation *catalog_relation(Context *cx, const CatalogEntry *entry);

@@ -3,6 +3,7 @@
 #include "engine/catalog/entry_codec.h"
 #include "engine/catalog/catalog.h"
 #include "engine/catalog/row_types.h"
+#include "engine/types/collation.h"
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -101,11 +102,22 @@ static void walk_named_values(Walk *walk, NamedValues *values)
     }
 }
 
+static void walk_collation(Walk *walk, const Collation **collation)
+{
+    const char *name = *collation ? (*collation)->name : NULL;
+    STRING(name);
+    if (walk->job == DECODING && name) {
+        *collation = collation_find(walk->cx, name);
+        walk->malformed |= !*collation;
+    }
+}
+
 static void walk_column(Walk *walk, Column *column)
 {
     STRING(column->field.name);
     walk_type(walk, &column->field.type);
     NUMBER(column->field.typmod);
+    walk_collation(walk, &column->field.collation);
     NUMBER(column->field.not_null);
     NUMBER(column->number);
     STRING(column->default_sql);

@@ -41,12 +41,37 @@ static const Relation *file_relation(Context *cx, const CatalogEntry *entry)
     return file_relation_create(cx, &table);
 }
 
+static RelationScan *refuse_unpopulated(Context *cx, const Relation *relation, const ScanRequest *request)
+{
+    error_store(cx, &(Error){SQLSTATE_OBJECT_NOT_IN_PREREQUISITE_STATE,
+                             format(cx, "materialized view \"%s\" has not been populated", relation->name),
+                             .hint = "Use the REFRESH MATERIALIZED VIEW command."});
+    return NULL;
+}
+
+/* Other views may be defined over it meanwhile. */
+static const Relation *unpopulated_relation(Context *cx, const CatalogEntry *view)
+{
+    static const RelationKind kind = {"Relation unpopulated", refuse_unpopulated};
+    return MAKE(cx->arena, Relation, &kind, view->name, view->oid, entry_fields(cx->arena, view));
+}
+
+bool catalog_require_reachable(Context *cx, const CatalogEntry *entry)
+{
+    const CatalogEntry *own = entry->lifetime == LIFETIME_SESSION ? catalog_schema(cx, "pg_temp") : NULL;
+    return entry->lifetime != LIFETIME_SESSION || (own && (entry->parent == own->oid || entry == own)) ||
+           fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "cannot access temporary tables of other sessions");
+}
+
 const Relation *catalog_relation(Context *cx, const CatalogEntry *entry)
 {
+    if (!catalog_require_reachable(cx, entry))
+        return NULL;
     switch (entry->kind) {
     case ENTRY_TABLE:
-    case ENTRY_MATERIALIZED_VIEW:
         return table_relation(cx, entry);
+    case ENTRY_MATERIALIZED_VIEW:
+        return entry->view.populated ? table_relation(cx, entry) : unpopulated_relation(cx, entry);
     case ENTRY_FILE_TABLE:
         return file_relation(cx, entry);
     case ENTRY_SYSTEM_RELATION:

@@ -107,7 +107,7 @@ bool claim_entry(Context *cx, const CatalogEntry *entry, LockMode mode)
     if (entry->oid < FIRST_USER_OID && entry->lifetime == LIFETIME_RUN && entry->kind != ENTRY_SYSTEM_RELATION)
         return fail(cx, SQLSTATE_DEPENDENT_OBJECTS_STILL_EXIST, "%s is required by the database system",
                     entry_description(cx, entry));
-    return privileges_require_owner(cx, entry) && catalog_lock(cx, entry, mode);
+    return catalog_require_reachable(cx, entry) && privileges_require_owner(cx, entry) && catalog_lock(cx, entry, mode);
 }
 
 bool relation_may_be_skipped(Context *cx, const Statement *statement, const CatalogEntry *schema, const char *name)

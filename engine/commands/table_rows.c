@@ -90,6 +90,7 @@ bool table_any_row(Context *cx, const CatalogEntry *entry, const Program *condit
             read = context_check(cx) && (batch->count == 0 || batch_has_row(cx, batch, condition, column, found));
             arena_reset(cx->arena);
         }
+        segment_rest(slot->segment);
     }
     cx->arena = outer;
     return read;

@@ -307,6 +307,7 @@ static bool check_segment(Context *cx, void *argument, size_t index)
     for (size_t first = 0; passed && first < segment->rows; first += BATCH_ROWS)
         passed = table_rules_check(&scratch, check->rules,
                                    segment_batch(scratch.arena, segment, check->rules->columns.count, first));
+    segment_rest(segment);
     passed = passed || error_store(cx, &scratch.error);
     arena_free(scratch.arena);
     return passed;

@@ -200,6 +200,10 @@ static bool read_morsel(Scan *scan, Context *cx, Cursor *cursor)
     cx->arena = cursor->arena;
     bool read = scan->relation->read(scan->relation, cx, cursor->next_morsel++, &cursor->parts);
     cx->arena = outer;
+    for (const ScanPart *part = cursor->parts.items; cx->supervisor && part < cursor->parts.items + cursor->parts.count;
+         part++)
+        atomic_fetch_add_explicit(&cx->supervisor->rows_read, part->rows ? part->row_count : part->segment->rows,
+                                  memory_order_relaxed);
     return read;
 }
 

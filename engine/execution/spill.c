@@ -3,9 +3,9 @@
 #include "engine/base/memory.h"
 #include "engine/base/parallel.h"
 #include "engine/vector/convert.h"
+#include "engine/vector/page_file.h"
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -28,8 +28,7 @@ size_t spill_allowance(const Context *cx)
 }
 
 struct SpillFile {
-    pthread_mutex_t lock;
-    int descriptor;
+    _Atomic int descriptor;
     _Atomic uint64_t size;
 };
 
@@ -42,7 +41,7 @@ static void close_file(void *resource)
 
 SpillFile *spill_file_create(Context *cx)
 {
-    SpillFile *file = MAKE(cx->arena, SpillFile, PTHREAD_MUTEX_INITIALIZER, -1);
+    SpillFile *file = MAKE(cx->arena, SpillFile, -1);
     arena_defer(cx->arena, close_file, file);
     return file;
 }
@@ -55,13 +54,11 @@ static bool fail_io(Context *cx, const char *action, int reason)
 
 static bool open_once(SpillFile *file, Context *cx)
 {
-    const char *folder = cx->spill_folder ? cx->spill_folder : getenv("TMPDIR");
-    char *path = format(cx, "%s/catalpa-spill-XXXXXX", folder ? folder : "/tmp");
-    pthread_mutex_lock(&file->lock);
-    if (file->descriptor < 0 && (file->descriptor = mkostemp(path, O_CLOEXEC)) >= 0)
-        unlink(path);
-    int reason = file->descriptor < 0 ? errno : 0;
-    pthread_mutex_unlock(&file->lock);
+    if (file->descriptor >= 0)
+        return true;
+    int descriptor = temporary_file_open(cx), reason = descriptor < 0 ? errno : 0, none = -1;
+    if (!reason && !atomic_compare_exchange_strong(&file->descriptor, &none, descriptor))
+        close(descriptor);
     return !reason || fail_io(cx, "create", reason);
 }
 

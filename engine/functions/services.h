@@ -21,6 +21,7 @@ typedef struct SessionReport {
     int client_port;
     bool waiting; /* for another transaction */
     int64_t session_start, transaction_start, statement_start, state_change;
+    uint64_t rows_read; /* by its latest statement */
 } SessionReport;
 typedef LIST(SessionReport) SessionReports;
 

@@ -4,8 +4,8 @@
 #include "engine/types/utf8.h"
 #include <stdio.h>
 
-/* Statements that hold a password are never shown. */
-static bool may_show(const Statement *statement)
+/* Statements that hold a password are never logged. */
+static bool may_log(const Statement *statement)
 {
     return statement->kind != STATEMENT_CREATE_ROLE && statement->kind != STATEMENT_ALTER_ROLE;
 }
@@ -14,7 +14,7 @@ void activity_statement(Session *session, const Script *script)
 {
     Text sql = script->text;
     FOR_EACH (statement, script->statements)
-        sql = may_show(statement) ? sql : TEXT("<may hold a password>");
+        sql = may_log(statement) ? sql : TEXT("<may hold a password>");
     sql = sql.length < ACTIVITY_QUERY_BYTES ? sql : utf8_clip(sql, ACTIVITY_QUERY_BYTES - 1);
     pthread_mutex_lock(&session->mutex);
     session->activity.state = "active";
@@ -48,7 +48,7 @@ void activity_settings(Session *session)
 void activity_log_if_slow(Session *session, Context *cx, const Statement *statement)
 {
     int64_t threshold = session->settings.current->effects.slow_statement;
-    if (threshold < 0 || !session->database->log || !may_show(statement))
+    if (threshold < 0 || !session->database->log || !may_log(statement))
         return;
     double milliseconds = (double)(timestamp_now() - session->services.statement_start) / 1000;
     if (milliseconds >= (double)threshold)
@@ -88,7 +88,8 @@ static void sight(Session *session, Sighting *sighting)
         session->activity.session_start,
         session->activity.transaction_start,
         session->activity.statement_start,
-        session->activity.state_change};
+        session->activity.state_change,
+        session->supervisor.rows_read};
     pthread_mutex_unlock(&session->mutex);
 }
 

@@ -34,6 +34,7 @@ static bool transact(Context *cx, Database *database, bool (*work)(Context *cx, 
     Context inner = *cx;
     inner.pool = database->pool;
     inner.file_roots = database->file_roots;
+    inner.spill_folder = database->spill_folder;
     inner.transaction = &transaction;
     bool done = context_guard(&inner, run_and_commit, &(Task){work, argument});
     cx->error = inner.error;

@@ -98,6 +98,7 @@ void session_begin_statement(Session *session)
     if (!session->script && session->supervisor.interrupt == cancel)
         atomic_compare_exchange_strong(&session->supervisor.interrupt, &cancel, INTERRUPT_NONE);
     session->noticed = false;
+    atomic_store_explicit(&session->supervisor.rows_read, 0, memory_order_relaxed);
     if (!session->script)
         session->services.statement_start = session->formatting.statement_start = timestamp_now();
     block_ensure(session);

@@ -176,7 +176,7 @@ static void *checkpointer_main(void *argument)
         journal->backlog = 0;
         pthread_mutex_unlock(&journal->mutex);
         Arena arena = {0};
-        Context cx = {&arena, &arena, .supervisor = &journal->supervisor};
+        Context cx = {&arena, &arena, .supervisor = &journal->supervisor, .spill_folder = journal->options.folder};
         if (!journal_checkpoint(journal, &cx) && journal->options.log && !error_is(&cx, SQLSTATE_ADMIN_SHUTDOWN)) {
             char message[512];
             snprintf(message, sizeof(message), "a checkpoint failed, and will be tried again: %s", cx.error.message);

@@ -99,6 +99,7 @@ static bool enter_slot(Context *cx, void *argument, size_t number)
     if (cx->arena != outer)
         arena_free(cx->arena);
     cx->arena = outer;
+    segment_rest(slot->segment);
     build->counts[number] = (size_t)(next - entries);
     return entered;
 }

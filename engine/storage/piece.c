@@ -1,4 +1,5 @@
 #include "engine/storage/piece.h"
+#include "engine/base/memory.h"
 #include "engine/base/parallel.h"
 #include "engine/vector/segment_builder.h"
 #include <stdlib.h>
@@ -7,7 +8,7 @@
 enum {
     INLINE_ROWS = 16384, /* the most that a piece holds itself; and the most bytes */
     INLINE_BYTES = 1 << 20,
-    FILE_SEGMENTS = 16,
+    FILE_BYTES = 32 << 20, /* in memory: a file is written and read whole */
 };
 
 static void add_varint(Buffer *out, uint64_t number)
@@ -181,7 +182,7 @@ static bool span_segments(Context *cx, Span span, SegmentList *segments)
 
 typedef struct FileJob {
     DataFiles *files;
-    Span span;
+    LIST(Span) spans;
     const bool *keep;
     Piece *pieces;
 } FileJob;
@@ -189,9 +190,7 @@ typedef struct FileJob {
 static bool make_file(Context *cx, void *argument, size_t index)
 {
     const FileJob *job = argument;
-    Span span = job->span;
-    span.first_slot += index * FILE_SEGMENTS;
-    span.end_slot = MIN(span.end_slot, span.first_slot + FILE_SEGMENTS);
+    Span span = job->spans.items[index];
     Context scratch = context_fork(cx, arena_child(cx->arena));
     RowIds ids = span_ids(scratch.arena, span, SIZE_MAX, NULL);
     Piece *piece = &job->pieces[index];
@@ -205,7 +204,25 @@ static bool make_file(Context *cx, void *argument, size_t index)
                   error_store(cx, &scratch.error);
     }
     arena_free(scratch.arena);
+    for (size_t slot = span.first_slot; slot < span.end_slot; slot++)
+        segment_rest(span.table->slots.items[slot].segment);
     return written;
+}
+
+static void divide_into_files(Context *cx, Span span, FileJob *job)
+{
+    size_t most = MIN((size_t)FILE_BYTES, memory_limit() / 32), bytes = most;
+    for (size_t slot = span.first_slot; slot < span.end_slot; slot++) {
+        if (bytes >= most) {
+            list_push(cx->arena, &job->spans, (Span){span.table, slot, slot, span.from, span.to});
+            bytes = 0;
+        }
+        job->spans.items[job->spans.count - 1].end_slot++;
+        const Segment *segment = span.table->slots.items[slot].segment;
+        bytes += segment->rows * sizeof(int64_t); /* its ids */
+        for (size_t column = 0; column < span.table->shape->columns.count; column++)
+            bytes += chunk_bytes(segment->columns[column]);
+    }
 }
 
 bool pieces_of_rows(Context *cx, DataFiles *files, const Table *table, int64_t from, int64_t to, const bool *keep,
@@ -217,8 +234,10 @@ bool pieces_of_rows(Context *cx, DataFiles *files, const Table *table, int64_t f
     if (make_inline(cx, span, pieces))
         return true;
     context_will_wait(cx);
-    size_t count = divide_up(span.end_slot - span.first_slot, FILE_SEGMENTS);
-    FileJob job = {files, span, keep, NEW_ARRAY(cx->arena, Piece, count)};
+    FileJob job = {files, .keep = keep};
+    divide_into_files(cx, span, &job);
+    size_t count = job.spans.count;
+    job.pieces = NEW_ARRAY(cx->arena, Piece, count);
     if (!parallel_for(cx, count, make_file, &job) || !data_files_sync(cx, files))
         return false;
     for (size_t i = 0; i < count; i++)

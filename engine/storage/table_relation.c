@@ -108,11 +108,19 @@ static ScanParts parts_of_table(Context *cx, const Table *table)
     return parts;
 }
 
+static void rest(void *segment)
+{
+    segment_rest(segment);
+}
+
 static bool read_morsel(RelationScan *base, Context *cx, size_t morsel, ScanParts *parts)
 {
     const TableScan *scan = (const TableScan *)base;
-    for (size_t i = morsel ? scan->morsel_ends[morsel - 1] : 0; i < scan->morsel_ends[morsel]; i++)
+    for (size_t i = morsel ? scan->morsel_ends[morsel - 1] : 0; i < scan->morsel_ends[morsel]; i++) {
         list_push(cx->arena, parts, scan->parts.items[i]);
+        if (segment_is_paged(scan->parts.items[i].segment))
+            arena_defer(cx->arena, rest, (void *)scan->parts.items[i].segment);
+    }
     return true;
 }
 

@@ -78,6 +78,16 @@ static void fill_cursors(Rows *rows)
             {"is_scrollable", FLAG(cursor.scrollable)}, {"creation_time", NUMBER(cursor.created)});
 }
 
+static void fill_progress(Rows *rows)
+{
+    int64_t now = timestamp_now();
+    FOR_EACH (session, rows->cx->services->list_sessions(rows->cx))
+        if (session.state && strcmp(session.state, "active") == 0)
+            ROW(rows, {"pid", NUMBER(session.id)}, {"elapsed", {{.interval = {now - session.statement_start}}}},
+                {"rows_read", NUMBER((int64_t)session.rows_read)}, {"waiting", FLAG(session.waiting)},
+                {"query", STRING(session.query)});
+}
+
 static void fill_memory(Rows *rows)
 {
     ROW(rows, {"used_bytes", NUMBER((int64_t)memory_used())},
@@ -154,6 +164,7 @@ static const SystemRelation relations[] = {
     {"pg_timezone_names", 0, "name text, abbrev text, utc_offset interval, is_dst bool", fill_zone_names},
     {"pg_timezone_abbrevs", 0, "abbrev text, utc_offset interval, is_dst bool", fill_zone_abbreviations},
     {"catalpa_cache", 0, "relation regclass, path text, rows int8, columns int4, bytes int8, hits int8", fill_cache},
+    {"catalpa_progress", 0, "pid int4, elapsed interval, rows_read int8, waiting bool, query text", fill_progress},
     {"catalpa_memory", 0, "used_bytes int8, limit_bytes int8", fill_memory},
 };
 SYSTEM_RELATIONS(activity_views, OID_PG_CATALOG, relations);

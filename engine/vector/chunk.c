@@ -2,6 +2,7 @@
 #include "engine/base/cpu.h"
 #include "engine/base/memory.h"
 #include "engine/vector/convert.h"
+#include "engine/vector/page_file.h"
 
 /* The head of each shared object, which is one block: the struct, then its arrays. */
 typedef struct Shared {
@@ -18,6 +19,8 @@ typedef struct SharedChunk {
     Shared shared;
     Chunk chunk;
     ChunkSummary summary;
+    size_t array_bytes; /* from vector.data on */
+    PageFile *file;     /* where those are, if not in this block */
     Zone zones[];
 } SharedChunk;
 
@@ -25,6 +28,7 @@ typedef struct SharedSegment {
     Shared shared;
     Segment segment;
     size_t width;
+    const PageFile *file; /* of its chunks that are paged out */
     const Chunk *columns[];
 } SharedSegment;
 
@@ -122,6 +126,8 @@ void chunk_release(const Chunk *chunk)
         return;
     if (chunk->vector.dictionary)
         dictionary_release(shared_dictionary(chunk->vector.dictionary));
+    if (shared_chunk(chunk)->file)
+        page_file_release(shared_chunk(chunk)->file);
     memory_free(shared, shared->bytes);
 }
 
@@ -137,7 +143,8 @@ const ChunkSummary *chunk_summary(const Chunk *chunk)
 
 size_t chunk_bytes(const Chunk *chunk)
 {
-    return shared_chunk(chunk)->shared.bytes;
+    const SharedChunk *shared = shared_chunk(chunk);
+    return shared->shared.bytes + (shared->file ? shared->array_bytes : 0);
 }
 
 const Chunk *chunk_transient(Arena *arena, const Chunk *chunk)
@@ -236,6 +243,8 @@ const Chunk *chunk_create(Arena *owner, const Vector *vector, size_t rows)
         find_order(&copy, rows, &summary);
     shared->chunk = (Chunk){copy, zone_count ? memcpy(shared->zones, zones, zone_count * sizeof(Zone)) : NULL};
     shared->summary = summary;
+    shared->array_bytes = shared->shared.bytes - data_at;
+    shared->file = NULL;
     arena_defer(owner, release_owned_chunk, &shared->chunk);
     return &shared->chunk;
 }
@@ -271,11 +280,100 @@ const Segment *segment_create(Arena *owner, size_t rows, const Chunk *const *col
     SharedSegment *shared = shared_allocate(sizeof(SharedSegment) + width * sizeof(Chunk *));
     shared->segment = (Segment){rows, shared->columns};
     shared->width = width;
+    shared->file = NULL;
     for (size_t i = 0; i < width; i++) {
         shared->columns[i] = columns[i];
         if (columns[i])
             chunk_retain(columns[i]);
+        if (columns[i] && shared_chunk(columns[i])->file)
+            shared->file = shared_chunk(columns[i])->file;
     }
     arena_defer(owner, release_owned_segment, &shared->segment);
     return &shared->segment;
+}
+
+/* A dictionary stays in memory, so a chunk gives up a large one. */
+static const Chunk *without_large_dictionary(Arena *owner, const Chunk *chunk)
+{
+    enum { LARGE_DICTIONARY_BYTES = 32 << 10 };
+    const Vector *coded = &chunk->vector;
+    if (!coded->dictionary || dictionary_bytes(coded->dictionary) < LARGE_DICTIONARY_BYTES)
+        return chunk;
+    size_t rows = chunk_summary(chunk)->rows;
+    uint32_t *offsets = NEW_ARRAY(owner, uint32_t, rows + 1);
+    Buffer heap = {owner};
+    for (size_t row = 0; row < rows; row++) {
+        buffer_add_text(&heap, vector_datum(coded, row).value.text);
+        if (heap.length > INT32_MAX)
+            return chunk;
+        offsets[row + 1] = (uint32_t)heap.length;
+    }
+    return chunk_create(owner,
+                        &(Vector){coded->type, VECTOR_PACKED, sizeof(*offsets), .data = offsets, .nulls = coded->nulls,
+                                  .heap = heap.data},
+                        rows);
+}
+
+/* Its values must not point into its own arrays. */
+static bool can_move(const Chunk *chunk)
+{
+    const Vector *vector = &chunk->vector;
+    return !shared_chunk(chunk)->file &&
+           (vector->form != VECTOR_VALUE || !vector_heap_size(vector, chunk_summary(chunk)->rows));
+}
+
+static const Chunk *moved_to(Arena *owner, const Chunk *chunk, PageFile *file, const char *arrays)
+{
+    const SharedChunk *old = shared_chunk(chunk);
+    const char *old_arrays = chunk->vector.data;
+    size_t head_bytes = (size_t)(old_arrays - (const char *)old);
+    SharedChunk *moved = shared_allocate(head_bytes);
+    memcpy(&moved->chunk, &old->chunk, head_bytes - offsetof(SharedChunk, chunk));
+    Vector *vector = &moved->chunk.vector;
+    vector->data = arrays;
+    vector->nulls = vector->nulls ? (const uint8_t *)arrays + ((const char *)vector->nulls - old_arrays) : NULL;
+    vector->heap = vector->form == VECTOR_PACKED ? arrays + (vector->heap - old_arrays) : NULL;
+    moved->chunk.zones = chunk->zones ? moved->zones : NULL;
+    moved->file = file;
+    page_file_retain(file);
+    if (vector->dictionary)
+        shared_dictionary(vector->dictionary)->shared.references++;
+    arena_defer(owner, release_owned_chunk, &moved->chunk);
+    return &moved->chunk;
+}
+
+const Segment *segment_create_paging(Context *cx, Arena *owner, size_t rows, const Chunk *const *columns, size_t width)
+{
+    enum { WORTH_A_FILE_BYTES = 64 << 10 };
+    size_t bytes = 0;
+    for (size_t i = 0; i < width; i++)
+        bytes += chunk_bytes(columns[i]);
+    if (bytes < WORTH_A_FILE_BYTES || memory_used() < memory_limit() / 2)
+        return segment_create(owner, rows, columns, width);
+
+    Context scratch = context_fork(cx, arena_child(owner));
+    const Chunk **chunks = NEW_ARRAY(scratch.arena, const Chunk *, width);
+    Text *arrays = NEW_ARRAY(scratch.arena, Text, width);
+    for (size_t i = 0; i < width; i++) {
+        chunks[i] = without_large_dictionary(scratch.arena, columns[i]);
+        arrays[i] =
+            can_move(chunks[i]) ? (Text){chunks[i]->vector.data, shared_chunk(chunks[i])->array_bytes} : (Text){0};
+    }
+    PageFile *file = page_file_create(&scratch, scratch.arena, arrays, width);
+    for (size_t i = 0; i < width; i++)
+        chunks[i] = file && arrays[i].length ? moved_to(scratch.arena, chunks[i], file, arrays[i].data) : columns[i];
+    const Segment *segment = segment_create(owner, rows, chunks, width);
+    arena_free(scratch.arena);
+    return segment;
+}
+
+bool segment_is_paged(const Segment *segment)
+{
+    return shared_segment(segment)->file != NULL;
+}
+
+void segment_rest(const Segment *segment)
+{
+    if (segment_is_paged(segment))
+        page_file_rest(shared_segment(segment)->file);
 }

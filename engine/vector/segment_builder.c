@@ -45,12 +45,12 @@ static void assembly_add(Assembly *assembly, size_t column, const Vector *vector
     assembly->bytes += text_bytes(vector, rows);
 }
 
-static const Segment *assembly_finish(Assembly *assembly, Arena *owner)
+static const Segment *assembly_finish(Context *cx, Assembly *assembly, Arena *owner)
 {
     const Chunk **chunks = NEW_ARRAY(assembly->scratch, const Chunk *, assembly->columns.count);
     for (size_t i = 0; i < assembly->columns.count; i++)
         chunks[i] = column_builder_finish(assembly->builders[i]).items[0];
-    const Segment *segment = segment_create(owner, assembly->rows, chunks, assembly->columns.count);
+    const Segment *segment = segment_create_paging(cx, owner, assembly->rows, chunks, assembly->columns.count);
     arena_free(assembly->scratch);
     *assembly = (Assembly){assembly->columns, assembly->scratch};
     return segment;
@@ -89,11 +89,11 @@ SegmentBuilder *segment_builder_create(Context *cx, FieldList columns)
     return builder;
 }
 
-static void end_run(BuilderLane *lane)
+static void end_run(Context *cx, BuilderLane *lane)
 {
     if (lane->assembly.rows)
         list_push(lane->arena, &lane->runs,
-                  (Run){lane->morsel, lane->runs.count, assembly_finish(&lane->assembly, lane->arena)});
+                  (Run){lane->morsel, lane->runs.count, assembly_finish(cx, &lane->assembly, lane->arena)});
 }
 
 void segment_builder_add(SegmentBuilder *builder, Context *cx, Batch *batch, uint64_t morsel)
@@ -105,7 +105,7 @@ void segment_builder_add(SegmentBuilder *builder, Context *cx, Batch *batch, uin
     /* No other lane's rows can come between two consecutive morsels. */
     bool continues = morsel == lane->morsel || (morsel == lane->morsel + 1 && assembly->rows < SMALL_SEGMENT);
     if (!continues || assembly->rows + batch->count > SEGMENT_ROWS || assembly->bytes > LARGEST_SEGMENT_BYTES)
-        end_run(lane);
+        end_run(cx, lane);
     lane->morsel = morsel;
     for (size_t i = 0; i < builder->columns.count; i++)
         assembly_add(assembly, i, batch_column(batch, i), batch->count);
@@ -124,7 +124,7 @@ bool segment_builder_finish(SegmentBuilder *builder, Context *cx, SegmentList *s
     LIST(Run) runs = {0};
     for (size_t i = 0; i < builder->lane_count; i++) {
         BuilderLane *lane = &builder->lanes[i];
-        end_run(lane);
+        end_run(cx, lane);
         for (size_t r = 0; r < lane->runs.count; r++)
             list_push(builder->drafts, &runs, lane->runs.items[r]);
     }
@@ -177,6 +177,7 @@ static void add_live_rows(Assembly *assembly, const Segment *segment, const uint
         assembly_add(assembly, i, &kept, count);
     }
     assembly->rows += count;
+    segment_rest(segment);
 }
 
 static bool compact_group(Context *cx, void *argument, size_t index)
@@ -194,7 +195,7 @@ static bool compact_group(Context *cx, void *argument, size_t index)
         add_live_rows(&assembly, compaction->segments.items[i], compaction->live ? compaction->live[i] : NULL, scratch);
         arena_free(scratch);
     }
-    compaction->results[index] = assembly.rows ? assembly_finish(&assembly, cx->arena) : NULL;
+    compaction->results[index] = assembly.rows ? assembly_finish(cx, &assembly, cx->arena) : NULL;
     return true;
 }
 
@@ -238,6 +239,9 @@ ChunkList segments_column(Arena *arena, SegmentList segments, size_t column)
 
 bool segments_share_dictionaries(Context *cx, size_t width, SegmentList *segments)
 {
+    for (size_t i = 0; i < segments->count; i++)
+        if (segment_is_paged(segments->items[i])) /* new codes would be in memory */
+            return true;
     ChunkList *columns = NEW_ARRAY(cx->arena, ChunkList, width);
     for (size_t c = 0; c < width; c++) {
         columns[c] = segments_column(cx->arena, *segments, c);

@@ -12,13 +12,15 @@
 #include <unistd.h>
 
 static const char *folder;
+static size_t memory_limit_of_tests;
 static Database *database;
 static Session *session;
 
 static void start(void)
 {
     folder = folder ? folder : scratch_folder();
-    database = open_database(folder);
+    database = database_open(cx, &(DatabaseOptions){folder, .threads = 2, .memory_limit = memory_limit_of_tests});
+    ck_assert_msg(database, "%s", cx->error.message);
     session = open_session(database);
 }
 
@@ -129,6 +131,21 @@ TEST(checkpoint_folds_small_writes_and_reclaims_dead_files)
     assert_answer(session, "CHECKPOINT", "CHECKPOINT");
     ck_assert_uint_eq(count_files(NULL), 0);
     assert_survives("SELECT count(*), md5(string_agg(t::text, '' ORDER BY id)) FROM t");
+    finish();
+}
+
+TEST(table_larger_than_memory_is_written_read_and_recovered)
+{
+    static const char query[] = "SELECT count(*), sum(n), count(word), max(word), sum(length(word)), sum(share) FROM t";
+    memory_limit_of_tests = 40 << 20;
+    start();
+    assert_runs(session, "CREATE TABLE t AS SELECT n, CASE WHEN n %% 9 > 0 THEN repeat('x', 100) || n END AS word, n / "
+                         "8.0::float8 AS share FROM generate_series(1, 500000) n");
+    assert_answer(session, "DELETE FROM t WHERE n > 499000", "DELETE 1000");
+    assert_answer(session, "UPDATE t SET word = 'y' WHERE n = 450000", "UPDATE 1");
+    assert_answer(session, "SELECT count(word), max(word), sum(share) FROM t", "443557,y,15562593687.5");
+    assert_survives(query);
+    memory_limit_of_tests = 0;
     finish();
 }
 

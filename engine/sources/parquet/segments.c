@@ -30,7 +30,7 @@ static bool load_group(Context *cx, void *argument, size_t index)
     size_t rows;
     bool succeeded = reader->next(reader, cx, chunks, &rows);
     if (succeeded)
-        loading->segments.items[index] = segment_create(owner, rows, chunks, loading->width);
+        loading->segments.items[index] = segment_create_paging(cx, owner, rows, chunks, loading->width);
     cx->arena = owner;
     arena_free(scratch);
     return succeeded;
