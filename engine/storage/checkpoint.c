@@ -51,7 +51,7 @@ static bool read_large_files(Context *cx, void *argument)
 
 typedef struct KeptFile {
     int64_t from, to; /* its ids */
-    RowIds dead;
+    Text dead;
 } KeptFile;
 
 static int compare_files(const void *a, const void *b)
@@ -64,21 +64,23 @@ static bool plan_replacements(Context *cx, Fold *fold)
     LIST(KeptFile) files = {0};
     for (size_t i = 0; i < fold->pieces.count; i++) {
         const Piece *piece = &fold->large.items[i];
-        RowIds ids = ids_decode(cx->arena, piece->ids, piece->first_id), dead = {0};
+        RowIds ids = ids_decode(cx->arena, piece->ids, piece->first_id);
+        KeptFile file = {ids.count ? ids.items[0] : 0, ids.count ? ids.items[ids.count - 1] + 1 : 0};
+        RowIds dead = {ids.items}; /* in place */
         for (size_t row = 0; row < ids.count; row++)
             if (table_find(fold->table, ids.items[row]) == NO_PLACE)
-                list_push(cx->arena, &dead, ids.items[row]);
+                dead.items[dead.count++] = ids.items[row];
         fold->kept[i] = 2 * dead.count < ids.count;
         if (fold->kept[i])
-            list_push(cx->arena, &files, (KeptFile){ids.items[0], ids.items[ids.count - 1] + 1, dead});
+            list_push(cx->arena, &files, (KeptFile){file.from, file.to, ids_encode(cx->arena, dead, 0)});
         arena_release(cx->arena, ids.items);
     }
     list_push(cx->arena, &files, (KeptFile){fold->table->next_id});
     qsort(files.items, files.count, sizeof(KeptFile), compare_files);
     int64_t from = 0;
     for (const KeptFile *file = files.items; file < files.items + files.count; from = file++->to) {
-        if (file->dead.count > 0)
-            list_push(cx->arena, &fold->replacements, (Piece){.dead = ids_encode(cx->arena, file->dead, 0)});
+        if (file->dead.length > 0)
+            list_push(cx->arena, &fold->replacements, (Piece){.dead = file->dead});
         if (from < file->from && !pieces_of_rows(cx, &fold->journal->files, fold->table, from, file->from,
                                                  &fold->keep_files, &fold->replacements))
             return false;

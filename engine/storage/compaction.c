@@ -31,20 +31,23 @@ static void add_piece(Context *cx, Stretches *stretches, size_t index, size_t ro
 static bool append_merged(Context *cx, Table *draft, const Slot *slots, Stretch stretch)
 {
     FieldList columns = draft->shape->columns;
-    SegmentBuilder *builder = segment_builder_create(cx, columns);
-    int64_t *ids = arena_allocate(cx->arena, stretch.rows * sizeof(*ids)), *next = ids;
+    Context work = context_fork(cx, arena_child(cx->arena));
+    SegmentBuilder *builder = segment_builder_create(&work, columns);
+    int64_t *ids = arena_allocate(work.arena, stretch.rows * sizeof(*ids)), *next = ids;
     for (const Slot *slot = slots + stretch.first; slot < slots + stretch.first + stretch.count; slot++) {
         for (size_t first = 0; slot->live_rows && first < slot->segment->rows; first += BATCH_ROWS) {
-            Batch *batch = slot_batch(cx, slot, columns.count, first, next);
+            Batch *batch = slot_batch(&work, slot, columns.count, first, next);
             if (batch->count > 0)
-                segment_builder_add(builder, cx, batch, 0);
+                segment_builder_add(builder, &work, batch, 0);
             next += batch->count;
         }
+        segment_rest(slot->segment);
     }
     SegmentList merged;
     if (!segment_builder_finish(builder, cx, &merged))
         return false;
     table_append_as(cx, draft, merged, ids);
+    arena_free(work.arena);
     return true;
 }
 

@@ -60,6 +60,7 @@ static bool stage_table(Journal *journal, Context *cx, StagedWrite *staged, Tree
     if (deleted.count > 0)
         table.pieces.items[table.pieces.count - 1].dead = ids_encode(cx->arena, deleted, 0);
     table.deleted = deleted.count;
+    arena_release(cx->arena, deleted.items);
     if (table.pieces.count > 0 || (base && !continues))
         list_push(cx->arena, &staged->tables, table);
     return true;

@@ -312,6 +312,25 @@ static bool append_file(Context *cx, const DataFiles *files, const Piece *piece,
     return true;
 }
 
+/* All at once, so that each mask is copied once. */
+static void delete_dead(Context *cx, Pieces pieces, Table *draft)
+{
+    uint64_t **masks = NEW_ARRAY(cx->arena, uint64_t *, draft->slots.count);
+    for (const Piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
+        RowIds dead = ids_decode(cx->arena, piece->dead, 0);
+        for (size_t i = 0; i < dead.count; i++) {
+            RowPlace place = table_find(draft, dead.items[i]);
+            if (place == NO_PLACE)
+                continue;
+            uint64_t **mask = &masks[place / SEGMENT_ROWS];
+            *mask = *mask ? *mask : NEW_ARRAY(cx->arena, uint64_t, SEGMENT_ROWS / 64);
+            mask_set(*mask, (size_t)(place % SEGMENT_ROWS));
+        }
+        arena_release(cx->arena, dead.items);
+    }
+    table_remove(cx, draft, (SlotMasks)masks);
+}
+
 static int compare_pieces(const void *a, const void *b)
 {
     return COMPARE(((const Piece *)a)->first_id, ((const Piece *)b)->first_id);
@@ -325,12 +344,8 @@ bool pieces_to_table(Context *cx, const DataFiles *files, Pieces pieces, Table *
     size_t cells = draft->shape->columns.count * BATCH_ROWS;
     Unpacker unpacker = {draft, .values = arena_allocate(cx->arena, cells * sizeof(Value)),
                          .nulls = arena_allocate(cx->arena, cells)};
-    RowIds dead = {0};
     for (const Piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
-        RowIds ids = ids_decode(cx->arena, piece->ids, piece->first_id),
-               deleted = ids_decode(cx->arena, piece->dead, 0);
-        for (size_t i = 0; i < deleted.count; i++)
-            list_push(cx->arena, &dead, deleted.items[i]);
+        RowIds ids = ids_decode(cx->arena, piece->ids, piece->first_id);
         if (!piece->file.number)
             unpack(cx, &unpacker, piece->rows, ids);
         else if (!append_unpacked(cx, &unpacker) || !append_file(cx, files, piece, ids, draft))
@@ -338,7 +353,6 @@ bool pieces_to_table(Context *cx, const DataFiles *files, Pieces pieces, Table *
     }
     if (!append_unpacked(cx, &unpacker))
         return false;
-    row_ids_sort(dead);
-    table_delete(cx, draft, dead.items, dead.count);
+    delete_dead(cx, pieces, draft);
     return true;
 }

@@ -265,6 +265,9 @@ void table_drop_index(Context *cx, Table *draft, Oid index)
 RowIds table_deleted(Context *cx, const Table *base, const Table *view)
 {
     RowIds ids = {0};
+    for (size_t i = 0; i < base->slots.count; i++)
+        ids.capacity += base->slots.items[i].live_rows - view->slots.items[i].live_rows;
+    ids.items = arena_allocate(cx->arena, ids.capacity * sizeof(*ids.items));
     for (size_t i = 0; i < base->slots.count; i++) {
         const Slot *before = &base->slots.items[i], *after = &view->slots.items[i];
         size_t wanted = ids.count + before->live_rows - after->live_rows;

@@ -18,6 +18,8 @@ libengine_a_SOURCES += \
 	engine/vector/keys.h \
 	engine/vector/mask.c \
 	engine/vector/mask.h \
+	engine/vector/page_file.c \
+	engine/vector/page_file.h \
 	engine/vector/render.c \
 	engine/vector/render.h \
 	engine/vector/segment.h \

@@ -137,11 +137,11 @@ TEST(checkpoint_folds_small_writes_and_reclaims_dead_files)
 TEST(table_larger_than_memory_is_written_read_and_recovered)
 {
     static const char query[] = "SELECT count(*), sum(n), count(word), max(word), sum(length(word)), sum(share) FROM t";
-    memory_limit_of_tests = 40 << 20;
+    memory_limit_of_tests = 64 << 20;
     start();
-    assert_runs(session, "CREATE TABLE t AS SELECT n, CASE WHEN n %% 9 > 0 THEN repeat('x', 100) || n END AS word, n / "
-                         "8.0::float8 AS share FROM generate_series(1, 500000) n");
-    assert_answer(session, "DELETE FROM t WHERE n > 499000", "DELETE 1000");
+    assert_runs(session, "CREATE TABLE t AS SELECT n, CASE WHEN n %% 9 > 0 THEN 'xxxxxxxx' || n END AS word, n / "
+                         "8.0::float8 AS share FROM generate_series(1, 2500000) n");
+    assert_answer(session, "DELETE FROM t WHERE n > 499000", "DELETE 2001000");
     assert_answer(session, "UPDATE t SET word = 'y' WHERE n = 450000", "UPDATE 1");
     assert_answer(session, "SELECT count(word), max(word), sum(share) FROM t", "443557,y,15562593687.5");
     assert_survives(query);
