@@ -43,6 +43,7 @@ include protocol/local.mk
 include server/local.mk
 include conf/local.mk
 include tests/unit/local.mk
+include tests/fuzz/local.mk
 include tests/local.mk
 
 # For tools that read the sources as the compiler does.

@@ -4,13 +4,17 @@
 #include <stdatomic.h>
 
 /* AddressSanitizer can watch only what comes from malloc. */
-#ifdef __SANITIZE_ADDRESS__
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 static const size_t paged_from = SIZE_MAX;
 #else
 static const size_t paged_from = 16 << 10;
 #endif
 
 static _Atomic size_t limit = SIZE_MAX / 4, used;
+static _Atomic size_t until_refusal;
 static _Atomic MemoryReclaimer reclaimer;
 static void *_Atomic reclaimer_owner;
 
@@ -39,9 +43,22 @@ bool memory_make_room(size_t bytes)
     return used + bytes <= allowed;
 }
 
+size_t memory_refuse_nth(size_t n)
+{
+    return atomic_exchange(&until_refusal, n);
+}
+
+static bool is_refused(void)
+{
+    size_t left = atomic_load_explicit(&until_refusal, memory_order_relaxed);
+    while (left && !atomic_compare_exchange_weak(&until_refusal, &left, left - 1))
+        continue;
+    return left == 1;
+}
+
 void *memory_allocate(size_t size)
 {
-    if (size > limit)
+    if (size > limit || is_refused())
         return NULL;
     size_t charged = rounded(size);
     if (!charge(charged) && !(memory_make_room(charged) && charge(charged)))

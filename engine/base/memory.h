@@ -20,5 +20,8 @@ void memory_set_reclaimer(MemoryReclaimer reclaim, void *owner);
 /* Whether this many more bytes would fit, once the reclaimer has been asked for what is missing. */
 bool memory_make_room(size_t bytes);
 
+/* For tests: refuses the n-th allocation from now, counting from 1; 0 for none. Returns what was left of the last n. */
+size_t memory_refuse_nth(size_t n);
+
 /* Returns free pages to the system, keeping at most `keep` bytes for reuse. */
 void memory_trim(size_t keep);

@@ -37,19 +37,22 @@ Aggregator aggregator_make(Call call)
     return (Aggregator){call.function->aggregate, call};
 }
 
+/* States are zeroed as their groups appear, which also brings them into the cache. */
 void aggregator_reserve(Aggregator *aggregator, size_t groups)
 {
-    if (groups <= aggregator->capacity)
+    if (groups <= aggregator->count)
         return;
-    size_t size = aggregator->aggregate->state_size, used = aggregator->capacity * size;
-    size_t capacity = MAX(groups, aggregator->capacity * 2);
-    char *states = arena_lanes(aggregator->call.memo_arena, capacity * size);
-    if (used)
-        memcpy(states, aggregator->states, used);
-    memset(states + used, 0, capacity * size - used);
-    arena_release(aggregator->call.memo_arena, aggregator->states);
-    aggregator->states = states;
-    aggregator->capacity = capacity;
+    size_t size = aggregator->aggregate->state_size, used = aggregator->count * size;
+    if (groups > aggregator->capacity) {
+        aggregator->capacity = MAX(groups, aggregator->capacity * 2);
+        char *states = arena_lanes(aggregator->call.memo_arena, aggregator->capacity * size);
+        if (used)
+            memcpy(states, aggregator->states, used);
+        arena_release(aggregator->call.memo_arena, aggregator->states);
+        aggregator->states = states;
+    }
+    memset(aggregator->states + used, 0, groups * size - used);
+    aggregator->count = groups;
 }
 
 static bool add_rows(Aggregator *aggregator, const uint32_t *ids, const Vector *const *args, size_t n)

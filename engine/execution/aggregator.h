@@ -6,7 +6,7 @@ typedef struct Aggregator {
     const Aggregate *aggregate;
     Call call;
     char *states;
-    size_t capacity;
+    size_t count, capacity;
 } Aggregator;
 
 /* A Call for `expr` with arguments of these columns' types, keeping its state in the arena. */

@@ -1,4 +1,5 @@
 #include "engine/execution/execution.h"
+#include "engine/execution/admission.h"
 #include "engine/execution/explain.h"
 #include "engine/execution/operators.h"
 #include "engine/execution/stream.h"
@@ -25,11 +26,15 @@ bool execution_next(Execution *execution, Context *cx, Batch **batch)
 {
     if (!execution->stream) {
         Context opening = context_fork(cx, execution->arena);
-        execution->stream = stream_open(&opening, &execution->scope, execution->plan, execution->encoder);
+        if (turn_take(&opening, execution->plan, &execution->scope.turn))
+            execution->stream = stream_open(&opening, &execution->scope, execution->plan, execution->encoder);
         if (!execution->stream)
             return error_store(cx, &opening.error);
     }
-    return stream_next(execution->stream, cx, batch);
+    bool succeeded = stream_next(execution->stream, cx, batch);
+    if (!succeeded || !*batch)
+        turn_end(execution->scope.turn);
+    return succeeded;
 }
 
 typedef struct CallerSink {
@@ -47,8 +52,10 @@ bool execution_drain(Execution *execution, Context *cx, RowSink *sink)
 {
     CallerSink passing = {{{pass_to_caller}}, sink};
     Context draining = context_fork(cx, execution->arena);
-    return pipeline_drain(&draining, &execution->scope, execution->plan, &passing.base) ||
-           error_store(cx, &draining.error);
+    bool drained = turn_take(&draining, execution->plan, &execution->scope.turn) &&
+                   pipeline_drain(&draining, &execution->scope, execution->plan, &passing.base);
+    turn_end(execution->scope.turn);
+    return drained || error_store(cx, &draining.error);
 }
 
 const OperatorReport *physical_report(Context *cx, const Physical *plan, const Execution *execution)

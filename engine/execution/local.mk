@@ -1,4 +1,6 @@
 libengine_a_SOURCES += \
+	engine/execution/admission.c \
+	engine/execution/admission.h \
 	engine/execution/aggregate.c \
 	engine/execution/aggregator.c \
 	engine/execution/aggregator.h \

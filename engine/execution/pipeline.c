@@ -1,5 +1,8 @@
 #include "engine/execution/pipeline.h"
 #include "engine/base/parallel.h"
+#include "engine/execution/admission.h"
+
+enum { BATCHES_BETWEEN_NOTES = 16 };
 
 static int64_t start_timing(const Measures *measures)
 {
@@ -65,6 +68,8 @@ struct Driver {
     Arena *home, *morsel_arena, *scratch;
     Measures *measures;
     size_t lane;
+    Turn *turn;
+    size_t batches;
     const Leg *leg;
     void *cursor;
     Level *levels;
@@ -72,7 +77,7 @@ struct Driver {
 
 Driver *driver_create(Arena *arena, const Scope *scope, size_t lane)
 {
-    return MAKE(arena, Driver, arena, arena_child(arena), arena_child(arena), scope->measures, lane);
+    return MAKE(arena, Driver, arena, arena_child(arena), arena_child(arena), scope->measures, lane, scope->turn);
 }
 
 static Context lane_context(const Driver *driver, const Context *cx, Arena *arena)
@@ -126,6 +131,8 @@ static bool next_batch(Driver *driver, Context *lane, Batch **batch)
     do {
         if (!context_check(lane))
             return false;
+        if (driver->batches++ % BATCHES_BETWEEN_NOTES == 0)
+            turn_note_progress(driver->turn);
         size_t first = driver->leg->stages.count;
         while (first > 0 && !driver->levels[first - 1].resume)
             first--;

@@ -18,6 +18,7 @@ struct Scope {
     Measures *measures; /* NULL unless asked for */
     Arena *lasting;     /* holds what `lasting` vectors point to; used only by the thread that opens operators */
     const struct Binding *bindings;
+    struct Turn *turn; /* of a heavy query */
 };
 
 /* A key is an attribute's id (bound to a Datum), a shared plan's id (to its rows), or a KeyFilterSlot's address. */

@@ -3,6 +3,7 @@ TESTS += tests/unit/run
 tests_unit_run_LDADD = libapi.a libprotocol.a $(ENGINE_LINK) $(CHECK_LIBS)
 tests_unit_run_DEPENDENCIES = libapi.a libprotocol.a libengine.a
 tests_unit_run_SOURCES = \
+	tests/unit/allocation_failure_test.c \
 	tests/unit/analyzer_test.c \
 	tests/unit/base_test.c \
 	tests/unit/calendar_test.c \
