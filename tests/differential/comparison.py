@@ -88,9 +88,11 @@ class Comparison:
 
     def load(self, address: str, last: str, timeout: str) -> psycopg.Connection[object]:
         connection: psycopg.Connection[object] = psycopg.connect(address, autocommit=True)
-        statements = [statement for table in self.tables for statement in table.statements()]
-        for statement in (*statements, last, f"SET statement_timeout = '{timeout}'"):
-            connection.execute(statement)
+        for table in self.tables:
+            connection.execute(table.definition())
+            with connection.cursor().copy(f"COPY {table.name} FROM STDIN") as copy:
+                copy.write(table.copy_text())
+        connection.execute(f"{last}; SET statement_timeout = '{timeout}'")
         return connection
 
     def check(self, number: int) -> Iterator[str]:

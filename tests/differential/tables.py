@@ -1,7 +1,7 @@
 """Random tables, with NULLs and boundary values, in sizes that cross batches and segments."""
 
 import datetime
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from random import Random
@@ -35,23 +35,20 @@ class Table:
     rows: int
     columns: list[Column]
 
-    def statements(self) -> Iterator[str]:
-        yield f"CREATE TEMP TABLE {self.name} ({', '.join(f'{c.name} {c.declaration}' for c in self.columns)})"
-        rows = [f"({','.join(map(quoted, row))})" for row in zip(*(c.values for c in self.columns), strict=True)]
-        for first in range(0, len(rows), ROWS_PER_INSERT):
-            yield f"INSERT INTO {self.name} VALUES {','.join(rows[first : first + ROWS_PER_INSERT])}"
+    def definition(self) -> str:
+        return f"CREATE TEMP TABLE {self.name} ({', '.join(f'{c.name} {c.declaration}' for c in self.columns)})"
+
+    def copy_text(self) -> str:
+        """No value holds a character that COPY would need escaped."""
+        rows = zip(*(column.values for column in self.columns), strict=True)
+        return "".join("\t".join("\\N" if value is None else value for value in row) + "\n" for row in rows)
 
 
-ROWS_PER_INSERT = 10_000
 SMALL_SIZES = [0, 1, 4, 7, 12, 20, 45, 300]
 LARGE_SIZES = [1_500, 12_000, 70_000]  # enough for rules that go by cost, for several batches, and for two segments
 WORDS = ["", "a", "b", "ab", "abc", "B", "b ", "%", "é", "日本", "a somewhat longer string", "a somewhat longer strand"]
 LIMITS = [sign * (2**bits + step) for bits in (7, 15, 31, 62) for step in (-1, 0) for sign in (1, -1)]
 LIMITS += [0, 1, 2**63 - 1, -(2**63)]
-
-
-def quoted(value: str | None) -> str:
-    return "NULL" if value is None else f"'{value}'"
 
 
 def random_value(rng: Random, kind: Kind, spread: int) -> str:
