@@ -1,6 +1,6 @@
 /* The layout of an array: a byte for the rank, a byte that tells whether there are NULLs, the length and lower
  * bound of each dimension, a byte for each element if there are NULLs, and the cells. Cells that vary in size follow
- * count + 1 offsets. */
+ * a table of count + 1 offsets. */
 #include "engine/types/array.h"
 #include "engine/base/hash.h"
 #include "engine/types/cell.h"

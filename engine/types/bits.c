@@ -9,8 +9,10 @@ enum { MAX_DECLARED_BITS = 8 * 10 * 1024 * 1024 };
 
 char *bits_resized(Arena *arena, Text bits, size_t length)
 {
-    char *resized = memset(arena_allocate(arena, length), '0', length);
-    return bits.length ? memcpy(resized, bits.data, MIN(bits.length, length)) : resized;
+    char *resized = arena_allocate(arena, length);
+    for (size_t i = 0; i < length; i++)
+        resized[i] = i < bits.length ? bits.data[i] : '0';
+    return resized;
 }
 
 static bool bits_fit(Context *cx, const Type *type, int32_t typmod, bool is_explicit, Value *value)

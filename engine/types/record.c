@@ -75,6 +75,7 @@ static bool share_order(const Type *a, const Type *b)
 
 static int record_compare(const Type *type, Value a, Value b)
 {
+    stack_check(); /* a recursive query can nest records to any depth */
     size_t a_count = record_field_count(a), b_count = record_field_count(b);
     for (size_t i = 0; i < a_count && i < b_count; i++) {
         const Type *a_type = record_field_type(a, i), *b_type = record_field_type(b, i);
@@ -89,6 +90,7 @@ static int record_compare(const Type *type, Value a, Value b)
 
 static uint64_t record_hash(const Type *type, Value value)
 {
+    stack_check();
     size_t count = record_field_count(value);
     uint64_t hash = hash_int(count);
     for (size_t i = 0; i < count; i++)

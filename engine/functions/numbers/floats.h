@@ -15,7 +15,7 @@ bool return_checked_float(Call *call, double real, bool may_be_infinite, bool ma
  * rows are redone by the row function; the kernel declines if one fails. */
 bool finish_floats(Call *call, const Vector *const *args, size_t n, double *out, bool in_doubt, Vector *result);
 
-/* Comparisons that vectorise. */
+/* Unlike isfinite(), this vectorises. */
 static inline bool is_not_finite(double real)
 {
     return !(fabs(real) <= DBL_MAX);

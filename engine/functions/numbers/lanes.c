@@ -21,18 +21,22 @@ typedef enum { ADD, SUBTRACT, SUBTRACT_FROM, MULTIPLY, AND, OR, XOR } Operation;
             EACH_ROW((Out)(y) - (Out)(x)); \
     } while (0)
 
+#define WITH_WIDTHS(width, Out, a_width, A, ...) WITH_WIDTH(width, Out, WITH_WIDTH(a_width, A, __VA_ARGS__))
+
 /* The result is at least as wide as `a`, and that as `b`. */
 KERNEL(void, compute_pairs,
        (Operation operation, void *restrict out, size_t width, const Vector *a, const Vector *b, size_t n),
        (operation, out, width, a, b, n))
 {
-    WITH_WIDTH(width, Out, WITH_WIDTH(a->width, A, WITH_WIDTH(b->width, B, {
-                                          Out *restrict to = out;
-                                          const A *x = a->data;
-                                          const B *y = b->data;
-                                          if (sizeof(Out) >= sizeof(A) && sizeof(A) >= sizeof(B))
-                                              ARITHMETIC(x[i], y[i]);
-                                      })));
+    WITH_WIDTHS(width, Out, a->width, A, {
+        Out *restrict to = out;
+        const A *x = a->data;
+        WITH_WIDTH(b->width, B, {
+            const B *y = b->data;
+            if (sizeof(Out) >= sizeof(A) && sizeof(A) >= sizeof(B))
+                ARITHMETIC(x[i], y[i]);
+        });
+    });
 }
 
 /* The result is wide enough for both operands. */
@@ -40,12 +44,12 @@ KERNEL(void, compute_with_constant,
        (Operation operation, void *restrict out, size_t width, const Vector *a, int64_t constant, size_t n),
        (operation, out, width, a, constant, n))
 {
-    WITH_WIDTH(width, Out, WITH_WIDTH(a->width, A, {
-                   Out *restrict to = out;
-                   const A *x = a->data;
-                   if (sizeof(Out) >= sizeof(A))
-                       ARITHMETIC(x[i], constant);
-               }));
+    WITH_WIDTHS(width, Out, a->width, A, {
+        Out *restrict to = out;
+        const A *x = a->data;
+        if (sizeof(Out) >= sizeof(A))
+            ARITHMETIC(x[i], constant);
+    });
 }
 
 static bool compute_checked(Operation operation, int64_t *out, const int64_t *a, const int64_t *b, size_t n)
