@@ -1,6 +1,7 @@
 #include "server/command.h"
 #include "engine/sources/copy.h"
 #include "engine/types/utf8.h"
+#include "server/progress_bar.h"
 #include <errno.h>
 
 enum { STDIN_CHUNK = 256 << 10 };
@@ -23,7 +24,9 @@ void command_print_report(const char *label, const Error *report)
 
 static void on_notice(SessionClient *client, Severity severity, const Error *notice)
 {
+    progress_bar_hide();
     command_print_report(severity == SEVERITY_WARNING ? "WARNING" : "NOTICE", notice);
+    progress_bar_allow();
 }
 
 static bool fail_as_session(Context *cx, const Session *session)
@@ -102,7 +105,9 @@ static bool run_portal(Context *cx, Session *session, Portal *portal)
     portal_execute(portal, 0, encoder ? &encoder->base : NULL);
     for (;;) {
         Batch *batch;
+        progress_bar_allow();
         PortalStep step = portal_next(portal, &batch);
+        progress_bar_hide();
         if (step == STEP_FAILED)
             return fail_as_session(cx, session);
         if (owes_header && !print_header(cx, encoder))
@@ -147,10 +152,14 @@ bool command_run(Context *cx, const Config *config)
     Session *session = utf8_check(cx, sql) ? open_session(cx, config) : NULL;
     if (!session)
         return false;
+    progress_bar_start(cx->arena);
     if (!session_submit(session, sql))
         return fail_as_session(cx, session);
     for (Portal *portal;;) {
-        if (!session_next_portal(session, &portal))
+        progress_bar_allow();
+        bool has_next = session_next_portal(session, &portal);
+        progress_bar_hide();
+        if (!has_next)
             return fail_as_session(cx, session);
         if (!portal)
             break;

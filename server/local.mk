@@ -23,6 +23,8 @@ server_catalpa_SOURCES = \
 	server/main.c \
 	server/private_file.c \
 	server/private_file.h \
+	server/progress_bar.c \
+	server/progress_bar.h \
 	server/requests.c \
 	server/requests.h \
 	server/roster.c \

@@ -32,7 +32,7 @@ static const Relation *table_relation(Context *cx, const CatalogEntry *table)
 
 static const Relation *file_relation(Context *cx, const CatalogEntry *entry)
 {
-    FileTable table = {entry->file.format, .name = entry->name, .oid = entry->oid};
+    FileTable table = {entry->file.format, .name = entry->name, .oid = entry->oid, .is_announced = true};
     if (!entry->file.inferred)
         table.columns = entry_fields(cx->arena, entry);
     for (size_t i = 0; i < entry->options.count; i++)

@@ -1,6 +1,7 @@
 /* Reading a dataset's pieces: all at once for the cache, or as a query asks for them. */
 #include "engine/base/parallel.h"
 #include "engine/sources/path_columns.h"
+#include "engine/sources/progress.h"
 
 typedef struct DatasetScan {
     RelationScan scan;
@@ -54,6 +55,7 @@ static DatasetScan *scan_create(Context *cx, const Dataset *dataset, const ScanR
     for (size_t i = 0; i < dataset->pieces.count; i++)
         if (dataset->pieces.items[i].rows && piece_may_match(dataset, i, request))
             list_push(cx->arena, &scan->pieces, i);
+    progress_begin(dataset->spec.files, scan->pieces.count);
     return scan;
 }
 
@@ -84,6 +86,8 @@ static bool read_segment(const DatasetScan *scan, Context *cx, size_t piece, Pie
                                     : path_column_chunk(cx, &dataset->path_columns.items[~source],
                                                         dataset->pieces.items[piece].file, rows);
     }
+    if (rows == 0)
+        progress_add_piece();
     *segment = rows ? MAKE(cx->arena, Segment, rows, chunks) : NULL;
     return true;
 }

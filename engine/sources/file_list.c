@@ -1,4 +1,5 @@
 #include "engine/sources/file_list.h"
+#include "engine/sources/progress.h"
 #include "engine/sources/roots.h"
 #include "engine/sources/source.h"
 #include <dirent.h>
@@ -291,5 +292,6 @@ bool source_file_read(Context *cx, const SourceFile *file, int descriptor, uint6
             return fail_file_access(cx, "read", file->name);
         done += (size_t)MAX(count, 0);
     }
+    progress_add_bytes(*got);
     return true;
 }

@@ -88,6 +88,8 @@ libengine_a_SOURCES += \
 	engine/sources/parquet/writer.h \
 	engine/sources/path_columns.c \
 	engine/sources/path_columns.h \
+	engine/sources/progress.c \
+	engine/sources/progress.h \
 	engine/sources/read_options.c \
 	engine/sources/read_options.h \
 	engine/sources/roots.c \

@@ -19,7 +19,7 @@ typedef struct FileTable {
 
 /* Checks the options, finds the files and infers what was left out, which may read them whole and send notices.
  * The relation and a copy of the definition live in cx->arena. NULL after an error. */
-const Relation *file_relation_create(Context *cx, const FileTable *table);
+const Relation *file_relation_create(Context *cx, const FileTable *given);
 /* The relation itself if its files are unchanged or it is no file relation; else a new one in cx->arena, whose
  * inferred columns may differ. NULL after an error. */
 const Relation *file_relation_current(Context *cx, const Relation *relation);

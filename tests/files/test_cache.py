@@ -107,7 +107,7 @@ def test_a_file_that_is_being_rewritten_gives_one_version_or_an_error(server):
         with server.connect() as db:
             for _ in range(30):
                 try:
-                    assert rows(db, "SELECT count(DISTINCT v) FROM read_csv('t.csv', header => false) t(k, v)") == [(1,)]
+                    assert rows(db, "SELECT count(DISTINCT _c1) FROM 't.csv'") == [(1,)]
                 except psycopg.errors.ObjectNotInPrerequisiteState:
                     pass
 

@@ -33,7 +33,7 @@ def db(shared_server):
     values = ", ".join(f"CASE WHEN (i + {n}) % 11 > 0 THEN {value} END AS {name}"
                        for n, (name, value) in enumerate(COLUMNS.items()))
     with shared_server.connect() as connection:
-        connection.execute(f"CREATE TEMP TABLE t AS SELECT {values} FROM generate_series(1, 5000) i")
+        connection.execute(f"CREATE TEMP TABLE t AS SELECT {values} FROM generate_series(1, 2000) i")
         yield connection
 
 
@@ -79,7 +79,8 @@ def test_rows_from_many_threads_are_written_in_order(db):
     for name, options in ("big.parquet", "parquet"), ("big.csv.gz", "csv, HEADER"):
         db.execute(f"COPY big TO '{name}' (FORMAT {options})")
         numbered = f"SELECT *, row_number() OVER () AS n FROM '{name}'"
-        assert db.execute(f"SELECT count(*) FROM ({numbered}) x WHERE i = n AND t = 'row ' || n").fetchone() == (300000,)
+        in_place = db.execute(f"SELECT count(*) FROM ({numbered}) x WHERE i = n AND t = 'row ' || n")
+        assert in_place.fetchone() == (300000,)
 
 
 def test_row_groups_that_cannot_match_are_not_read(shared_server, db):

@@ -76,17 +76,21 @@ static bool read_time(const Candidate *candidate, const Spelling *spelling, Text
 /* Only with its four hyphens: 32 digits alone are more often a hash. */
 static bool read_uuid(const Candidate *candidate, const Spelling *spelling, Text cell, Value *value)
 {
+    static const size_t groups[] = {8, 4, 4, 4, 12};
     if (cell.length != 36)
         return false;
-    for (size_t i = 0, at = 0; i < sizeof(value->bytes); i++, at += 2) {
-        if ((i == 4 || i == 6 || i == 8 || i == 10) && cell.data[at++] != '-')
-            return false;
-        int high = hex_digit_value(cell.data[at]), low = hex_digit_value(cell.data[at + 1]);
-        if (high < 0 || low < 0)
-            return false;
-        value->bytes[i] = (uint8_t)(high << 4 | low);
+    uint8_t digits[2 * sizeof(value->bytes)], is_valid = true;
+    for (size_t group = 0, at = 0; group < COUNT_OF(groups); at += groups[group++]) {
+        memcpy(digits + at, cell.data + at + group, groups[group]);
+        is_valid &= group == 0 || cell.data[at + group - 1] == '-';
     }
-    return true;
+    for (size_t i = 0; i < sizeof(digits); i++) { /* with no branch, since letters and digits come at random */
+        is_valid &= ((uint8_t)(digits[i] - '0') < 10) | ((uint8_t)((digits[i] | 0x20) - 'a') < 6);
+        digits[i] = (uint8_t)((digits[i] & 0xf) + 9 * (digits[i] >> 6));
+    }
+    for (size_t i = 0; i < sizeof(value->bytes); i++)
+        value->bytes[i] = (uint8_t)(digits[2 * i] << 4 | digits[2 * i + 1]);
+    return is_valid;
 }
 
 /* Decimals have no `read`, since the column's scale decides their value. */

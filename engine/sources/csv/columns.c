@@ -3,6 +3,8 @@
 #include "engine/sources/column_names.h"
 #include "engine/sources/csv/sniff.h"
 
+enum { MOST_NOTICES = 5 }; /* about the shapes of files, of which there may be thousands */
+
 typedef struct Matching {
     Dataset *dataset;
     TextTable *table;
@@ -128,11 +130,16 @@ bool csv_table_begin(Context *cx, Dataset *dataset, TextTable *table)
         const int *fields = arena_copy(&dataset->arena, matching.fields[i], table->columns.count * sizeof(int));
         table->files[i] = (TextFile){table->files[i].content, shape->start, shape->row_bytes,
                                      MAKE(&dataset->arena, CsvLayout, shape->dialect, fields)};
-        if (shape->titles && !dataset->notices.count)
+        if (shape->titles && dataset->notices.count < MOST_NOTICES)
             dataset_add_notice(dataset,
                                format(cx, "skipped %zu line%s above the header of file \"%s\"", shape->titles,
                                       shape->titles == 1 ? "" : "s", spec->files.items[i].name),
                                "The option skip sets how many lines come before the table.");
+        if (shape->header_is_doubtful && dataset->notices.count < MOST_NOTICES)
+            dataset_add_notice(dataset,
+                               format(cx, "took the first row of file \"%s\" for its header, though it may be data",
+                                      spec->files.items[i].name),
+                               "Set the option header to true or false.");
     }
     return true;
 }

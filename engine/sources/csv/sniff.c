@@ -115,7 +115,12 @@ static bool holds_consecutive_years(const Sample *sample, size_t index)
     return years >= 2;
 }
 
-typedef enum { LINE_IS_DATA, LINE_MAY_BE_HEADER, LINE_IS_HEADER } LineRole;
+typedef enum {
+    LINE_IS_DATA,
+    LINE_MAY_BE_HEADER, /* no column is typed */
+    LINE_IS_MIXED,      /* some of its cells fit and some do not: a header, but worth a notice */
+    LINE_IS_HEADER,
+} LineRole;
 
 static bool fits_declared(const Sample *sample, const Field *field, Text cell)
 {
@@ -129,7 +134,7 @@ static bool fits_declared(const Sample *sample, const Field *field, Text cell)
 static LineRole line_role(const Sample *sample, size_t index)
 {
     FieldList declared = sample->spec->declared;
-    size_t count = sample->lines.count, fits = 0;
+    size_t count = sample->lines.count, fits = 0, misfits = 0;
     if (holds_consecutive_years(sample, index))
         return LINE_IS_HEADER;
     for (size_t i = 0; i < MIN(sample->lines.items[index].line.fields, MOST_FILE_COLUMNS); i++) {
@@ -139,17 +144,18 @@ static LineRole line_role(const Sample *sample, size_t index)
         if (i < declared.count) {
             if (declared.items[i].type->category == 'S')
                 continue;
-            if (!fits_declared(sample, &declared.items[i], cell))
-                return LINE_IS_HEADER;
-            fits++;
+            bool is_fit = fits_declared(sample, &declared.items[i], cell);
+            fits += is_fit;
+            misfits += !is_fit;
             continue;
         }
         Evidence below = field_evidence(sample, index + 1, count, i), own = below;
         evidence_observe(&own, &sample->spec->options.spelling, cell);
-        if (is_typed(below) && !own.alive)
-            return LINE_IS_HEADER;
+        misfits += is_typed(below) && !own.alive;
         fits += is_typed(own) && (is_typed(below) || index + 1 == count);
     }
+    if (misfits)
+        return fits ? LINE_IS_MIXED : LINE_IS_HEADER;
     return fits ? LINE_IS_DATA : LINE_MAY_BE_HEADER;
 }
 
@@ -195,7 +201,7 @@ static bool titles_are_credible(const Sample *sample, size_t first_title, size_t
 {
     LineRole role = sample->spec->options.header == CHOICE_YES ? LINE_IS_HEADER : line_role(sample, header);
     if (role != LINE_MAY_BE_HEADER)
-        return role == LINE_IS_HEADER;
+        return role != LINE_IS_DATA;
     Text second_name = cell_at(sample, header, 1);
     size_t rows = sample->lines.count - header - 1;
     if (rows == 0 || (second_name.length && second_name.data[0] == ' '))
@@ -329,12 +335,25 @@ static void allow_trailing_delimiter(Sample *sample, size_t first_row)
     dialect->width = width + always_trails;
 }
 
+static bool names_declared_column(const Sample *sample)
+{
+    FieldList declared = sample->spec->declared;
+    for (size_t i = 0; i < declared.count; i++)
+        if (text_is_word(text_trim(cell_at(sample, sample->first, i)), declared.items[i].name))
+            return true;
+    return false;
+}
+
 static void describe_table(Sample *sample, size_t start, CsvShape *shape)
 {
     const ReadOptions *options = &sample->spec->options;
     const CsvLine *first = &sample->lines.items[sample->first].line;
-    shape->has_header = options->header == CHOICE_YES || (options->header == CHOICE_INFER && !first->fault &&
-                                                          line_role(sample, sample->first) != LINE_IS_DATA);
+    LineRole role = options->header == CHOICE_YES ? LINE_IS_HEADER : LINE_IS_DATA;
+    if (options->header == CHOICE_INFER && !first->fault)
+        role = line_role(sample, sample->first);
+    shape->has_header = role != LINE_IS_DATA;
+    shape->header_is_doubtful = role == LINE_IS_MIXED || (role == LINE_MAY_BE_HEADER && sample->spec->declared.count &&
+                                                          !names_declared_column(sample));
     shape->start = shape->has_header ? first->next : sample->dialect.width > 1 || sample->first ? first->start : start;
     shape->titles = sample->first ? count_lines_before(sample, first->start) : 0;
     size_t first_row = sample->first + shape->has_header, count = sample->lines.count;

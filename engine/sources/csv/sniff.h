@@ -10,7 +10,7 @@ typedef struct CsvShape {
     uint64_t start; /* of the first row */
     double row_bytes;
     size_t titles; /* lines above the header that were skipped unasked */
-    bool has_header;
+    bool has_header, header_is_doubtful;
     const char **names; /* for each field; NULL where the header has none */
     Evidence *evidence; /* for each field, from the first rows */
 } CsvShape;

@@ -1,6 +1,7 @@
 /* A column's type is guessed from the first rows, and one pass over the files both checks the guess and decodes by it.
  * Cells that refute it make a better guess, which a further pass checks for those columns alone. */
 #include "engine/base/name_map.h"
+#include "engine/sources/progress.h"
 #include "engine/sources/text/table.h"
 
 /* What one range gave in the latest pass. */
@@ -75,6 +76,7 @@ static bool read_range(RangeReader *range_reader, Context *cx, Range *range, siz
         range->end = reader->outcome.end;
     }
     arena_free(scratch);
+    progress_add_piece();
     return succeeded;
 }
 
@@ -102,6 +104,7 @@ static bool run_pass(Context *cx, Survey *survey)
 {
     for (;;) {
         survey->results = NEW_ARRAY(cx->arena, RangeResult, survey->ranges.count);
+        progress_begin(survey->dataset->spec.files, survey->ranges.count);
         if (ranges_read(cx, survey->ranges, &survey->reader))
             return true;
         if (!reshape_failed_file(survey))
