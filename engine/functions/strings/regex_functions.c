@@ -47,14 +47,16 @@ static bool read_parameter(Call *call, const Value *args, size_t place, int64_t 
                 call->function->arg_names[place], (int)*value);
 }
 
-static bool skip_to_start(Call *call, const Value *args, size_t start_at, RegexScan *scan)
+/* start_scan(), from the character that an optional argument numbers. */
+static bool start_scan_from(Call *call, const Value *args, size_t start_at, size_t flags_at, bool *global,
+                            RegexScan *scan)
 {
     int64_t start = 1;
-    if (!read_parameter(call, args, start_at, 1, INT32_MAX, &start))
+    if (!read_parameter(call, args, start_at, 1, INT32_MAX, &start) || !start_scan(call, args, flags_at, global, scan))
         return false;
-    if (start > 1)
-        scan->from =
-            (size_t)start - 1 > utf8_length(scan->subject) ? SIZE_MAX : utf8_offset(scan->subject, (size_t)start - 1);
+    size_t skipped = (size_t)start - 1;
+    if (skipped > 0)
+        scan->from = skipped > utf8_length(scan->subject) ? SIZE_MAX : utf8_offset(scan->subject, skipped);
     return true;
 }
 
@@ -68,7 +70,7 @@ static bool regexp_like(Call *call, const Value *args, Value *result)
 static bool regexp_count(Call *call, const Value *args, Value *result)
 {
     RegexScan scan;
-    if (!start_scan(call, args, 3, NULL, &scan) || !skip_to_start(call, args, 2, &scan))
+    if (!start_scan_from(call, args, 2, 3, NULL, &scan))
         return false;
     for (int64_t count = 0; regex_next(call->cx, &scan); count++)
         if (!scan.found)
@@ -82,7 +84,7 @@ static bool find_occurrence(Call *call, const Value *args, size_t flags_at, Rege
     int64_t occurrence = 1, group = 0;
     if (!read_parameter(call, args, 3, 1, INT32_MAX, &occurrence) ||
         !read_parameter(call, args, flags_at + 1, 0, INT32_MAX, &group) ||
-        !start_scan(call, args, flags_at, NULL, scan) || !skip_to_start(call, args, 2, scan))
+        !start_scan_from(call, args, 2, flags_at, NULL, scan))
         return false;
     do {
         if (!regex_next(call->cx, scan))
@@ -143,8 +145,7 @@ static bool regexp_replace(Call *call, const Value *args, Value *result)
 {
     bool has_start = call->function->args[3] == &type_int4, global = false;
     RegexScan scan;
-    if (!start_scan(call, args, has_start ? 5 : 3, &global, &scan) ||
-        (has_start && !skip_to_start(call, args, 3, &scan)))
+    if (!start_scan_from(call, args, has_start ? 3 : SIZE_MAX, has_start ? 5 : 3, &global, &scan))
         return false;
     int64_t wanted = !global; /* which match; 0 for all */
     if (!read_parameter(call, args, 4, 0, INT32_MAX, &wanted))
