@@ -252,7 +252,8 @@ static void print_bare(Printer *printer, const Expr *expr)
 static void print(Printer *printer, const Expr *expr, Strength least)
 {
     stack_check();
-    bool is_array_test = expr->kind == EXPR_IN || expr->kind == EXPR_QUANTIFIED;
+    const Expr *test = expr->kind == EXPR_NOT ? expr->args.items[0] : expr;
+    bool is_array_test = test->kind == EXPR_IN || expr->kind == EXPR_QUANTIFIED;
     bool encloses = strength_of(expr) < (printer->pretty ? least : BINDS_TIGHT) || (is_array_test && least > BINDS_OR);
     put(printer, encloses ? "(" : "");
     print_bare(printer, expr);

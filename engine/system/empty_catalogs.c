@@ -118,6 +118,38 @@ static const SystemRelation relations[] = {
     {"pg_statio_user_tables", 0,
      "relid oid, schemaname name, relname name, heap_blks_read int8, heap_blks_hit int8, idx_blks_read int8, "
      "idx_blks_hit int8, toast_blks_read int8, toast_blks_hit int8, tidx_blks_read int8, tidx_blks_hit int8"},
+    {"pg_statistic", 2619,
+     "starelid oid, staattnum int2, stainherit bool, stanullfrac float4, stawidth int4, stadistinct float4, "
+     "stakind1 int2, stakind2 int2, stakind3 int2, stakind4 int2, stakind5 int2, staop1 oid, staop2 oid, staop3 oid, "
+     "staop4 oid, staop5 oid, stacoll1 oid, stacoll2 oid, stacoll3 oid, stacoll4 oid, stacoll5 oid, "
+     "stanumbers1 _float4?, stanumbers2 _float4?, stanumbers3 _float4?, stanumbers4 _float4?, stanumbers5 _float4?, "
+     "stavalues1 _text?, stavalues2 _text?, stavalues3 _text?, stavalues4 _text?, stavalues5 _text?"},
+    {"pg_stat_sys_tables", 0,
+     "relid oid, schemaname name, relname name, seq_scan int8, last_seq_scan timestamptz, seq_tup_read int8, "
+     "idx_scan int8, last_idx_scan timestamptz, idx_tup_fetch int8, n_tup_ins int8, n_tup_upd int8, n_tup_del int8, "
+     "n_tup_hot_upd int8, n_tup_newpage_upd int8, n_live_tup int8, n_dead_tup int8, n_mod_since_analyze int8, "
+     "n_ins_since_vacuum int8, last_vacuum timestamptz, last_autovacuum timestamptz, last_analyze timestamptz, "
+     "last_autoanalyze timestamptz, vacuum_count int8, autovacuum_count int8, analyze_count int8, "
+     "autoanalyze_count int8, total_vacuum_time float8, total_autovacuum_time float8, total_analyze_time float8, "
+     "total_autoanalyze_time float8"},
+    {"pg_statio_all_tables", 0,
+     "relid oid, schemaname name, relname name, heap_blks_read int8, heap_blks_hit int8, idx_blks_read int8, "
+     "idx_blks_hit int8, toast_blks_read int8, toast_blks_hit int8, tidx_blks_read int8, tidx_blks_hit int8"},
+    {"pg_statio_user_indexes", 0,
+     "relid oid, indexrelid oid, schemaname name, relname name, indexrelname name, idx_blks_read int8, "
+     "idx_blks_hit int8"},
+    {"pg_stat_subscription", 0,
+     "subid oid, subname name, worker_type text, pid int4, leader_pid int4, relid oid, received_lsn text, "
+     "last_msg_send_time timestamptz, last_msg_receipt_time timestamptz, latest_end_lsn text, "
+     "latest_end_time timestamptz"},
+    {"pg_stat_progress_vacuum", 0,
+     "pid int4, datid oid, datname name, relid oid, phase text, heap_blks_total int8, heap_blks_scanned int8, "
+     "heap_blks_vacuumed int8, index_vacuum_count int8, max_dead_tuple_bytes int8, dead_tuple_bytes int8, "
+     "num_dead_item_ids int8, indexes_total int8, indexes_processed int8, delay_time float8"},
+    {"pg_stat_progress_create_index", 0,
+     "pid int4, datid oid, datname name, relid oid, index_relid oid, command text, phase text, lockers_total int8, "
+     "lockers_done int8, current_locker_pid int8, blocks_total int8, blocks_done int8, tuples_total int8, "
+     "tuples_done int8, partitions_total int8, partitions_done int8"},
     {"pg_user_mappings", 0, "umid oid, srvid oid, srvname name, umuser oid, usename name, umoptions _text"},
 };
 SYSTEM_RELATIONS(empty_catalogs, OID_PG_CATALOG, relations);

@@ -3,6 +3,7 @@
 #include "engine/system/procedures.h"
 #include "engine/system/standard/standard.h"
 #include "engine/types/charset.h"
+#include "engine/types/collation.h"
 
 static bool type_of(Call *call, const Value *args, Value *result)
 {
@@ -139,6 +140,75 @@ static bool age_of_xid(Call *call, const Value *args, Value *result)
     return return_int(args[0].integer <= FROZEN_XID ? INT32_MAX : 0, result);
 }
 
+static bool collation_for(Call *call, const Value *args, Value *result)
+{
+    const Type *type = call->types[0];
+    if (type == &type_unknown)
+        return call_return_null(call);
+    if (!type->collatable)
+        return fail(call->cx, SQLSTATE_DATATYPE_MISMATCH, "collations are not supported by type %s", type->sql_name);
+    return return_datum(call, STRING(identifier_quoted(call->cx, collation_name(call->collation))), result);
+}
+
+static bool type_names(Call *call, const Value *args, Value *result)
+{
+    Array oids = array_open(&type_oidvector, args[0]);
+    Buffer out = {call->cx->arena};
+    for (size_t i = 0; i < oids.count; i++) {
+        const Type *type = catalog_type(call->cx, (Oid)array_get(&oids, i).value.integer);
+        buffer_printf(&out, "%s%s", i ? ", " : "", type ? type_sql_name(call->cx, type, NO_TYPMOD) : "???");
+    }
+    return return_value(value_text(buffer_text(&out)), result);
+}
+
+static bool client_encoding(Call *call, const Value *args, Value *result)
+{
+    return return_datum(call, STRING(call->cx->services->get_setting(call->cx, "client_encoding")), result);
+}
+
+static bool column_is_updatable(Call *call, const Value *args, Value *result)
+{
+    const CatalogEntry *entry = relation_entry(call->cx, (Oid)args[0].integer);
+    return return_int(entry && column_numbered(entry, (int)args[1].integer) && is_updatable(call->cx, entry), result);
+}
+
+/* Every index is described as a B-tree, whose keys have an order. NULL for a property that it does not know. */
+static bool index_property(Call *call, const Value *args, Value *result)
+{
+    Text property = args[call->count - 1].text;
+    const CatalogEntry *index = catalog_get(call->cx, (Oid)args[0].integer);
+    size_t at = (size_t)args[1].integer - 1;
+    if (!index || index->kind != ENTRY_INDEX || at >= index->index.keys.count)
+        return call_return_null(call);
+    const IndexPart *key = &index->index.keys.items[at];
+    if (text_is_word(property, "asc") || text_is_word(property, "desc"))
+        return return_int(key->descending == text_is_word(property, "desc"), result);
+    if (text_is_word(property, "nulls_first") || text_is_word(property, "nulls_last"))
+        return return_int(key->nulls_first == text_is_word(property, "nulls_first"), result);
+    return text_is_word(property, "orderable") ? return_int(true, result) : call_return_null(call);
+}
+
+static bool method_property(Call *call, const Value *args, Value *result)
+{
+    static const char *const of_btree[] = {"can_order", "can_unique", "can_multi_col", "can_include"};
+    for (size_t i = 0; i < COUNT_OF(of_btree); i++)
+        if (text_is_word(args[1].text, of_btree[i]))
+            return return_int(args[0].integer == OID_BTREE, result);
+    return call_return_null(call);
+}
+
+/* Answers about triggers, row security and JIT compilation, which are never at work. */
+static bool zero(Call *call, const Value *args, Value *result)
+{
+    return return_int(0, result);
+}
+
+/* And about replication and PostgreSQL's files, of which there is nothing to tell. */
+static bool unknown(Call *call, const Value *args, Value *result)
+{
+    return call_return_null(call);
+}
+
 static bool list_keywords(Rows *rows, const Value *args)
 {
     size_t count;
@@ -204,6 +274,26 @@ static const Function functions[] = {
     {"pg_relation_is_updatable", {&type_regclass, &type_bool}, &type_int4, STRICT | STABLE, relation_is_updatable},
     {"pg_tablespace_location", {&type_oid}, &type_text, STRICT | STABLE, tablespace_location},
     {"age", {&type_xid}, &type_int4, STRICT | STABLE, age_of_xid},
+    {"pg_collation_for", {&type_any}, &type_text, STABLE, collation_for},
+    {"oidvectortypes", {&type_oidvector}, &type_text, STRICT | STABLE, type_names},
+    {"pg_client_encoding", {NULL}, &type_name, STABLE, client_encoding},
+    {"pg_column_is_updatable",
+     {&type_regclass, &type_int2, &type_bool},
+     &type_bool,
+     STRICT | STABLE,
+     column_is_updatable},
+    {"pg_index_column_has_property",
+     {&type_regclass, &type_int4, &type_text},
+     &type_bool,
+     STRICT | STABLE,
+     index_property},
+    {"pg_indexam_has_property", {&type_oid, &type_text}, &type_bool, STRICT | STABLE, method_property},
+    {"pg_trigger_depth", {NULL}, &type_int4, STABLE, zero},
+    {"pg_jit_available", {NULL}, &type_bool, STABLE, zero},
+    {"row_security_active", {&type_regclass}, &type_bool, STRICT | STABLE, zero},
+    {"pg_last_xact_replay_timestamp", {NULL}, &type_timestamptz, STABLE, unknown},
+    {"pg_relation_filenode", {&type_regclass}, &type_oid, STRICT | STABLE, unknown},
+    {"pg_relation_filepath", {&type_regclass}, &type_text, STRICT | STABLE, unknown},
     {"pg_get_keywords",
      {NULL},
      &type_record,

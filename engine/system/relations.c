@@ -53,6 +53,19 @@ static RelationScan *open_rows(Context *cx, const Relation *relation, const Scan
     return context_check(cx) ? &MAKE(cx->arena, SystemScan, {1, .read = read_rows}, rows)->scan : NULL;
 }
 
+/* Clients often read a table's columns through a join with no ORDER BY, and count on their order. The larger side
+ * of a join keeps its order, so pg_attribute is always taken to be that. */
+static const Statistics *estimate_rows(Context *cx, const Relation *relation, const ScanRequest *request)
+{
+    static const Statistics none = {1}, usual = {1000};
+    if (strcmp(relation->name, "pg_attribute") != 0)
+        return ((const Declared *)relation)->declaration->fill ? &usual : &none;
+    ColumnStatistics *columns = NEW_ARRAY(cx->arena, ColumnStatistics, relation->columns.count);
+    for (size_t i = 0; i < relation->columns.count; i++)
+        columns[i] = (ColumnStatistics){.known = true, .distinct = 100};
+    return MAKE(cx->arena, Statistics, 1e8, columns);
+}
+
 static void declare_column(Context *cx, Declared *declared, char *text)
 {
     text += strspn(text, " ");
@@ -74,7 +87,7 @@ static LIST(const Declared *) all;
 
 static void declare_all(void)
 {
-    static const RelationKind kind = {"Relation system", open_rows};
+    static const RelationKind kind = {"Relation system", open_rows, estimate_rows};
     Context cx = context_make(&arena);
     Oid next_view = FIRST_VIEW_OID;
     for (size_t group = 0; group < COUNT_OF(groups); group++) {

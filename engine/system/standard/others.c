@@ -104,6 +104,39 @@ static void fill_applicable_roles(Rows *rows)
                     {"is_grantable", YES_NO(membership.admin)});
 }
 
+/* The element type of each column that is an array. */
+static void fill_element_types(Rows *rows)
+{
+    Context *cx = rows->cx;
+    FOR_EACH (table, accessible_tables(cx))
+        FOR_EACH (column, table->columns)
+            if (column.field.type->element)
+                ROW(rows, NAMED(cx, "object", table),
+                    {"collection_type_identifier", STRING(format(cx, "%d", column.number))},
+                    {"data_type", STRING(standard_type_name(cx, column.field.type->element))},
+                    TYPE_NAMED(cx, "udt", column.field.type->element),
+                    {"dtd_identifier", STRING(format(cx, "a%d", column.number))});
+}
+
+static void fill_composite_types(Rows *rows)
+{
+    Context *cx = rows->cx;
+    FOR_EACH (entry, catalog_list(cx))
+        if (entry->kind == ENTRY_COMPOSITE)
+            ROW(rows, NAMED(cx, "user_defined_type", entry));
+}
+
+static void fill_composite_fields(Rows *rows)
+{
+    Context *cx = rows->cx;
+    FOR_EACH (entry, catalog_list(cx))
+        FOR_EACH (column, entry->kind == ENTRY_COMPOSITE ? entry->columns : (Columns){0})
+            ROW(rows, NAMED(cx, "udt", entry), {"attribute_name", STRING(column.field.name)},
+                {"ordinal_position", NUMBER(column.number)},
+                {"data_type", STRING(standard_type_name(cx, column.field.type))},
+                TYPE_NAMED(cx, "attribute_udt", column.field.type));
+}
+
 static void fill_catalog_name(Rows *rows)
 {
     ROW(rows, {"catalog_name", database_name(rows->cx)});
@@ -177,6 +210,41 @@ static const SystemRelation relations[] = {
     {"collations", 0,
      "collation_catalog name, collation_schema name, collation_name name, pad_attribute varchar=NO PAD",
      fill_collations},
+    {"element_types", 0,
+     "object_catalog name, object_schema name, object_name name, object_type varchar=TABLE, "
+     "collection_type_identifier name, data_type varchar, character_maximum_length int4, "
+     "character_octet_length int4, character_set_catalog name, character_set_schema name, character_set_name name, "
+     "collation_catalog name, collation_schema name, collation_name name, numeric_precision int4, "
+     "numeric_precision_radix int4, numeric_scale int4, datetime_precision int4, interval_type varchar, "
+     "interval_precision int4, udt_catalog name, udt_schema name, udt_name name, scope_catalog name, "
+     "scope_schema name, scope_name name, maximum_cardinality int4, dtd_identifier name",
+     fill_element_types},
+    {"user_defined_types", 0,
+     "user_defined_type_catalog name, user_defined_type_schema name, user_defined_type_name name, "
+     "user_defined_type_category varchar=STRUCTURED, is_instantiable varchar=YES, is_final varchar, "
+     "ordering_form varchar, ordering_category varchar, ordering_routine_catalog name, ordering_routine_schema name, "
+     "ordering_routine_name name, reference_type varchar, data_type varchar, character_maximum_length int4, "
+     "character_octet_length int4, character_set_catalog name, character_set_schema name, character_set_name name, "
+     "collation_catalog name, collation_schema name, collation_name name, numeric_precision int4, "
+     "numeric_precision_radix int4, numeric_scale int4, datetime_precision int4, interval_type varchar, "
+     "interval_precision int4, source_dtd_identifier name, ref_dtd_identifier name",
+     fill_composite_types},
+    {"attributes", 0,
+     "udt_catalog name, udt_schema name, udt_name name, attribute_name name, ordinal_position int4, "
+     "attribute_default varchar, is_nullable varchar=YES, data_type varchar, character_maximum_length int4, "
+     "character_octet_length int4, character_set_catalog name, character_set_schema name, character_set_name name, "
+     "collation_catalog name, collation_schema name, collation_name name, numeric_precision int4, "
+     "numeric_precision_radix int4, numeric_scale int4, datetime_precision int4, interval_type varchar, "
+     "interval_precision int4, attribute_udt_catalog name, attribute_udt_schema name, attribute_udt_name name, "
+     "scope_catalog name, scope_schema name, scope_name name, maximum_cardinality int4, dtd_identifier name, "
+     "is_derived_reference_attribute varchar",
+     fill_composite_fields},
+    {"column_domain_usage", 0,
+     "domain_catalog name, domain_schema name, domain_name name, table_catalog name, table_schema name, "
+     "table_name name, column_name name"},
+    {"triggered_update_columns", 0,
+     "trigger_catalog name, trigger_schema name, trigger_name name, event_object_catalog name, "
+     "event_object_schema name, event_object_table name, event_object_column name"},
     {"domains", 0,
      "domain_catalog name, domain_schema name, domain_name name, data_type varchar, character_maximum_length int4, "
      "character_octet_length int4, character_set_catalog name, character_set_schema name, character_set_name name, "
