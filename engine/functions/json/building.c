@@ -191,15 +191,6 @@ static bool collect(Call *call, void *state, const Value *args)
     return joined_append(call, skipped ? &collected->skipped : &collected->items, delimiter, buffer_text(item));
 }
 
-static bool merge_collected(Call *call, void *state, const void *other)
-{
-    Collected *collected = state;
-    const Collected *later = other;
-    collected->any_rows |= later->any_rows;
-    return joined_merge(call, &collected->items, &later->items) &&
-           joined_merge(call, &collected->skipped, &later->skipped);
-}
-
 static bool finish_collected(Call *call, void *state, const Datum *direct, Value *result)
 {
     const Collected *collected = state;
@@ -218,7 +209,8 @@ static bool finish_collected(Call *call, void *state, const Datum *direct, Value
     return return_document(call, &out, result);
 }
 
-static const Aggregate collector = {sizeof(Collected), collect, merge_collected, finish_collected};
+/* With no merge, it sees its rows in their order. */
+static const Aggregate collector = {sizeof(Collected), collect, .finish = finish_collected};
 static const BuildRules plain = {0}, strict = {.skips_nulls = true}, unique = {.unique_keys = true},
                         unique_strict = {true, true}, by_clauses = {.from_arguments = true};
 

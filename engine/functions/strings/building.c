@@ -233,7 +233,8 @@ static bool string_agg_finish(Call *call, void *state, const Datum *direct, Valu
     return joined_is_empty(state) ? call_return_null(call) : return_text(joined_text(state), result);
 }
 
-static const Aggregate string_agg = {sizeof(Joined), string_agg_add, joined_merge, string_agg_finish};
+/* With no merge, it sees its rows in their order. */
+static const Aggregate string_agg = {sizeof(Joined), string_agg_add, .finish = string_agg_finish};
 
 static const Function functions[] = {
     {"textcat",

@@ -27,11 +27,3 @@ static inline bool joined_append(Call *call, Joined *joined, Text delimiter, Tex
     buffer_add_text(&joined->text, text);
     return joined->text.length <= TEXT_MAX_LENGTH || check_text_length(call->cx, joined->text.length);
 }
-
-static inline bool joined_merge(Call *call, void *state, const void *other)
-{
-    const Joined *later = other;
-    return joined_is_empty(later) ||
-           joined_append(call, state, text_before(buffer_text(&later->text), later->first_delimiter),
-                         joined_text(later));
-}
