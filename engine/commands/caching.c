@@ -38,6 +38,9 @@ bool command_uncache(Context *cx, Command *command)
 
 bool command_clear_cache(Context *cx, Command *command)
 {
+    if (!role_is_superuser(cx, 0))
+        return error_set(cx, SQLSTATE_INSUFFICIENT_PRIVILEGE, .message = "permission denied to clear the cache",
+                         .hint = "The cache is shared by all roles. UNCACHE TABLE drops one table from it.");
     cache_clear(cx->services->cache);
     return true;
 }

@@ -5,7 +5,7 @@
 #include "engine/session/cursor.h"
 
 struct Prepared {
-    Prepared *next;
+    Prepared *previous, *next;
     Compiled *compiled;
     int64_t created;
     bool from_sql;

@@ -2,19 +2,18 @@
 #include "engine/catalog/catalog.h"
 #include "engine/codegen/program.h"
 #include "engine/session/portal.h"
+#include <search.h>
 #include <stdlib.h>
 
-static Prepared **link_of(Session *session, const char *name)
+static int compare_names(const void *a, const void *b)
 {
-    Prepared **link = &session->prepared;
-    while (*link && strcmp((*link)->name, name) != 0)
-        link = &(*link)->next;
-    return link;
+    return strcmp(a, b);
 }
 
 Prepared *prepared_find(Session *session, const char *name)
 {
-    return *link_of(session, name);
+    char **found = tfind(name, &session->prepared_names, compare_names);
+    return found ? CONTAINER_OF(*found, Prepared, name) : NULL;
 }
 
 Prepared *prepared_require(Context *cx, const char *name)
@@ -29,9 +28,12 @@ Prepared *prepared_require(Context *cx, const char *name)
 
 void session_close_prepared(Session *session, const char *name)
 {
-    Prepared **link = link_of(session, name), *prepared = *link;
+    Prepared *prepared = prepared_find(session, name);
     if (prepared) {
-        *link = prepared->next;
+        tdelete(name, &session->prepared_names, compare_names);
+        *(prepared->previous ? &prepared->previous->next : &session->prepared) = prepared->next;
+        if (prepared->next)
+            prepared->next->previous = prepared->previous;
         shared_release(prepared->compiled);
         free(prepared);
     }
@@ -52,8 +54,14 @@ static bool add(Context *cx, const char *name, Compiled *compiled, bool from_sql
     Prepared *prepared = malloc(sizeof(Prepared) + name_size);
     if (!prepared)
         unwind_out_of_memory(sizeof(Prepared) + name_size);
-    *prepared = (Prepared){session->prepared, shared_retain(compiled), session->services.statement_start, from_sql};
-    memcpy(prepared->name, name, name_size);
+    *prepared = (Prepared){NULL, session->prepared, NULL, session->services.statement_start, from_sql};
+    if (!tsearch(memcpy(prepared->name, name, name_size), &session->prepared_names, compare_names)) {
+        free(prepared);
+        unwind_out_of_memory(0);
+    }
+    prepared->compiled = shared_retain(compiled);
+    if (prepared->next)
+        prepared->next->previous = prepared;
     session->prepared = prepared;
     return true;
 }

@@ -79,6 +79,7 @@ struct Session {
     Random random;
 
     Prepared *prepared;
+    void *prepared_names; /* a tsearch() tree of their names */
     Portal *portals;
     struct Script *script; /* the simple query that is running */
     size_t next_statement;

@@ -130,7 +130,7 @@ def test_only_chosen_roles_name_a_path(server, db):
     with server.connect(user="ann", password="x") as ann:
         for sql in ("TABLE pay", "SELECT * FROM 'pay.csv'", "SELECT * FROM read_csv('pay.csv')", "TABLE pg_authid",
                     "SELECT * FROM 'absent.csv'", "SELECT absent FROM 'pay.csv'", "COPY (SELECT 1) TO 'out.csv'",
-                    "CREATE TEMP TABLE t USING csv OPTIONS (path 'pay.csv')"):
+                    "CREATE TEMP TABLE t USING csv OPTIONS (path 'pay.csv')", "CLEAR CACHE"):
             with pytest.raises(psycopg.errors.InsufficientPrivilege):
                 ann.execute(sql)
         db.execute("GRANT SELECT ON pay TO ann")

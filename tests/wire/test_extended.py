@@ -247,3 +247,12 @@ def test_ddl_changed_result_type_is_refused(c):
         other.run("ALTER TABLE reshaped ADD COLUMN b text")
     c.expect("Error(0A000) Ready(I)", again)
     c.run("DROP TABLE reshaped")
+
+
+def test_many_named_statements(c):
+    c.send(*(parse(f"SELECT {n}", f"s{n}") for n in range(2000)), *(close("S", f"s{n}") for n in range(0, 2000, 2)),
+           SYNC)
+    assert not c.result().error
+    c.expect("Bound Row(777) Complete(SELECT 1) Error(26000) Ready(I)",
+             bind(statement="s777"), execute(), bind(statement="s778"), SYNC)
+    assert c.run("SELECT count(*) FROM pg_prepared_statements") == [["1000"]]
