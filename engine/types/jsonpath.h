@@ -43,10 +43,16 @@ typedef enum {
     PATH_METHOD,
 } PathKind;
 
-#define FOR_EACH_PATH_METHOD(X)                                                                                      \
-    X(abs)                                                                                                           \
-    X(bigint) X(boolean) X(ceiling) X(decimal) X(double) X(floor) X(integer) X(keyvalue) X(number) X(size) X(string) \
-        X(type) X(datetime) X(date) X(time) X(time_tz) X(timestamp) X(timestamp_tz)
+#define FOR_EACH_PATH_METHOD(X) \
+    X(abs)                      \
+    X(bigint)                   \
+    X(boolean)                  \
+    X(ceiling)                  \
+    X(decimal)                  \
+    X(double)                   \
+    X(floor)                    \
+    X(integer)                  \
+    X(keyvalue) X(number) X(size) X(string) X(type) X(datetime) X(date) X(time) X(time_tz) X(timestamp) X(timestamp_tz)
 #define PATH_METHOD_CONSTANT(name) METHOD_##name,
 typedef enum { FOR_EACH_PATH_METHOD(PATH_METHOD_CONSTANT) METHOD_COUNT } PathMethod;
 extern const char *const path_method_names[METHOD_COUNT];

@@ -75,12 +75,14 @@ def _sorted(keys: str) -> Query:
 
 
 QUERIES = {
-    "filter and sum": Query("SELECT sum(amount), count(*) FROM events WHERE quantity BETWEEN 10 AND 40 AND score < 500"),
+    "filter and sum": Query(
+        "SELECT sum(amount), count(*) FROM events WHERE quantity BETWEEN 10 AND 40 AND score < 500"),
     "few groups": Query("SELECT category, sum(amount), avg(score), max(seen), count(quantity) FROM events GROUP BY 1"),
     "text groups": Query("SELECT city, category, count(*), min(amount) FROM events GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2 "
                          "LIMIT 10"),
     "skewed groups": Query("SELECT user_id, count(*), sum(amount) FROM events GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 10"),
-    "many groups": Query("SELECT session_id, sum(amount), max(score) FROM events GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 10"),
+    "many groups": Query(
+        "SELECT session_id, sum(amount), max(score) FROM events GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 10"),
     "many text groups": Query("SELECT url, count(*) FROM events GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 10"),
     "wide key groups": Query("SELECT user_id, born, email, count(*) FROM events GROUP BY 1, 2, 3 "
                              "ORDER BY 4 DESC, 1, 2 LIMIT 10"),
@@ -89,7 +91,8 @@ QUERIES = {
     "grouped distinct": Query("SELECT category, count(DISTINCT user_id), count(DISTINCT born), sum(amount) "
                               "FROM events GROUP BY 1"),
     "rollup": Query("SELECT category, quantity, sum(amount) FROM events GROUP BY ROLLUP (category, quantity)"),
-    "statistics": Query("SELECT category, stddev(score), var_pop(amount), corr(score, quantity) FROM events GROUP BY 1"),
+    "statistics": Query(
+        "SELECT category, stddev(score), var_pop(amount), corr(score, quantity) FROM events GROUP BY 1"),
     "percentiles": Query("SELECT category, percentile_cont(0.5) WITHIN GROUP (ORDER BY score), "
                          "percentile_disc(0.9) WITHIN GROUP (ORDER BY quantity) FROM events GROUP BY 1"),
     "string_agg": Query("SELECT max(length(s)) FROM (SELECT string_agg(category, ',' ORDER BY id) AS s FROM events "

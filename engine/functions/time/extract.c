@@ -4,11 +4,14 @@
 #include "engine/functions/time/time_lanes.h"
 #include <math.h>
 
-#define FOR_EACH_DATE_UNIT(X)                                                                                \
-    X(UNIT_DAY)                                                                                              \
-    X(UNIT_WEEK)                                                                                             \
-    X(UNIT_MONTH) X(UNIT_QUARTER) X(UNIT_YEAR) X(UNIT_DECADE) X(UNIT_CENTURY) X(UNIT_MILLENNIUM) X(UNIT_DOW) \
-        X(UNIT_ISODOW) X(UNIT_DOY) X(UNIT_ISOYEAR) X(UNIT_JULIAN)
+#define FOR_EACH_DATE_UNIT(X) \
+    X(UNIT_DAY)               \
+    X(UNIT_WEEK)              \
+    X(UNIT_MONTH)             \
+    X(UNIT_QUARTER)           \
+    X(UNIT_YEAR)              \
+    X(UNIT_DECADE)            \
+    X(UNIT_CENTURY) X(UNIT_MILLENNIUM) X(UNIT_DOW) X(UNIT_ISODOW) X(UNIT_DOY) X(UNIT_ISOYEAR) X(UNIT_JULIAN)
 
 static bool is_time_unit(TimeUnit unit)
 {
