@@ -279,11 +279,18 @@ bool cache_table(Cache *cache, Context *cx, Oid table, bool lazy, CacheAnalyze a
         pins_add(&cache->pins, pin);
     ScanRequest request;
     CachedRows rows;
-    if (lazy || ((plan = cache_substitute(cache, cx, plan)) && load_bare_scan(cx, plan, &request, &rows)))
+    if (lazy)
         return true;
-    if (is_new)
-        unpin(cache, table);
-    return false;
+    if (!(plan = cache_substitute(cache, cx, plan)) || !load_bare_scan(cx, plan, &request, &rows)) {
+        if (is_new)
+            unpin(cache, table);
+        return false;
+    }
+    if (!pin->pattern && !rows.columns)
+        notice_set(
+            cx, SEVERITY_NOTICE, SQLSTATE_SUCCESSFUL_COMPLETION, .message = "the table is too large to cache whole",
+            .detail = "Queries keep the columns that fit in half the memory limit, and read the rest from the files.");
+    return true;
 }
 
 bool cache_has_table(Cache *cache, Oid table)

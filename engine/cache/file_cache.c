@@ -108,11 +108,25 @@ static const Dataset *readable_dataset(Context *cx, const CachedFile *cached)
     return own->has_pieces ? own : find_in_entry(cx, description_of(cached, &no_names, 0));
 }
 
+/* Once the rows are counted, columns of integers can be judged better than by their share of the files. */
+static size_t expected_bytes(const Dataset *dataset, const ScanRequest *request)
+{
+    enum { TYPICAL_INTEGER_BYTES = 4 };
+    size_t integers = 0;
+    for (size_t i = 0; dataset->has_pieces && i < request->column_count; i++) {
+        int column = request->columns[i];
+        Storage storage = column == ROW_ID_COLUMN ? STORAGE_INT : dataset->columns.items[column].type->storage;
+        integers += storage == STORAGE_INT || storage == STORAGE_NUMERIC;
+    }
+    return integers * dataset_rows(dataset, NULL) * TYPICAL_INTEGER_BYTES +
+           dataset_decoded_bytes(&dataset->spec, request->column_count - integers, dataset->columns.count);
+}
+
 /* A scan that would skip most of the files is quicker than loading whole columns for later ones. */
 static bool is_worth_loading(const CachedFile *cached, const Dataset *dataset, const ScanRequest *request)
 {
     enum { LEAST_SHARE = 4 };
-    if (dataset_decoded_bytes(&dataset->spec, request->column_count, dataset->columns.count) > cache_budget())
+    if (expected_bytes(dataset, request) > cache_budget())
         return false;
     ScanRequest hinted = {.bounds = cached->hints.items, .bound_count = cached->hints.count};
     return cached->pinned || dataset_rows(dataset, &hinted) >= dataset_rows(dataset, NULL) / LEAST_SHARE;

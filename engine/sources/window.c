@@ -7,7 +7,7 @@ enum {
     LONGEST_CHARACTER = 8,
     TYPICAL_EXPANSION = 4,
     /* Data that has grown this large by expanding this many times over is taken for a decompression bomb. */
-    BOMB_BYTES = 256 << 20,
+    BOMB_BYTES = 60 << 20,
     BOMB_EXPANSION = 1000,
 };
 

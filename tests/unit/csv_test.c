@@ -33,6 +33,7 @@ static const struct {
     {"7,Noor\n", "_c0 int8, _c1 text", "7|Noor\n"},
     {"crop,2021,2022\noats,310,295\n", "crop text, 2021 int8, 2022 int8", "oats|310|295\n"},
     {",tag, tag ,tag\n0,a,b,c\n", "_c0 int8, tag text, tag_2 text, tag_3 text", "0|a|b|c\n"},
+    {"#by,me\n#on,Monday\nid,n\n1,2\n", "id int8, n int8", "1|2\n", "skip"},
     {"7,x\n8,1\n", "7 int8, x int8", "8|1\n", "header"},
     {"id,name\n", "id text, name text", ""},
     {"", "", ""},

@@ -45,6 +45,8 @@ static void split_lines(Sample *sample, size_t start, bool at_end)
     uint32_t ends[MOST_FILE_COLUMNS + 1];
     CsvDialect unquoted = {.delimiter = sample->dialect.delimiter};
     for (CsvLine line; start < sample->text.length && sample->lines.count < SAMPLE_LINES; start = line.next) {
+        while (start + 2 < sample->text.length && sample->text.data[start] == '\n')
+            start++;
         bool is_comment = sample->dialect.comment && sample->text.data[start] == sample->dialect.comment;
         if (!csv_scan_line(is_comment ? &unquoted : &sample->dialect, sample->text, at_end, start, ends, COUNT_OF(ends),
                            &line))
@@ -182,8 +184,12 @@ static bool is_remark(const Sample *sample, size_t index)
         return false;
     if (sample->dialect.width > 1 && !has_width(sample, index, sample->dialect.width))
         return true;
+    size_t below = index + 1;
+    while (below + 1 < sample->lines.count && line_text(sample, below).data[0] == '#')
+        below++;
+    LineRole role = line_role(sample, below);
     bool is_prose = text.length == 1 || text.data[1] == ' ' || text.data[1] == '#';
-    return is_prose && (line_text(sample, index + 1).data[0] == '#' || line_role(sample, index + 1) != LINE_IS_DATA);
+    return role == LINE_IS_HEADER || (is_prose && (below > index + 1 || role != LINE_IS_DATA));
 }
 
 /* Narrower than the table or, as spreadsheets save it, padded to its width with empty cells. */
