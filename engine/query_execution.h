@@ -29,7 +29,6 @@ const Physical *query_prepared(Context *cx, Query *query);
 void query_keep(Context *cx, Query *query);
 /* An execution in cx->arena, on the snapshot that cx->transaction is reading. */
 Execution *query_start(Context *cx, Query *query, const ExecutionOptions *options);
-typedef LIST(Batch *) BatchList;
 /* Runs it to its end, adding copies of its batches to the list. */
 MUST_USE bool query_collect(Context *cx, Query *query, const ExecutionOptions *options, BatchList *rows);
 /* Tells a serializable transaction which tables it reads. Starting it does so. */

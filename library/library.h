@@ -19,7 +19,7 @@ struct catalpa_rows {
     Arena arena;
     FieldList columns;
     catalpa_schema schema;
-    LIST(Batch *) batches;
+    BatchList batches;
     size_t exported;   /* batches that an Arrow stream has given */
     LIST(size_t) ends; /* the rows up to the end of each batch */
 };

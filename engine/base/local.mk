@@ -1,12 +1,16 @@
 libengine_a_SOURCES += \
 	engine/base/arena.c \
 	engine/base/arena.h \
+	engine/base/ascii.h \
 	engine/base/base.h \
 	engine/base/byte_scan.h \
+	engine/base/bytes.h \
 	engine/base/context.c \
 	engine/base/context.h \
 	engine/base/cpu.c \
 	engine/base/cpu.h \
+	engine/base/file_io.c \
+	engine/base/file_io.h \
 	engine/base/guard.c \
 	engine/base/hash.c \
 	engine/base/hash.h \

@@ -1,4 +1,5 @@
 #include "engine/base/text.h"
+#include "engine/base/ascii.h"
 #include <stdio.h>
 
 enum { LONGEST_COMPARED_NAME = 128 };
@@ -6,11 +7,6 @@ enum { LONGEST_COMPARED_NAME = 128 };
 static char ascii_lower(char c)
 {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
-}
-
-static bool is_ascii_space(char c)
-{
-    return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
 char *text_string(Arena *arena, Text text)

@@ -293,11 +293,6 @@ bool cache_table(Cache *cache, Context *cx, Oid table, bool lazy, CacheAnalyze a
     return true;
 }
 
-bool cache_has_table(Cache *cache, Oid table)
-{
-    return pins_have(&cache->pins, table);
-}
-
 void cache_uncache(Cache *cache, Oid table, const Relation *relation)
 {
     if (table)

@@ -32,7 +32,6 @@ bool cache_plan_is_current(Context *cx, const Plan *plan);
  * there too. */
 typedef const Plan *(*CacheAnalyze)(Context *cx, void *argument);
 MUST_USE bool cache_table(Cache *cache, Context *cx, Oid table, bool lazy, CacheAnalyze analyze, void *argument);
-bool cache_has_table(Cache *cache, Oid table);
 /* UNCACHE TABLE; and for any relation that is dropped or altered. `relation` is optional, and matters for a file. */
 void cache_uncache(Cache *cache, Oid table, const Relation *relation);
 /* REFRESH TABLE: forgets the rows of the files and cached plans that this analyzed plan reads. */

@@ -101,7 +101,7 @@ RelationScan *memory_relation_open(Context *cx, const Relation *relation, const 
     return &scan->scan;
 }
 
-const Statistics *memory_relation_statistics(Context *cx, const Relation *relation, const ScanRequest *request)
+static const Statistics *memory_relation_statistics(Context *cx, const Relation *relation, const ScanRequest *request)
 {
     const MemoryRelation *memory = as_memory_relation(relation);
     CachedRows rows;
@@ -122,7 +122,7 @@ const Statistics *memory_relation_statistics(Context *cx, const Relation *relati
     return MAKE(cx->arena, Statistics, (double)rows.count, columns, sample);
 }
 
-bool memory_relation_same(const Relation *a, const Relation *b)
+static bool memory_relation_same(const Relation *a, const Relation *b)
 {
     bool is_same = as_memory_relation(a)->entry == as_memory_relation(b)->entry;
     for (size_t i = 0; is_same && i < a->columns.count; i++)

@@ -22,8 +22,6 @@ struct MemoryRelation {
 
 /* For a RelationKind of any name. */
 RelationScan *memory_relation_open(Context *cx, const Relation *relation, const ScanRequest *request);
-const Statistics *memory_relation_statistics(Context *cx, const Relation *relation, const ScanRequest *request);
-bool memory_relation_same(const Relation *a, const Relation *b);
 extern const RelationKind in_memory_kind;
 
 static inline const MemoryRelation *as_memory_relation(const Relation *relation)

@@ -8,20 +8,9 @@ const Plan *scan_with_relation(Context *cx, const Plan *scan, const Relation *re
     return plan_make(cx, &draft);
 }
 
-static FieldList output_fields(Context *cx, const Plan *plan)
-{
-    FieldList fields = {0};
-    for (size_t i = 0; i < plan->output.count; i++) {
-        const Expr *column = plan->output.items[i];
-        list_push(cx->arena, &fields,
-                  (Field){column->column.name, column->type, column->typmod, .collation = column->collation});
-    }
-    return fields;
-}
-
 bool plan_run_to_segments(Context *cx, const PlanRunner *runner, const Plan *plan, SegmentList *segments)
 {
-    SegmentBuilder *builder = segment_builder_create(cx, output_fields(cx, plan));
+    SegmentBuilder *builder = segment_builder_create(cx, plan_fields(cx, plan));
     return runner->run(cx, plan, builder) && segment_builder_finish(builder, cx, segments);
 }
 
@@ -45,7 +34,7 @@ const Plan *plan_cache_scan(Context *cx, Shelf *shelf, const PlanRunner *runner,
 {
     static const RowsOrigin origin = {fill_from_plan};
     Entry *entry = shelf_entry(shelf, cx, pin->key, versions, ENTRY_PINNED | ENTRY_INDIVISIBLE);
-    Relation relation = {&in_memory_kind, "cached query", .columns = output_fields(cx, plan)};
+    Relation relation = {&in_memory_kind, "cached query", .columns = plan_fields(cx, plan)};
     CachedPlan *cached = MAKE(cx->arena, CachedPlan, {relation, &origin, entry}, runner, plan);
 
     /* A plan may output an attribute twice, but a scan defines each once. */

@@ -3,8 +3,6 @@
 #pragma once
 #include "engine/plan/plan.h"
 
-typedef LIST(ScanBound) ScanBounds;
-
 /* The terms of all the plan's filters. */
 ExprList plan_filter_terms(Context *cx, const Plan *plan);
 /* Bounds from the terms that compare a column of the scan with constants. */

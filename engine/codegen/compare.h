@@ -1,7 +1,7 @@
 /* Tests on vectors of any form, constant and packed ones too. Each clears the bits of the rows that fail it. */
 #pragma once
-#include "engine/codegen/masks.h"
 #include "engine/functions/function.h"
+#include "engine/vector/mask.h"
 
 /* Keeps the rows that are NULL, or else those that are not. */
 void keep_nulls(uint64_t *mask, const Vector *vector, size_t rows, bool is_null);

@@ -1,8 +1,8 @@
 /* What the files of the evaluator share. A step can be run in two ways: evaluate() gives its values, and keep()
  * narrows a mask by a boolean step without ever writing its values out. */
 #pragma once
-#include "engine/codegen/masks.h"
 #include "engine/codegen/step.h"
+#include "engine/vector/mask.h"
 #include <pthread.h>
 
 typedef struct Lookup Lookup;

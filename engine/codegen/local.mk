@@ -10,7 +10,6 @@ libengine_a_SOURCES += \
 	engine/codegen/guard.c \
 	engine/codegen/logic.c \
 	engine/codegen/lookup.c \
-	engine/codegen/masks.h \
 	engine/codegen/members.c \
 	engine/codegen/members.h \
 	engine/codegen/print.c \

@@ -39,7 +39,8 @@ static CatalogEntry *constraint_draft(Context *cx, const CatalogEntry *table, co
 }
 
 /* The table lists them by name, which is the order in which they are checked. */
-const CatalogEntry *constraint_attach(Context *cx, const CatalogEntry *draft)
+/* Puts a drafted constraint, and lists it in its table. */
+static const CatalogEntry *constraint_attach(Context *cx, const CatalogEntry *draft)
 {
     const CatalogEntry *constraint = catalog_put(cx, draft);
     if (!constraint)

@@ -71,8 +71,6 @@ MUST_USE bool constraint_add(Context *cx, Oid table, const ConstraintClause *cla
 MUST_USE bool constraints_add_of_column(Context *cx, Oid table, const ColumnClause *clause, bool foreign_keys);
 MUST_USE bool constraint_validate(Context *cx, const CatalogEntry *constraint);
 MUST_USE bool foreign_key_check_types(Context *cx, const CatalogEntry *constraint);
-/* Puts a drafted constraint, and lists it in its table. */
-MUST_USE const CatalogEntry *constraint_attach(Context *cx, const CatalogEntry *draft);
 
 /* indexes.c */
 CatalogEntry *index_draft(Context *cx, const CatalogEntry *table, const char *name);

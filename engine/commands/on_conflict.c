@@ -91,8 +91,7 @@ static bool update_conflicts(Context *cx, ConflictResolver *resolver, Batch *val
     size_t count = sorting->conflict_count, width = values->width;
     Batch *existing = table_fetch(cx, resolver->table, sorting->existing, count);
     Batch *rows = batch_create(cx->arena, count, 1 + 2 * width);
-    Vector places = vector_of_ints(&type_int8, sorting->existing, sizeof(RowPlace), 0, 0);
-    vector_measure(&places, count);
+    Vector places = vector_of_measured_ints(&type_int8, sorting->existing, sizeof(RowPlace), count);
     batch_set(rows, 0, places);
     memcpy(rows->columns + 1, existing->columns, width * sizeof(BatchColumn));
     batch_select_columns(cx->arena, values, selection_of_rows(cx->arena, sorting->conflicts, count),

@@ -192,12 +192,3 @@ const char *runnable_tag(const Runnable *runnable)
         return "SELECT";
     return runnable->write->kind == WRITE_INSERT ? "INSERT 0" : write_kind_name(runnable->write->kind);
 }
-
-FieldList plan_fields(Context *cx, const Plan *plan)
-{
-    FieldList fields = {0};
-    FOR_EACH (column, plan->output)
-        list_push(cx->arena, &fields,
-                  (Field){column->column.name, column->type, column->typmod, .collation = column->collation});
-    return fields;
-}

@@ -37,4 +37,3 @@ MUST_USE bool runnable_materialize(Context *cx, Runnable *runnable, const Datum 
 
 /* "SELECT", "INSERT 0" and so on: the command tag without its count. */
 const char *runnable_tag(const Runnable *runnable);
-FieldList plan_fields(Context *cx, const Plan *plan);

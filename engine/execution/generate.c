@@ -157,8 +157,7 @@ static bool generate_step(Stage *stage, Context *cx, Batch *input, void **resume
     for (size_t i = 0; i < width; i++)
         batch_set(*output, input->width + i, direct[0].type ? direct[i] : buffers[i].vector);
     if (node->has_ordinality) {
-        Vector ordinality = vector_of_ints(&type_int8, ordinals, sizeof(int64_t), 0, 0);
-        vector_measure(&ordinality, n);
+        Vector ordinality = vector_of_measured_ints(&type_int8, ordinals, sizeof(int64_t), n);
         batch_set(*output, input->width + width, ordinality);
     }
     *resume = progress->row < input->count ? progress : NULL;

@@ -243,10 +243,3 @@ void batches_keep(Arena *arena, BatchList *batches, Batch *batch)
 {
     list_push(arena, batches, batch_copy(arena, batch));
 }
-
-uint64_t *mask_of_all(Arena *arena, size_t n)
-{
-    uint64_t *mask = arena_lanes(arena, mask_words(n) * sizeof(uint64_t));
-    mask_fill(mask, n);
-    return mask;
-}

@@ -1,9 +1,7 @@
-/* An operator's whole input, held in memory. */
+/* An operator's whole input, held in memory. Its batches are dense copies, in order, which any thread may read through
+ * batch_view(). */
 #pragma once
 #include "engine/execution/pipeline.h"
-
-/* Batches in order. They are dense copies, which any thread may read through batch_view(). */
-typedef LIST(Batch *) BatchList;
 
 /* One long vector for each column, so that any row can be reached by its number. */
 typedef struct Rows {
@@ -68,5 +66,3 @@ Vector *batch_vectors(Batch *batch, size_t width);
 Batch *batch_filter(Arena *arena, Batch *batch, const uint64_t *mask);
 /* Adds a copy of the batch, which may be in any state, to a list for rows_from_batches(). */
 void batches_keep(Arena *arena, BatchList *batches, Batch *batch);
-/* A mask of n rows, all set. */
-uint64_t *mask_of_all(Arena *arena, size_t n);

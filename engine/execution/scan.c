@@ -254,8 +254,6 @@ static bool next_scan(Source *source, Context *cx, void *state, Batch **batch)
     return true;
 }
 
-typedef LIST(ScanBound) ScanBounds;
-
 /* A bound whose value fails to compute is left out: the filter raises the error, if a row gets that far. */
 static void add_filter_bounds(Context *cx, const Scope *scope, const ScanNode *node, ScanBounds *bounds)
 {

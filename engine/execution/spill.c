@@ -1,5 +1,6 @@
 /* A spilled batch is its width, its Vectors with offsets in place of pointers, and then their arrays. */
 #include "engine/execution/spill.h"
+#include "engine/base/file_io.h"
 #include "engine/base/memory.h"
 #include "engine/base/parallel.h"
 #include "engine/vector/convert.h"
@@ -138,13 +139,7 @@ bool spill_write(SpillFile *file, Context *cx, Batch *batch, Spilled *place)
     if (!context_check(cx) || !open_once(file, cx))
         return false;
     *place = (Spilled){atomic_fetch_add(&file->size, out.length), out.length, batch->count};
-    for (size_t done = 0; done < out.length;) {
-        ssize_t written = pwrite(file->descriptor, out.data + done, out.length - done, (off_t)(place->offset + done));
-        if (written < 0 && errno != EINTR)
-            return fail_io(cx, "write to", errno);
-        done += (size_t)MAX(written, 0);
-    }
-    return true;
+    return write_fully(file->descriptor, buffer_text(&out), (off_t)place->offset) || fail_io(cx, "write to", errno);
 }
 
 static void restore_pointers(Vector *vector, char *base, size_t n)
@@ -162,13 +157,10 @@ static void restore_pointers(Vector *vector, char *base, size_t n)
 Batch *spill_read(SpillFile *file, Context *cx, Spilled place)
 {
     char *bytes = arena_lanes(cx->arena, place.size);
-    for (size_t done = 0; done < place.size;) {
-        ssize_t got = pread(file->descriptor, bytes + done, place.size - done, (off_t)(place.offset + done));
-        if (got == 0 || (got < 0 && errno != EINTR)) {
-            fail_io(cx, "read", got ? errno : EIO);
-            return NULL;
-        }
-        done += (size_t)MAX(got, 0);
+    ssize_t got = read_fully(file->descriptor, bytes, place.size, (off_t)place.offset);
+    if (got != (ssize_t)place.size) {
+        fail_io(cx, "read", got < 0 ? errno : EIO);
+        return NULL;
     }
     Batch *batch = batch_create(cx->arena, place.rows, *(size_t *)bytes);
     Vector *vectors = (Vector *)(bytes + sizeof(size_t));

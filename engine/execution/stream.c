@@ -9,7 +9,7 @@ enum {
 /* One morsel's rows that have been made but not yet read. */
 typedef struct Backlog {
     Arena arena;
-    LIST(Batch *) batches;
+    BatchList batches;
     size_t read;
     bool complete;
 } Backlog;

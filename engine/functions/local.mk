@@ -20,7 +20,6 @@ libengine_a_SOURCES += \
 	engine/functions/arrays/search.c \
 	engine/functions/arrays/shape.c \
 	engine/functions/binary_forms.c \
-	engine/functions/bits.c \
 	engine/functions/call_memo.c \
 	engine/functions/call_memo.h \
 	engine/functions/cast_table.h \
@@ -64,9 +63,10 @@ libengine_a_SOURCES += \
 	engine/functions/services.h \
 	engine/functions/shared.c \
 	engine/functions/shared.h \
-	engine/functions/string_casts.c \
 	engine/functions/strings/binary.c \
+	engine/functions/strings/bits.c \
 	engine/functions/strings/building.c \
+	engine/functions/strings/casts.c \
 	engine/functions/strings/format.c \
 	engine/functions/strings/joined.h \
 	engine/functions/strings/letter_case.c \
@@ -81,11 +81,11 @@ libengine_a_SOURCES += \
 	engine/functions/strings/strings.c \
 	engine/functions/strings/strings.h \
 	engine/functions/strings/unicode.c \
-	engine/functions/syntax.c \
 	engine/functions/syntax.h \
-	engine/functions/syntax_arrays.c \
-	engine/functions/syntax_casts.c \
-	engine/functions/syntax_frames.c \
+	engine/functions/syntax/arrays.c \
+	engine/functions/syntax/casts.c \
+	engine/functions/syntax/frames.c \
+	engine/functions/syntax/values.c \
 	engine/functions/templates/number_from_char.c \
 	engine/functions/templates/number_template.c \
 	engine/functions/templates/number_template.h \

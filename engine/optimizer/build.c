@@ -176,10 +176,7 @@ const Plan *filter_by(Context *cx, ExprList conjuncts, const Plan *child)
 
 const Plan *project_to(Context *cx, ExprList list, const Plan *child)
 {
-    bool same = list.count == child->output.count;
-    for (size_t i = 0; same && i < list.count; i++)
-        same = list.items[i]->kind == EXPR_COLUMN && list.items[i]->column.id == child->output.items[i]->column.id;
-    return same ? child : plan_project(cx, list, child);
+    return exprs_are_columns(child->output, list) ? child : plan_project(cx, list, child);
 }
 
 const Plan *plan_extend(Context *cx, const Plan *child, ExprList aliases)

@@ -41,6 +41,14 @@ static ExprTraits traits_of(Context *cx, const Expr *expr)
     }
 }
 
+bool exprs_are_columns(ExprList columns, ExprList exprs)
+{
+    bool same = columns.count == exprs.count;
+    for (size_t i = 0; same && i < exprs.count; i++)
+        same = exprs.items[i]->kind == EXPR_COLUMN && exprs.items[i]->column.id == columns.items[i]->column.id;
+    return same;
+}
+
 ExprList exprs_copy(Context *cx, ExprList list)
 {
     if (!list.count)
@@ -328,19 +336,7 @@ static const Expr *transform_up(Context *cx, const Expr *expr, void *argument)
     return expr ? transform->rewrite(cx, expr, transform->argument) : NULL;
 }
 
-static const Expr *transform_down(Context *cx, const Expr *expr, void *argument)
-{
-    const Transform *transform = argument;
-    const Expr *replaced = transform->rewrite(cx, expr, transform->argument);
-    return replaced == expr ? expr_map_args(cx, expr, transform_down, argument) : replaced;
-}
-
 const Expr *expr_transform_up(Context *cx, const Expr *expr, ExprRewrite rewrite, void *argument)
 {
     return transform_up(cx, expr, &(Transform){rewrite, argument});
-}
-
-const Expr *expr_transform_down(Context *cx, const Expr *expr, ExprRewrite rewrite, void *argument)
-{
-    return transform_down(cx, expr, &(Transform){rewrite, argument});
 }

@@ -202,6 +202,8 @@ bool expr_equal(const Expr *a, const Expr *b);
 uint64_t expr_hash(const Expr *expr);
 bool exprs_any(ExprList list, ExprTraits traits);
 bool exprs_identical(ExprList a, ExprList b); /* the same pointers */
+/* Whether `exprs` only reads these columns, each in its place. */
+bool exprs_are_columns(ExprList columns, ExprList exprs);
 ExprList exprs_copy(Context *cx, ExprList list);
 void exprs_append(Context *cx, ExprList *list, ExprList more);
 ExprList exprs_concatenate(Context *cx, ExprList a, ExprList b);
@@ -210,11 +212,9 @@ ptrdiff_t exprs_find_column(ExprList list, ColumnId id);
 /* Where an equal expression, or an alias of one, is in the list, or -1. */
 ptrdiff_t exprs_find(ExprList list, const Expr *expr);
 
-/* Rewrites return their input, a replacement, or NULL after an error. Neither walk enters a subquery's plan.
- * Going down, a replacement is not entered. */
+/* Rewrites return their input, a replacement, or NULL after an error. The walk does not enter a subquery's plan. */
 typedef const Expr *(*ExprRewrite)(Context *cx, const Expr *expr, void *argument);
 MUST_USE const Expr *expr_transform_up(Context *cx, const Expr *expr, ExprRewrite rewrite, void *argument);
-MUST_USE const Expr *expr_transform_down(Context *cx, const Expr *expr, ExprRewrite rewrite, void *argument);
 /* These offer each item, or each argument, whole. The list's items are copied before they change. */
 MUST_USE bool exprs_map(Context *cx, ExprList *list, ExprRewrite rewrite, void *argument);
 MUST_USE const Expr *expr_map_args(Context *cx, const Expr *expr, ExprRewrite rewrite, void *argument);
@@ -224,6 +224,10 @@ const Expr *expr_renumber(Context *cx, const Expr *expr);
 /* As EXPLAIN shows it: (age#1 >= 13). */
 void expr_print(Context *cx, const Expr *expr, Buffer *out);
 void exprs_print(Context *cx, ExprList list, Buffer *out); /* [a, b] */
+void exprs_print_joined(Context *cx, const char *open, ExprList list, const char *separator, const char *close,
+                        Buffer *out);
+/* Prints nothing at all if `expr` is NULL. */
+void expr_print_between(Context *cx, const char *open, const Expr *expr, const char *close, Buffer *out);
 
 /* A set of attributes; all zeros is empty. Copies share their words, so add only to a set you built. */
 typedef struct ColumnSet {

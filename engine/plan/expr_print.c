@@ -13,8 +13,8 @@ static const char *const comparison_symbols[] = {
     [COMPARE_NOT_DISTINCT] = "IS NOT DISTINCT FROM",
 };
 
-static void print_joined(Context *cx, const char *open, ExprList list, const char *separator, const char *close,
-                         Buffer *out)
+void exprs_print_joined(Context *cx, const char *open, ExprList list, const char *separator, const char *close,
+                        Buffer *out)
 {
     buffer_add_string(out, open);
     for (size_t i = 0; i < list.count; i++) {
@@ -24,9 +24,10 @@ static void print_joined(Context *cx, const char *open, ExprList list, const cha
     buffer_add_string(out, close);
 }
 
-static void print_between(Context *cx, const char *open, const Expr *expr, const char *close, Buffer *out)
+void expr_print_between(Context *cx, const char *open, const Expr *expr, const char *close, Buffer *out)
 {
-    print_joined(cx, open, EXPRS(expr), "", close, out);
+    if (expr)
+        exprs_print_joined(cx, open, EXPRS(expr), "", close, out);
 }
 
 static void print_attribute(const Attribute *attribute, Buffer *out)
@@ -70,19 +71,19 @@ static void print_call(Context *cx, const Expr *expr, Buffer *out)
 {
     const char *symbol = expr->function->symbol;
     if (symbol && expr->args.count == 2)
-        print_joined(cx, "(", expr->args, format(cx, " %s ", symbol), ")", out);
+        exprs_print_joined(cx, "(", expr->args, format(cx, " %s ", symbol), ")", out);
     else if (symbol && expr->args.count == 1)
-        print_between(cx, format(cx, "(%s ", symbol), expr->args.items[0], ")", out);
+        expr_print_between(cx, format(cx, "(%s ", symbol), expr->args.items[0], ")", out);
     else
-        print_joined(cx, format(cx, "%s(", expr->function->name), expr->args, ", ", ")", out);
+        exprs_print_joined(cx, format(cx, "%s(", expr->function->name), expr->args, ", ", ")", out);
 }
 
 static void print_case(Context *cx, ExprList args, Buffer *out)
 {
     buffer_add_string(out, "CASE");
     for (size_t i = 0; i + 1 < args.count; i += 2)
-        print_joined(cx, " WHEN ", exprs_slice(args, i, 2), " THEN ", "", out);
-    print_between(cx, " ELSE ", args.items[args.count - 1], " END", out);
+        exprs_print_joined(cx, " WHEN ", exprs_slice(args, i, 2), " THEN ", "", out);
+    expr_print_between(cx, " ELSE ", args.items[args.count - 1], " END", out);
 }
 
 static void print_quantified(Context *cx, const Expr *expr, Buffer *out)
@@ -90,17 +91,18 @@ static void print_quantified(Context *cx, const Expr *expr, Buffer *out)
     const char *symbol = comparison_symbols[expr->quantified.comparison];
     if (!symbol)
         symbol = expr->function->symbol ? expr->function->symbol : expr->function->name;
-    print_joined(cx, "(", expr->args, format(cx, " %s %s ", symbol, expr->quantified.all ? "ALL" : "ANY"), ")", out);
+    exprs_print_joined(cx, "(", expr->args, format(cx, " %s %s ", symbol, expr->quantified.all ? "ALL" : "ANY"), ")",
+                       out);
 }
 
 static void print_aggregate(Context *cx, const Expr *expr, Buffer *out)
 {
     ExprList arguments = aggregate_arguments(expr), keys = aggregate_sort_keys(expr);
     buffer_printf(out, "%s(%s", expr->function->name, expr->aggregate.distinct ? "DISTINCT " : "");
-    print_joined(cx, arguments.count ? "" : "*", arguments, ", ", "", out);
-    print_joined(cx, keys.count ? " ORDER BY " : "", keys, ", ", ")", out);
+    exprs_print_joined(cx, arguments.count ? "" : "*", arguments, ", ", "", out);
+    exprs_print_joined(cx, keys.count ? " ORDER BY " : "", keys, ", ", ")", out);
     if (expr->aggregate.has_filter)
-        print_between(cx, " FILTER (WHERE ", aggregate_filter(expr), ")", out);
+        expr_print_between(cx, " FILTER (WHERE ", aggregate_filter(expr), ")", out);
 }
 
 static void print_bound(Context *cx, FrameBound bound, const Expr *const **offset, Buffer *out)
@@ -119,10 +121,10 @@ static void print_window(Context *cx, const Expr *expr, Buffer *out)
     Frame frame = expr->window.frame;
     size_t count = expr->args.count - frame_bound_has_offset(frame.start) - frame_bound_has_offset(frame.end) -
                    expr->window.has_filter;
-    print_joined(cx, format(cx, "%s(", expr->function->name), exprs_slice(expr->args, 0, count), ", ", ")", out);
+    exprs_print_joined(cx, format(cx, "%s(", expr->function->name), exprs_slice(expr->args, 0, count), ", ", ")", out);
     const Expr *const *next = count < expr->args.count ? expr->args.items + count : NULL;
     if (expr->window.has_filter)
-        print_between(cx, " FILTER (WHERE ", *next++, ")", out);
+        expr_print_between(cx, " FILTER (WHERE ", *next++, ")", out);
     buffer_printf(out, " OVER (%s BETWEEN ", units[frame.unit]);
     print_bound(cx, frame.start, &next, out);
     buffer_add_string(out, " AND ");
@@ -139,7 +141,7 @@ static void print_subquery(Context *cx, const Expr *expr, Buffer *out)
     if (output.count && expr_is_named(output.items[0]))
         buffer_printf(out, "#%u", output.items[0]->column.id);
     if (expr->args.count)
-        print_between(cx, " [", expr->args.items[0], "]", out);
+        expr_print_between(cx, " [", expr->args.items[0], "]", out);
 }
 
 void expr_print(Context *cx, const Expr *expr, Buffer *out)
@@ -154,7 +156,7 @@ void expr_print(Context *cx, const Expr *expr, Buffer *out)
         print_literal(cx, expr, out);
         break;
     case EXPR_ALIAS:
-        print_between(cx, "", first, " AS ", out);
+        expr_print_between(cx, "", first, " AS ", out);
         print_attribute(&expr->column, out);
         break;
     case EXPR_COLUMN:
@@ -167,39 +169,40 @@ void expr_print(Context *cx, const Expr *expr, Buffer *out)
         print_call(cx, expr, out);
         break;
     case EXPR_CAST:
-        print_between(cx, "cast(", first, format(cx, " as %s)", type_display_name(cx, expr->type, expr->typmod)), out);
+        expr_print_between(cx, "cast(", first, format(cx, " as %s)", type_display_name(cx, expr->type, expr->typmod)),
+                           out);
         break;
     case EXPR_COMPARE:
-        print_joined(cx, "(", expr->args, format(cx, " %s ", comparison_symbols[expr->comparison]), ")", out);
+        exprs_print_joined(cx, "(", expr->args, format(cx, " %s ", comparison_symbols[expr->comparison]), ")", out);
         break;
     case EXPR_AND:
     case EXPR_OR:
-        print_joined(cx, "(", expr->args, expr->kind == EXPR_AND ? " AND " : " OR ", ")", out);
+        exprs_print_joined(cx, "(", expr->args, expr->kind == EXPR_AND ? " AND " : " OR ", ")", out);
         break;
     case EXPR_NOT:
         if (first->kind == EXPR_IS_NULL)
-            print_between(cx, "isnotnull(", first->args.items[0], ")", out);
+            expr_print_between(cx, "isnotnull(", first->args.items[0], ")", out);
         else
-            print_between(cx, "NOT ", first, "", out);
+            expr_print_between(cx, "NOT ", first, "", out);
         break;
     case EXPR_IS_NULL:
-        print_between(cx, "isnull(", first, ")", out);
+        expr_print_between(cx, "isnull(", first, ")", out);
         break;
     case EXPR_CASE:
         print_case(cx, expr->args, out);
         break;
     case EXPR_COALESCE:
-        print_joined(cx, "coalesce(", expr->args, ", ", ")", out);
+        exprs_print_joined(cx, "coalesce(", expr->args, ", ", ")", out);
         break;
     case EXPR_IN:
         expr_print(cx, first, out);
-        print_joined(cx, " IN (", exprs_slice(expr->args, 1, expr->args.count - 1), ", ", ")", out);
+        exprs_print_joined(cx, " IN (", exprs_slice(expr->args, 1, expr->args.count - 1), ", ", ")", out);
         break;
     case EXPR_QUANTIFIED:
         print_quantified(cx, expr, out);
         break;
     case EXPR_SORT_KEY:
-        print_between(cx, "", first, expr->sort.descending ? " DESC" : " ASC", out);
+        expr_print_between(cx, "", first, expr->sort.descending ? " DESC" : " ASC", out);
         buffer_add_string(out, expr->sort.nulls_first ? " NULLS FIRST" : " NULLS LAST");
         break;
     case EXPR_AGGREGATE:
@@ -215,5 +218,5 @@ void expr_print(Context *cx, const Expr *expr, Buffer *out)
 
 void exprs_print(Context *cx, ExprList list, Buffer *out)
 {
-    print_joined(cx, "[", list, ", ", "]", out);
+    exprs_print_joined(cx, "[", list, ", ", "]", out);
 }

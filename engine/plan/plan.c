@@ -121,3 +121,12 @@ const Plan *plan_limit(Context *cx, const Expr *count, const Expr *offset, const
 {
     return plan_make(cx, &(Plan){PLAN_LIMIT, .children = PLANS(child), .limit = {count, offset}});
 }
+
+FieldList plan_fields(Context *cx, const Plan *plan)
+{
+    FieldList fields = {0};
+    FOR_EACH (column, plan->output)
+        list_push(cx->arena, &fields,
+                  (Field){column->column.name, column->type, column->typmod, .collation = column->collation});
+    return fields;
+}

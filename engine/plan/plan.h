@@ -177,3 +177,6 @@ void plan_print(Context *cx, const Plan *plan, Buffer *out);
 typedef void (*PlanAnnotator)(Context *cx, const Plan *node, Buffer *out, void *argument);
 void plan_print_annotated(Context *cx, const Plan *plan, Buffer *out, PlanAnnotator annotate, void *argument);
 const char *join_kind_name(JoinKind kind);
+
+/* The names and types of its output. */
+FieldList plan_fields(Context *cx, const Plan *plan);

@@ -10,14 +10,6 @@ static void print_list(Context *cx, const char *before, ExprList list, Buffer *o
     exprs_print(cx, list, out);
 }
 
-static void print_optional(Context *cx, const char *before, const Expr *expr, Buffer *out)
-{
-    if (!expr)
-        return;
-    buffer_add_string(out, before);
-    expr_print(cx, expr, out);
-}
-
 static void print_values(Context *cx, const Plan *plan, Buffer *out)
 {
     if (plan->values.rows == 1 && !plan->output.count && !plan->values.cells.count) {
@@ -41,9 +33,9 @@ const char *join_kind_name(JoinKind kind)
 static void print_join(Context *cx, const Plan *plan, Buffer *out)
 {
     buffer_printf(out, "%sJoin %s", plan->join.dependent ? "Dependent" : "", join_kind_name(plan->join.kind));
-    print_optional(cx, ", ", plan->join.condition, out);
-    print_optional(cx, ", test ", plan->join.test, out);
-    print_optional(cx, ", mark ", plan->join.mark, out);
+    expr_print_between(cx, ", ", plan->join.condition, "", out);
+    expr_print_between(cx, ", test ", plan->join.test, "", out);
+    expr_print_between(cx, ", mark ", plan->join.mark, "", out);
 }
 
 static void print_grouping_sets(Context *cx, const Plan *plan, Buffer *out)
@@ -66,7 +58,7 @@ static void print_slots(Context *cx, const Plan *plan, Buffer *out)
         if (slot->is_list)
             print_list(cx, separator, list, out);
         else if (list.count)
-            print_optional(cx, separator, list.items[0], out);
+            expr_print_between(cx, separator, list.items[0], "", out);
         separator = ", ";
     }
 }
@@ -92,8 +84,8 @@ static void print_node(Context *cx, const Plan *plan, Buffer *out)
         break;
     case PLAN_LIMIT:
         buffer_add_string(out, plan->limit.count ? "Limit" : "Limit all");
-        print_optional(cx, " ", plan->limit.count, out);
-        print_optional(cx, ", offset ", plan->limit.offset, out);
+        expr_print_between(cx, " ", plan->limit.count, "", out);
+        expr_print_between(cx, ", offset ", plan->limit.offset, "", out);
         if (plan->limit.ties.count)
             print_list(cx, ", with ties ", plan->limit.ties, out);
         break;

@@ -14,6 +14,7 @@ typedef struct ScanBound {
     int column;
     Datum low, high;
 } ScanBound;
+typedef LIST(ScanBound) ScanBounds;
 
 typedef struct ScanRequest {
     const int *columns; /* by number, from 0 */

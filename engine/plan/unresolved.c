@@ -8,14 +8,6 @@ const char *qualified_name_text(Context *cx, QualifiedName name)
     return name.schema ? format(cx, "%s.%s", name.schema, name.name) : name.name;
 }
 
-static void print_joined(Context *cx, ExprList list, size_t first, const char *separator, Buffer *out)
-{
-    for (size_t i = first; i < list.count; i++) {
-        buffer_add_string(out, i > first ? separator : "");
-        expr_print(cx, list.items[i], out);
-    }
-}
-
 static void print_names(IdentifierList names, const char *separator, Buffer *out)
 {
     for (size_t i = 0; i < names.count; i++)
@@ -34,7 +26,8 @@ static void print_pattern(Context *cx, const Expr *expr, const char *pattern, Bu
         else if (*c == '!')
             buffer_add_string(out, expr->unresolved->negated ? "NOT " : "");
         else if (*c == '*' || *c == '+')
-            print_joined(cx, expr->args, *c == '+', ", ", out);
+            exprs_print_joined(cx, "", *c == '*' ? expr->args : exprs_slice(expr->args, 1, expr->args.count - 1), ", ",
+                               "", out);
         else
             expr_print(cx, expr->args.items[*c - '0'], out);
     }
@@ -109,21 +102,12 @@ static void print_literal(const UnresolvedExpr *node, Buffer *out)
     }
 }
 
-static void print_optional(Context *cx, const char *before, const Expr *expr, const char *after, Buffer *out)
-{
-    if (!expr)
-        return;
-    buffer_add_string(out, before);
-    expr_print(cx, expr, out);
-    buffer_add_string(out, after);
-}
-
 static void print_clause(Context *cx, const char *keyword, ExprList list, Buffer *out)
 {
     if (!list.count)
         return;
     buffer_printf(out, "%s%s ", out->data[out->length - 1] == '(' ? "" : " ", keyword);
-    print_joined(cx, list, 0, ", ", out);
+    exprs_print_joined(cx, "", list, ", ", "", out);
 }
 
 static void print_window(Context *cx, const WindowSpec *window, Buffer *out)
@@ -137,9 +121,9 @@ static void print_window(Context *cx, const WindowSpec *window, Buffer *out)
     print_clause(cx, "ORDER BY", window->order, out);
     if (window->has_frame) {
         buffer_printf(out, " %s BETWEEN ", units[window->frame.unit]);
-        print_optional(cx, "", window->start_offset, " ", out);
+        expr_print_between(cx, "", window->start_offset, " ", out);
         buffer_printf(out, "%s AND ", bounds[window->frame.start]);
-        print_optional(cx, "", window->end_offset, " ", out);
+        expr_print_between(cx, "", window->end_offset, " ", out);
         buffer_printf(out, "%s%s", bounds[window->frame.end], exclusions[window->frame.exclusion]);
     }
     buffer_add_char(out, ')');
@@ -153,11 +137,11 @@ static void print_call(Context *cx, const Expr *expr, Buffer *out)
                   call->star       ? "*"
                   : call->distinct ? "DISTINCT "
                                    : "");
-    print_joined(cx, expr->args, 0, ", ", out);
+    exprs_print_joined(cx, "", expr->args, ", ", "", out);
     buffer_add_string(out, call->within_group ? ") WITHIN GROUP (" : "");
     print_clause(cx, "ORDER BY", call->order, out);
     buffer_add_char(out, ')');
-    print_optional(cx, " FILTER (WHERE ", call->filter, ")", out);
+    expr_print_between(cx, " FILTER (WHERE ", call->filter, ")", out);
     if (call->over) {
         buffer_add_string(out, " OVER ");
         print_window(cx, call->over, out);
@@ -167,7 +151,7 @@ static void print_call(Context *cx, const Expr *expr, Buffer *out)
 static void print_cast(Context *cx, const Expr *expr, Buffer *out)
 {
     const TypeName *type = expr->unresolved->type;
-    print_optional(cx, "cast(", expr->args.items[0], " as ", out);
+    expr_print_between(cx, "cast(", expr->args.items[0], " as ", out);
     buffer_add_string(out, type->name.name);
     for (size_t i = 0; i < type->modifiers.count; i++)
         buffer_printf(out, "%s%lld", i ? "," : "(", (long long)type->modifiers.items[i]);
@@ -178,12 +162,12 @@ static void print_case(Context *cx, const Expr *expr, Buffer *out)
 {
     const Expr **arg = expr->args.items, **last = arg + expr->args.count - 1;
     buffer_add_string(out, "CASE");
-    print_optional(cx, " ", expr->unresolved->has_operand ? *arg++ : NULL, "", out);
+    expr_print_between(cx, " ", expr->unresolved->has_operand ? *arg++ : NULL, "", out);
     for (; arg < last; arg += 2) {
-        print_optional(cx, " WHEN ", arg[0], "", out);
-        print_optional(cx, " THEN ", arg[1], "", out);
+        expr_print_between(cx, " WHEN ", arg[0], "", out);
+        expr_print_between(cx, " THEN ", arg[1], "", out);
     }
-    print_optional(cx, " ELSE ", *last, " END", out);
+    expr_print_between(cx, " ELSE ", *last, " END", out);
 }
 
 static void print_subscripts(Context *cx, const Expr *expr, Buffer *out)
@@ -192,9 +176,9 @@ static void print_subscripts(Context *cx, const Expr *expr, Buffer *out)
     for (size_t i = 0; i < expr->unresolved->subscripts.count; i++) {
         const Subscript *subscript = &expr->unresolved->subscripts.items[i];
         buffer_add_char(out, '[');
-        print_optional(cx, "", subscript->lower, "", out);
+        expr_print_between(cx, "", subscript->lower, "", out);
         buffer_add_string(out, subscript->is_slice ? ":" : "");
-        print_optional(cx, "", subscript->upper, "", out);
+        expr_print_between(cx, "", subscript->upper, "", out);
         buffer_add_char(out, ']');
     }
 }
@@ -220,9 +204,7 @@ void unresolved_expr_print(Context *cx, const Expr *expr, Buffer *out)
         break;
     case UNRESOLVED_AND:
     case UNRESOLVED_OR:
-        buffer_add_char(out, '(');
-        print_joined(cx, expr->args, 0, node->kind == UNRESOLVED_AND ? " AND " : " OR ", out);
-        buffer_add_char(out, ')');
+        exprs_print_joined(cx, "(", expr->args, node->kind == UNRESOLVED_AND ? " AND " : " OR ", ")", out);
         break;
     case UNRESOLVED_SUBSCRIPT:
         print_subscripts(cx, expr, out);
@@ -280,7 +262,7 @@ static void draw_subqueries(Line *line, const Expr *expr)
 
 static void show_expr(Line *line, const char *before, const Expr *expr)
 {
-    print_optional(line->cx, before, expr, "", line->out);
+    expr_print_between(line->cx, before, expr, "", line->out);
     if (expr)
         draw_subqueries(line, expr);
 }

@@ -28,21 +28,13 @@ const Code *operator_add_filter(Planner *planner, Physical *node, ExprList conju
     return code;
 }
 
-static bool already_arranged(ExprList output, ExprList exprs)
-{
-    bool same = output.count == exprs.count;
-    for (size_t i = 0; same && i < exprs.count; i++)
-        same = exprs.items[i]->kind == EXPR_COLUMN && exprs.items[i]->column.id == output.items[i]->column.id;
-    return same;
-}
-
 Physical *arrange(Planner *planner, const Plan *plan, ExprList exprs)
 {
     Context *cx = planner->cx;
     ColumnSet used = {0};
     columns_add_used_by_all(cx, &used, exprs);
     Physical *input = plan_operators(planner, plan, used);
-    if (!input || already_arranged(input->output, exprs))
+    if (!input || exprs_are_columns(input->output, exprs))
         return input;
     ExprList list = {0}, output = {0};
     FOR_EACH (expr, exprs) {

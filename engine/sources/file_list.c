@@ -1,4 +1,5 @@
 #include "engine/sources/file_list.h"
+#include "engine/base/file_io.h"
 #include "engine/sources/progress.h"
 #include "engine/sources/roots.h"
 #include "engine/sources/source.h"
@@ -284,14 +285,9 @@ bool source_file_read(Context *cx, const SourceFile *file, int descriptor, uint6
                       size_t *got)
 {
     *got = offset < file->version.size ? MIN(size, file->version.size - offset) : 0;
-    for (size_t done = 0; done < *got;) {
-        ssize_t count = pread(descriptor, out + done, *got - done, (off_t)(offset + done));
-        if (count == 0)
-            return fail_changed(cx, file);
-        if (count < 0 && errno != EINTR)
-            return fail_file_access(cx, "read", file->name);
-        done += (size_t)MAX(count, 0);
-    }
-    progress_add_bytes(*got);
-    return true;
+    ssize_t count = read_fully(descriptor, out, *got, (off_t)offset);
+    if (count < 0)
+        return fail_file_access(cx, "read", file->name);
+    progress_add_bytes((size_t)count);
+    return (size_t)count == *got || fail_changed(cx, file);
 }

@@ -1,8 +1,8 @@
 #include "engine/sources/new_file.h"
+#include "engine/base/file_io.h"
 #include "engine/base/hash.h"
 #include "engine/sources/file_list.h"
 #include "engine/sources/roots.h"
-#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -54,12 +54,8 @@ bool new_file_publish(Context *cx, NewFile *file)
 bool descriptor_write(Context *cx, int descriptor, const char *name, Text bytes)
 {
     enum { WORTH_FLUSHING = 64 << 10 };
-    for (size_t done = 0; done < bytes.length;) {
-        ssize_t count = write(descriptor, bytes.data + done, bytes.length - done);
-        if (count < 0 && errno != EINTR)
-            return fail_file_access(cx, "write", name);
-        done += (size_t)MAX(count, 0);
-    }
+    if (!write_fully(descriptor, bytes, AT_FILE_POSITION))
+        return fail_file_access(cx, "write", name);
     if (bytes.length >= WORTH_FLUSHING)
         sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
     return true;

@@ -79,7 +79,7 @@ bool sql_run(Journal *journal, Context *cx, sqlite3_stmt *statement)
     return sql_next(journal, cx, statement, &has_row);
 }
 
-void sql_bind_text(sqlite3_stmt *statement, int parameter, Text bytes)
+static void sql_bind_text(sqlite3_stmt *statement, int parameter, Text bytes)
 {
     sqlite3_bind_blob64(statement, parameter, bytes.length ? bytes.data : NULL, bytes.length, SQLITE_STATIC);
 }

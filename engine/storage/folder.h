@@ -57,7 +57,6 @@ struct Journal {
 sqlite3_stmt *sql_statement(Journal *journal, Sql sql);
 MUST_USE bool sql_run(Journal *journal, Context *cx, sqlite3_stmt *statement);
 MUST_USE bool sql_next(Journal *journal, Context *cx, sqlite3_stmt *statement, bool *has_row);
-void sql_bind_text(sqlite3_stmt *statement, int parameter, Text bytes);
 /* Abandons the SQLite transaction, if one is open. */
 void sql_roll_back(Journal *journal);
 /* Makes later commits quicker, if it can. */

@@ -35,7 +35,7 @@ Batch *index_keys(Context *cx, const Indexer *indexer, Batch *batch, const uint3
 {
     *rows = NULL;
     if (indexer->predicate && batch->count > 0) {
-        uint64_t *mask = arena_lanes(cx->arena, mask_words(batch->count) * sizeof(*mask));
+        uint64_t *mask = mask_allocate(cx->arena, batch->count);
         mask_fill(mask, batch->count);
         if (!evaluator_filter(evaluator_create(cx, program_bind(cx, indexer->predicate, NULL)), cx, batch, mask))
             return NULL;

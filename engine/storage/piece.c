@@ -1,4 +1,5 @@
 #include "engine/storage/piece.h"
+#include "engine/base/bytes.h"
 #include "engine/base/memory.h"
 #include "engine/base/parallel.h"
 #include "engine/vector/segment_builder.h"
@@ -11,32 +12,12 @@ enum {
     FILE_BYTES = 32 << 20, /* in memory: a file is written and read whole */
 };
 
-static void add_varint(Buffer *out, uint64_t number)
-{
-    for (; number >= 0x80; number >>= 7)
-        buffer_add_char(out, (char)(number | 0x80));
-    buffer_add_char(out, (char)number);
-}
-
 /* Input has passed its checksum, but nothing is read past its end all the same. */
-static uint64_t take_varint(Text *in)
+static uint64_t next_number(Text *in)
 {
-    uint64_t number = 0;
-    for (unsigned shift = 0; in->length > 0 && shift < 64; shift += 7) {
-        uint8_t byte = (uint8_t)*in->data++;
-        in->length--;
-        number |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80)
-            break;
-    }
+    uint64_t number;
+    take_varint(in, &number);
     return number;
-}
-
-static Text take_bytes(Text *in, size_t length)
-{
-    Text taken = {in->data, MIN(length, in->length)};
-    *in = (Text){in->data + taken.length, in->length - taken.length};
-    return taken;
 }
 
 Text ids_encode(Arena *arena, RowIds ids, int64_t origin)
@@ -45,8 +26,8 @@ Text ids_encode(Arena *arena, RowIds ids, int64_t origin)
     for (size_t first = 0, end = 0; first < ids.count; first = end) {
         while (end < ids.count && ids.items[end] - ids.items[first] == (int64_t)(end - first))
             end++;
-        add_varint(&out, (uint64_t)(ids.items[first] - origin));
-        add_varint(&out, end - first);
+        buffer_add_varint(&out, (uint64_t)(ids.items[first] - origin));
+        buffer_add_varint(&out, end - first);
         origin = ids.items[end - 1] + 1;
     }
     return buffer_text(&out);
@@ -55,12 +36,12 @@ Text ids_encode(Arena *arena, RowIds ids, int64_t origin)
 RowIds ids_decode(Arena *arena, Text encoded, int64_t origin)
 {
     RowIds ids = {0};
-    for (Text runs = encoded; runs.length > 0; ids.capacity += take_varint(&runs))
-        take_varint(&runs);
+    for (Text runs = encoded; runs.length > 0; ids.capacity += next_number(&runs))
+        next_number(&runs);
     ids.items = arena_allocate(arena, ids.capacity * sizeof(*ids.items));
     while (encoded.length > 0) {
-        origin += (int64_t)take_varint(&encoded);
-        for (uint64_t length = take_varint(&encoded); length > 0; length--)
+        origin += (int64_t)next_number(&encoded);
+        for (uint64_t length = next_number(&encoded); length > 0; length--)
             ids.items[ids.count++] = origin++;
     }
     return ids;
@@ -81,7 +62,7 @@ static void encode_value(Buffer *out, const Type *type, Datum datum)
 {
     Text own = {(const char *)datum.value.bytes, 0}, pointed = {0};
     if (datum.is_null) {
-        add_varint(out, 0);
+        buffer_add_varint(out, 0);
         return;
     }
     if (type->storage == STORAGE_BYTES) {
@@ -93,17 +74,18 @@ static void encode_value(Buffer *out, const Type *type, Datum datum)
         for (own.length = sizeof(Value); own.length > 0 && own.data[own.length - 1] == 0;)
             own.length--;
     }
-    add_varint(out, 1 + own.length + pointed.length);
+    buffer_add_varint(out, 1 + own.length + pointed.length);
     buffer_add_text(out, own);
     buffer_add_text(out, pointed);
 }
 
 static Datum decode_value(Text *in, const Type *type)
 {
-    uint64_t tag = take_varint(in);
+    uint64_t tag = next_number(in);
     if (tag == 0)
         return DATUM_NULL;
-    Text bytes = take_bytes(in, tag - 1);
+    Text bytes = {0};
+    take_bytes(in, MIN(tag - 1, in->length), &bytes);
     Datum datum = {0};
     if (type->storage == STORAGE_BYTES)
         return (Datum){value_text(bytes)};

@@ -237,14 +237,6 @@ RowIds table_ids_in(Context *cx, const Table *table, SlotMasks rows)
     return ids;
 }
 
-const IndexShape *table_index(const Table *table, Oid oid)
-{
-    for (size_t i = 0; i < table->shape->indexes.count; i++)
-        if (table->shape->indexes.items[i].oid == oid)
-            return &table->shape->indexes.items[i];
-    return NULL;
-}
-
 void table_add_index(Context *cx, Table *draft, const IndexShape *index)
 {
     TableShape *shape = shape_copy(cx, draft->shape, 0);

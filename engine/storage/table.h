@@ -132,7 +132,6 @@ static inline Datum table_datum(const Table *table, RowPlace place, size_t colum
 RowPlace table_find(const Table *table, int64_t id);
 /* The first slot whose rows all have this id or a higher one. */
 size_t table_first_slot_from(const Table *table, int64_t id);
-const IndexShape *table_index(const Table *table, Oid oid);
 
 /* Up to BATCH_ROWS rows, in cx->arena; they point into the table. */
 Batch *table_fetch(Context *cx, const Table *table, const RowPlace *places, size_t count);

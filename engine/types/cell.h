@@ -1,5 +1,6 @@
 /* What arrays and records share: values laid out inside them, and elements of their text and binary forms. */
 #pragma once
+#include "engine/base/ascii.h"
 #include "engine/types/type.h"
 
 /* The size of every cell of a storage class; 0 if it varies. */
@@ -67,14 +68,3 @@ bool take_int32(Text *bytes, int32_t *result);
 /* A length, which is -1 for NULL, and that many bytes. */
 MUST_USE bool element_receive(Context *cx, const Type *type, int32_t typmod, Text *bytes, Datum *result);
 MUST_USE bool element_send(Context *cx, const Type *type, Datum datum, Buffer *out);
-
-static inline bool is_ascii_space(char c)
-{
-    return c == ' ' || (c >= '\t' && c <= '\r');
-}
-
-static inline void skip_spaces(Text *text)
-{
-    while (text->length && is_ascii_space(text->data[0]))
-        *text = (Text){text->data + 1, text->length - 1};
-}

@@ -39,10 +39,10 @@ static Text rule_of_offset(Context *cx, int32_t offset)
 {
     Buffer rule = {cx->arena};
     buffer_add_char(&rule, '<');
-    offset_print(offset, false, &rule);
+    offset_print(offset, &rule);
     buffer_add_char(&rule, '>');
     size_t sign = rule.length;
-    offset_print(offset, false, &rule);
+    offset_print(offset, &rule);
     rule.data[sign] = offset < 0 ? '+' : '-';
     return buffer_text(&rule);
 }

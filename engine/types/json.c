@@ -1,4 +1,5 @@
 #include "engine/types/json.h"
+#include "engine/base/ascii.h"
 #include "engine/types/number_text.h"
 #include "engine/types/numeric.h"
 #include "engine/types/utf8.h"
@@ -92,13 +93,6 @@ bool json_unescape(Context *cx, Text escaped, Text *string)
     }
     *string = buffer_text(&out);
     return true;
-}
-
-static size_t skip_digits(Text text, size_t at)
-{
-    while (at < text.length && text.data[at] >= '0' && text.data[at] <= '9')
-        at++;
-    return at;
 }
 
 size_t json_number_length(Text text)

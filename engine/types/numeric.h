@@ -28,11 +28,6 @@ static inline bool numeric_is_nan(Numeric n)
     return !numeric_is_finite(n) && n.high == NUMERIC_NAN.high;
 }
 
-static inline bool numeric_is_infinite(Numeric n)
-{
-    return !numeric_is_finite(n) && !numeric_is_nan(n);
-}
-
 static inline bool numeric_fits_inline(Int128 coefficient)
 {
     const UInt128 largest = ((UInt128)1 << NUMERIC_INLINE_BITS) - 1;

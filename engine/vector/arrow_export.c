@@ -187,7 +187,7 @@ static bool export_column(Context *cx, Arena *arena, const Field *field, const V
     *array = (struct ArrowArray){(int64_t)n, .n_buffers = 2, .buffers = buffers, .release = release_array,
                                  .private_data = arena};
     if (vector->nulls) {
-        uint64_t *valid = arena_lanes(arena, mask_words(n) * sizeof(uint64_t));
+        uint64_t *valid = mask_allocate(arena, n);
         mask_fill(valid, n);
         mask_drop_nulls(valid, vector->nulls, n);
         buffers[0] = valid;

@@ -32,6 +32,7 @@ typedef struct Batch {
     size_t width; /* columns */
     BatchColumn *columns;
 } Batch;
+typedef LIST(Batch *) BatchList;
 
 /* The caller fills the columns. */
 Batch *batch_create(Arena *arena, size_t count, size_t width);

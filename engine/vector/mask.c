@@ -81,11 +81,6 @@ void mask_refine(uint64_t *mask, size_t rows, const uint64_t *inner)
     refine(mask, mask_words(rows), inner);
 }
 
-static void mask_clear(uint64_t *mask, size_t rows)
-{
-    memset(mask, 0, mask_words(rows) * sizeof(*mask));
-}
-
 KERNEL(void, keep_in_span, (uint64_t * mask, const Vector *vector, size_t rows, int64_t low, uint64_t span),
        (mask, vector, rows, low, span))
 {

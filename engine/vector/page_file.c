@@ -1,4 +1,5 @@
 #include "engine/vector/page_file.h"
+#include "engine/base/file_io.h"
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -34,7 +35,7 @@ PageFile *page_file_create(Context *cx, Arena *owner, Text *parts, size_t count)
     size_t size = 0;
     bool written = true;
     for (size_t i = 0; written && i < count; size += round_up(parts[i++].length, 64))
-        written = pwrite(descriptor, parts[i].data, parts[i].length, (off_t)size) == (ssize_t)parts[i].length;
+        written = write_fully(descriptor, parts[i], (off_t)size);
     char *start = written && size ? mmap(NULL, size, PROT_READ, MAP_SHARED, descriptor, 0) : MAP_FAILED;
     close(descriptor);
     PageFile *file = start == MAP_FAILED ? NULL : malloc(sizeof(*file));

@@ -164,8 +164,8 @@ static double estimate_distinct(Context *cx, ChunkList chunks)
 static size_t count_distinct_in_range(Context *cx, ChunkList chunks, const ColumnStatistics *facts, bool until_repeat)
 {
     size_t places = span_of(facts) + 1, distinct = 0, rows = 0;
-    uint64_t *seen = arena_lanes(cx->arena, mask_words(places) * sizeof(uint64_t));
-    memset(seen, 0, mask_words(places) * sizeof(uint64_t));
+    uint64_t *seen = mask_allocate(cx->arena, places);
+    mask_clear(seen, places);
     for (size_t c = 0; c < chunks.count && distinct < places && !(until_repeat && distinct < rows); c++) {
         const Vector *vector = &chunks.items[c]->vector;
         size_t count = is_all_null(chunks.items[c]) ? 0 : chunk_summary(chunks.items[c])->rows;

@@ -59,6 +59,13 @@ void vector_measure(Vector *vector, size_t n)
         measure(vector, vector->constant ? 1 : n);
 }
 
+Vector vector_of_measured_ints(const Type *type, const void *data, uint8_t width, size_t n)
+{
+    Vector vector = vector_of_ints(type, data, width, 0, 0);
+    vector_measure(&vector, n);
+    return vector;
+}
+
 KERNEL(bool, any_byte_set, (const uint8_t *bytes, size_t n), (bytes, n))
 {
     uint8_t any = 0;
@@ -103,8 +110,7 @@ static size_t first_not_null(const uint8_t *nulls, size_t n)
 
 static Vector narrowed(Arena *arena, const Type *type, const int64_t *integers, size_t n)
 {
-    Vector wide = vector_of_ints(type, integers, sizeof(int64_t), 0, 0);
-    vector_measure(&wide, n);
+    Vector wide = vector_of_measured_ints(type, integers, sizeof(int64_t), n);
     return vector_resize(arena, &wide, n, width_for(wide.min, wide.max));
 }
 

@@ -156,6 +156,8 @@ const Value *vector_values(Arena *arena, const Vector *vector, size_t n);
 Vector vector_resize(Arena *arena, const Vector *vector, size_t n, uint8_t width);
 /* Sets min and max of integers or codes to those of the n rows. */
 void vector_measure(Vector *vector, size_t n);
+/* A vector of these n integers, with their own min and max. */
+Vector vector_of_measured_ints(const Type *type, const void *data, uint8_t width, size_t n);
 /* The rows named by `rows`, in that order. */
 Vector vector_gather(Arena *arena, const Vector *vector, const uint32_t *rows, size_t n);
 /* A copy that points only into the arena, and to lasting bytes. */

@@ -55,8 +55,7 @@ static bool count_add_kernel(Call *call, void *states, const Groups *groups, con
 
 static bool count_finish_kernel(Call *call, const void *states, size_t n, Vector *result)
 {
-    Vector counts = vector_of_ints(&type_int8, states, sizeof(int64_t), 0, 0);
-    vector_measure(&counts, n);
+    Vector counts = vector_of_measured_ints(&type_int8, states, sizeof(int64_t), n);
     *result = vector_resize(call->cx->arena, &counts, n, width_for(counts.min, counts.max));
     return true;
 }

@@ -7,7 +7,7 @@ static inline size_t group_mask(const Groups *groups, size_t group, const Vector
 {
     if (groups->sizes[group] == 0)
         return 0;
-    memcpy(mask, groups->masks + group * BATCH_WORDS, mask_words(groups->rows) * sizeof(*mask));
+    mask_assign(mask, groups->masks + group * BATCH_WORDS, groups->rows);
     if (!argument->nulls)
         return groups->sizes[group];
     mask_drop_nulls(mask, argument->nulls, groups->rows);

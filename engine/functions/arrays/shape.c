@@ -121,8 +121,7 @@ static bool subscripts_next(Call *call, void *state, size_t limit, Vector *colum
     for (size_t i = 0; i < n; i++, subscripts->next += subscripts->step)
         out[i] = (int32_t)subscripts->next;
     subscripts->remaining -= (int64_t)n;
-    columns[0] = vector_of_ints(&type_int4, out, sizeof(*out), 0, 0);
-    vector_measure(&columns[0], n);
+    columns[0] = vector_of_measured_ints(&type_int4, out, sizeof(*out), n);
     return true;
 }
 

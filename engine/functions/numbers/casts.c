@@ -133,8 +133,7 @@ static bool float_to_integer_kernel(Call *call, const Vector *const *args, size_
     int64_t *out = arena_lanes(call->cx->arena, n * sizeof(*out));
     if (!round_to_integers(out, args[0]->data, n))
         return false;
-    Vector wide = vector_of_ints(call->result_type, out, sizeof(*out), INT64_MIN, INT64_MAX);
-    vector_measure(&wide, n);
+    Vector wide = vector_of_measured_ints(call->result_type, out, sizeof(*out), n);
     *result = vector_resize(call->cx->arena, &wide, n, width_for(wide.min, wide.max));
     return result->width <= call->result_type->length;
 }

@@ -148,8 +148,7 @@ static bool shift_kernel(Call *call, const Vector *const *args, size_t n, Vector
     bool left = call->function->row == shift_left;
     for (size_t i = 0; i < n; i++)
         out[i] = left ? shifted_left(call, in[i], count) : in[i] >> count;
-    *result = vector_of_ints(call->result_type, out, sizeof(*out), INT64_MIN, INT64_MAX);
-    vector_measure(result, n);
+    *result = vector_of_measured_ints(call->result_type, out, sizeof(*out), n);
     return true;
 }
 

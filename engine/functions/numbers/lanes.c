@@ -102,8 +102,7 @@ static bool combine_checked(Arena *arena, Operation operation, const Vector *a, 
     int64_t *out = arena_lanes(arena, n * sizeof(*out));
     if (!compute_checked(operation, out, lanes_at_width(arena, a, n, 8), lanes_at_width(arena, b, n, 8), n))
         return false;
-    *result = vector_of_ints(NULL, out, sizeof(*out), INT64_MIN, INT64_MAX);
-    vector_measure(result, n);
+    *result = vector_of_measured_ints(NULL, out, sizeof(*out), n);
     return true;
 }
 
@@ -152,7 +151,8 @@ static bool scale_up(Arena *arena, Vector *vector, size_t n, int scale)
     return true;
 }
 
-bool lanes_align(Arena *arena, Vector *a, Vector *b, size_t n)
+/* Brings two operands to the larger of their scales. They keep their NULLs. */
+static bool lanes_align(Arena *arena, Vector *a, Vector *b, size_t n)
 {
     return a->scale < b->scale ? scale_up(arena, a, n, b->scale) : scale_up(arena, b, n, a->scale);
 }
@@ -227,8 +227,7 @@ static bool combine_bits(Arena *arena, Operation operation, const Vector *a, con
     uint8_t width = MAX(operand_width(a), operand_width(b));
     void *out = arena_lanes(arena, n * width);
     compute_bits(operation, out, lanes_at_width(arena, a, n, width), lanes_at_width(arena, b, n, width), n * width);
-    *result = vector_of_ints(NULL, out, width, INT64_MIN, INT64_MAX);
-    vector_measure(result, n);
+    *result = vector_of_measured_ints(NULL, out, width, n);
     return true;
 }
 

@@ -24,8 +24,6 @@ MUST_USE bool lanes_negate(Arena *arena, const Vector *a, size_t n, Vector *resu
 MUST_USE bool lanes_abs(Arena *arena, const Vector *a, size_t n, Vector *result);
 /* The same numbers with `scale` decimals, which is not negative. */
 MUST_USE bool lanes_rescale(Arena *arena, const Vector *a, size_t n, int scale, Rounding rounding, Vector *result);
-/* Brings two operands to the larger of their scales. They keep their NULLs. */
-MUST_USE bool lanes_align(Arena *arena, Vector *a, Vector *b, size_t n);
 /* Whether every row is in the range. Tightens the vector's bounds if they do not show it. */
 MUST_USE bool lanes_within(Vector *vector, size_t n, int64_t min, int64_t max);
 

@@ -1,4 +1,5 @@
 /* format(), quoting, and numbers for people to read. */
+#include "engine/base/ascii.h"
 #include "engine/base/identifier.h"
 #include "engine/functions/strings/strings.h"
 #include "engine/types/array.h"
@@ -167,13 +168,6 @@ static bool format_text(Call *call, const Value *args, Value *result)
     return return_buffer(call, &f.out, result);
 }
 
-static Text skip_spaces(Text text)
-{
-    while (text.length && isspace((uint8_t)text.data[0]))
-        text = text_after(text, 1);
-    return text;
-}
-
 /* Moves a quoted or plain identifier from *rest to `name`. False if there is none. */
 static bool take_identifier(Text *rest, Buffer *name)
 {
@@ -199,11 +193,11 @@ static bool parse_ident(Call *call, const Value *args, Value *result)
     DatumList names = {0};
     for (Text rest = args[0].text;; rest = text_after(rest, 1)) {
         Buffer name = {cx->arena};
-        rest = skip_spaces(rest);
+        skip_spaces(&rest);
         if (!take_identifier(&rest, &name))
             break;
         list_push(cx->arena, &names, (Datum){value_text(buffer_text(&name))});
-        rest = skip_spaces(rest);
+        skip_spaces(&rest);
         if (rest.length == 0 || (rest.data[0] != '.' && !args[1].integer))
             return array_make_list(cx, &type_text, names.items, names.count, result);
         if (rest.data[0] != '.')

@@ -53,8 +53,7 @@ static bool length_kernel(Call *call, const Vector *const *args, size_t n, Vecto
     int32_t *restrict lengths = arena_lanes(arena, n * sizeof(*lengths));
     for (size_t i = 0; i < n; i++)
         lengths[i] = (int32_t)measure(call->function, texts.values[i].text, narrow);
-    *result = vector_of_ints(&type_int4, lengths, sizeof(*lengths), 0, 0);
-    vector_measure(result, n);
+    *result = vector_of_measured_ints(&type_int4, lengths, sizeof(*lengths), n);
     return true;
 }
 

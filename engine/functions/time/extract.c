@@ -221,7 +221,7 @@ static Vector fields_of_dates(Arena *arena, TimeUnit unit, const Vector *dates, 
 {
     int32_t *out = arena_lanes(arena, n * sizeof(*out));
     date_fields(out, time_lanes_int32(arena, dates, n), unit, n);
-    return time_lanes_measured(out, sizeof(*out), n);
+    return vector_of_measured_ints(NULL, out, sizeof(*out), n);
 }
 
 static Vector fields_of_times(Arena *arena, TimeUnit unit, const Vector *times, size_t n)
@@ -230,7 +230,7 @@ static Vector fields_of_times(Arena *arena, TimeUnit unit, const Vector *times, 
     int32_t *out = arena_lanes(arena, n * sizeof(*out));
     for (size_t i = 0; i < n; i++)
         out[i] = (int32_t)time_field(unit, in[i]);
-    return time_lanes_measured(out, sizeof(*out), n);
+    return vector_of_measured_ints(NULL, out, sizeof(*out), n);
 }
 
 static bool fields_of_intervals(Arena *arena, TimeUnit unit, const Value *intervals, size_t n, Vector *result)
@@ -242,7 +242,7 @@ static bool fields_of_intervals(Arena *arena, TimeUnit unit, const Value *interv
         if (out[i] != field || interval_infinity(intervals[i].interval))
             return false;
     }
-    *result = time_lanes_measured(out, sizeof(*out), n);
+    *result = vector_of_measured_ints(NULL, out, sizeof(*out), n);
     return true;
 }
 

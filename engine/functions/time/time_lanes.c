@@ -93,7 +93,7 @@ Vector time_lanes_to_local(Arena *arena, const TimeZone *zone, const Vector *tim
         cached_offset(&cache, in[i], 0, &offset);
         out[i] = in[i] + offset;
     }
-    return time_lanes_measured(out, sizeof(*out), n);
+    return vector_of_measured_ints(NULL, out, sizeof(*out), n);
 }
 
 Vector time_lanes_to_utc(Arena *arena, const TimeZone *zone, const Vector *timestamps, size_t n)
@@ -105,5 +105,5 @@ Vector time_lanes_to_utc(Arena *arena, const TimeZone *zone, const Vector *times
     int64_t *out = arena_lanes(arena, n * sizeof(*out)), offset;
     for (size_t i = 0; i < n; i++)
         out[i] = cached_offset(&cache, in[i], SECONDS_PER_DAY, &offset) ? in[i] - offset : zone_to_utc(zone, in[i]);
-    return time_lanes_measured(out, sizeof(*out), n);
+    return vector_of_measured_ints(NULL, out, sizeof(*out), n);
 }

@@ -24,10 +24,3 @@ static inline const int64_t *time_lanes_int64(Arena *arena, const Vector *vector
 {
     return vector_resize(arena, vector, n, sizeof(int64_t)).data;
 }
-
-static inline Vector time_lanes_measured(const void *data, uint8_t width, size_t n)
-{
-    Vector vector = vector_of_ints(NULL, data, width, 0, 0);
-    vector_measure(&vector, n);
-    return vector;
-}

@@ -97,7 +97,7 @@ static Vector without_remainders(Arena *arena, const Vector *timestamps, const V
         drop_remainders(out, in, phase, MICROS_PER_MINUTE, n);
     else
         drop_remainders(out, in, phase, stride, n);
-    return time_lanes_measured(out, sizeof(*out), n);
+    return vector_of_measured_ints(NULL, out, sizeof(*out), n);
 }
 
 static bool truncate_timestamp_kernel(Call *call, const Vector *const *args, size_t n, Vector *result)

@@ -1,18 +1,11 @@
 #include "engine/sources/cells/moment.h"
+#include "engine/base/ascii.h"
 #include "engine/types/calendar.h"
 #include "engine/types/digits.h"
 
 static void skip(Text *text, size_t bytes)
 {
     *text = (Text){text->data + bytes, text->length - bytes};
-}
-
-static size_t count_digits(Text text)
-{
-    size_t count = 0;
-    while (count < text.length && text.data[count] >= '0' && text.data[count] <= '9')
-        count++;
-    return count;
 }
 
 static bool take_word(Text *text, const char *word, size_t length)
@@ -26,7 +19,7 @@ static bool take_word(Text *text, const char *word, size_t length)
 
 bool take_number(Text *text, size_t fewest_digits, size_t most_digits, int *number)
 {
-    size_t digits = count_digits((Text){text->data, MIN(text->length, most_digits)});
+    size_t digits = skip_digits((Text){text->data, MIN(text->length, most_digits)}, 0);
     if (digits < fewest_digits)
         return false;
     *number = 0;
@@ -53,7 +46,7 @@ bool take_month_name(Text *text, int *month)
 bool take_fraction(Text *text, int64_t *microseconds)
 {
     enum { DIGITS = 6 };
-    size_t digits = count_digits(*text);
+    size_t digits = skip_digits(*text, 0);
     *microseconds = 0;
     for (size_t i = 0; i < MAX(digits, DIGITS); i++) {
         if (i < DIGITS)
@@ -85,7 +78,7 @@ bool take_zone(Text *text, int64_t *offset)
         return is_named;
     int hours, minutes = 0;
     if (!take_number(text, 2, 2, &hours) ||
-        ((take_char(text, ':') || count_digits(*text)) && !take_number(text, 2, 2, &minutes)))
+        ((take_char(text, ':') || skip_digits(*text, 0)) && !take_number(text, 2, 2, &minutes)))
         return false;
     *offset = (is_west ? -1 : 1) * (hours * MICROS_PER_HOUR + minutes * MICROS_PER_MINUTE);
     return hours < 16 && minutes < 60;
@@ -143,7 +136,7 @@ static bool take_date(Text *text, FieldOrder order, Moment *moment)
             take_char(text, ',');
         if (i > 0 && !take_char(text, separator))
             return false;
-        size_t digits = count_digits(*text);
+        size_t digits = skip_digits(*text, 0);
         moment->short_year |= field == 'y' && digits == 2;
         if (field == 'm' && digits == 0)
             is_named = take_month_name(text, &month);

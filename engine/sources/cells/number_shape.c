@@ -1,11 +1,7 @@
 #include "engine/sources/cells/number_shape.h"
+#include "engine/base/ascii.h"
 #include "engine/types/number_text.h"
 #include <stdio.h>
-
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
 
 static bool read_word(Text text, NumberShape *shape)
 {
@@ -21,7 +17,7 @@ static size_t take_run(const char **at, const char *end, NumberShape *shape)
 {
     const char *start = *at, *next = start;
     char *out = shape->plain + shape->length;
-    while (next < end && is_digit(*next))
+    while (next < end && is_ascii_digit(*next))
         *out++ = *next++;
     *at = next;
     shape->length += (size_t)(next - start);
@@ -95,7 +91,7 @@ bool number_shape_read(Text text, char decimal, NumberShape *shape)
     if (text.length == 0 || text.length > LONGEST_NUMBER)
         return false;
     const char *at = text.data, *end = at + text.length;
-    if (!is_digit(end[-1]))
+    if (!is_ascii_digit(end[-1]))
         return read_word(text, shape);
     if (*at == '-')
         shape->plain[shape->length++] = *at++;

@@ -100,8 +100,7 @@ static bool read_dictionary(Context *cx, LeafReader *reader, const Page *page)
 
 static bool all_below(const uint32_t *numbers, size_t count, size_t limit)
 {
-    Vector vector = vector_of_ints(&type_int4, numbers, sizeof(*numbers), 0, 0);
-    vector_measure(&vector, count);
+    Vector vector = vector_of_measured_ints(&type_int4, numbers, sizeof(*numbers), count);
     return count == 0 || (vector.min >= 0 && (size_t)vector.max < limit);
 }
 

@@ -114,13 +114,6 @@ Text thrift_bytes(const Thrift *value, int id)
     return thrift_list(value, id)->bytes;
 }
 
-void buffer_add_varint(Buffer *out, uint64_t value)
-{
-    for (; value >= 0x80; value >>= 7)
-        buffer_add_char(out, (char)(value | 0x80));
-    buffer_add_char(out, (char)value);
-}
-
 static void put_header(ThriftWriter *writer, int id, ThriftType type)
 {
     if (id == THRIFT_ELEMENT)

@@ -1,5 +1,6 @@
 /* Thrift's compact protocol, in which Parquet keeps its footer and its page headers. */
 #pragma once
+#include "engine/base/bytes.h"
 #include "engine/base/text.h"
 
 typedef enum {
@@ -37,39 +38,7 @@ const Thrift *thrift_list(const Thrift *value, int id);
 /* NULL data if it is absent. */
 Text thrift_bytes(const Thrift *value, int id);
 
-/* These take something off the front of the input, and return false if it ends first. */
-static inline bool take_bytes(Text *input, uint64_t length, Text *bytes)
-{
-    if (length > input->length)
-        return false;
-    *bytes = (Text){input->data, length};
-    *input = (Text){input->data + length, input->length - length};
-    return true;
-}
-
-static inline bool take_byte(Text *input, uint8_t *byte)
-{
-    Text taken;
-    bool has_one = take_bytes(input, 1, &taken);
-    *byte = has_one ? (uint8_t)taken.data[0] : 0;
-    return has_one;
-}
-
-/* Variable-length integers, which Parquet's encodings use too. */
-static inline bool take_varint(Text *input, uint64_t *value)
-{
-    *value = 0;
-    uint8_t byte;
-    for (unsigned shift = 0; shift < 64 && take_byte(input, &byte); shift += 7) {
-        *value |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80)
-            return true;
-    }
-    return false;
-}
-
 MUST_USE bool take_zigzag(Text *input, int64_t *value);
-void buffer_add_varint(Buffer *out, uint64_t value);
 
 enum { THRIFT_ELEMENT = 0, THRIFT_MOST_DEPTH = 16 }; /* the id of a list's element, or of the outermost struct */
 

@@ -13,13 +13,6 @@ static const void *aligned_values(Arena *arena, const RawValues *raw)
     return (uintptr_t)raw->data % raw->length ? memcpy(arena_lanes(arena, size), raw->data, size) : raw->data;
 }
 
-static Vector measured(const Type *type, const void *data, size_t width, size_t count)
-{
-    Vector vector = vector_of_ints(type, data, (uint8_t)width, 0, 0);
-    vector_measure(&vector, count);
-    return vector;
-}
-
 static int64_t *widened(Arena *arena, const Vector *vector, size_t count)
 {
     int64_t *wide = arena_lanes(arena, count * sizeof(int64_t));
@@ -51,14 +44,14 @@ static bool convert_moments(Context *cx, const SchemaNode *leaf, size_t count, V
             return fail(cx, SQLSTATE_DATETIME_FIELD_OVERFLOW, "%s out of range", type->sql_name);
         values[i] = (int64_t)value;
     }
-    *vector = measured(type, values, sizeof(*values), count);
+    *vector = vector_of_measured_ints(type, values, sizeof(*values), count);
     return true;
 }
 
 static bool convert_integers(Context *cx, const SchemaNode *leaf, const RawValues *raw, Vector *vector)
 {
     size_t count = raw->count;
-    *vector = measured(leaf->type, aligned_values(cx->arena, raw), raw->length, count);
+    *vector = vector_of_measured_ints(leaf->type, aligned_values(cx->arena, raw), (uint8_t)raw->length, count);
     vector->scale = (int16_t)leaf->annotation.scale;
     if (leaf->type->category == 'D')
         return convert_moments(cx, leaf, count, vector);

@@ -77,10 +77,8 @@ MUST_USE bool moment_parse(Context *cx, const Type *type, Text text, ParsedMomen
 void date_print(const Formatting *formatting, int64_t date, Buffer *out);
 void timestamp_print(const Formatting *formatting, int64_t timestamp, bool with_zone, Buffer *out);
 void time_print(int64_t time, Buffer *out);
-/* +05, +05:30 or +05:30:15; at least to the minute if `with_minutes`. */
-void offset_print(int32_t offset, bool with_minutes, Buffer *out);
-/* As JSON and XML have it: 2024-03-05T10:20:30+05:00. */
-void timestamp_print_xsd(const Formatting *formatting, int64_t timestamp, bool with_zone, Buffer *out);
+/* +05, +05:30 or +05:30:15. */
+void offset_print(int32_t offset, Buffer *out);
 /* A point and up to six digits, without zeros at the end; nothing for 0. Returns the end. */
 char *write_microseconds(char *out, uint32_t microseconds);
 

@@ -1,17 +1,14 @@
 #include "engine/types/datetime_iso.h"
+#include "engine/base/ascii.h"
 #include "engine/types/number_text.h"
 #include "engine/types/time/datetime.h"
-
-static bool is_digit(char c)
-{
-    return (unsigned)(c - '0') <= 9;
-}
 
 /* Two digits, after the separator if there is one. */
 static inline bool take_pair(const char **at, const char *end, char separator, int most, int64_t *number)
 {
     const char *digits = *at + (separator != 0);
-    if (end - digits < 2 || (separator && **at != separator) || !is_digit(digits[0]) || !is_digit(digits[1]))
+    if (end - digits < 2 || (separator && **at != separator) || !is_ascii_digit(digits[0]) ||
+        !is_ascii_digit(digits[1]))
         return false;
     int value = (digits[0] - '0') * 10 + (digits[1] - '0');
     if (value > most)
@@ -26,9 +23,9 @@ static inline bool take_time(const char **at, const char *end, int64_t *time)
     int64_t hour, minute, second = 0, microsecond = 0;
     if (!take_pair(at, end, 0, 23, &hour) || !take_pair(at, end, ':', 59, &minute))
         return false;
-    if (take_pair(at, end, ':', 59, &second) && end - *at >= 2 && **at == '.' && is_digit((*at)[1])) {
+    if (take_pair(at, end, ':', 59, &second) && end - *at >= 2 && **at == '.' && is_ascii_digit((*at)[1])) {
         ++*at;
-        for (int64_t unit = MICROS_PER_SECOND / 10; unit && *at < end && is_digit(**at); unit /= 10)
+        for (int64_t unit = MICROS_PER_SECOND / 10; unit && *at < end && is_ascii_digit(**at); unit /= 10)
             microsecond += (*(*at)++ - '0') * unit;
     }
     *time = ((hour * 60 + minute) * 60 + second) * MICROS_PER_SECOND + microsecond;

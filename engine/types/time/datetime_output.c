@@ -52,11 +52,11 @@ static void print_offset_part(char before, int number, Buffer *out)
     buffer_add(out, (char[]){(char)('0' + number / 10 % 10), (char)('0' + number % 10)}, 2);
 }
 
-void offset_print(int32_t offset, bool with_minutes, Buffer *out)
+void offset_print(int32_t offset, Buffer *out)
 {
     int seconds = abs(offset);
     print_offset_part(offset < 0 ? '-' : '+', seconds / 3600, out);
-    if (with_minutes || seconds % 3600)
+    if (seconds % 3600)
         print_offset_part(':', seconds / 60 % 60, out);
     if (seconds % 60)
         print_offset_part(':', seconds % 60, out);
@@ -74,13 +74,13 @@ static void print_in_words(DateOrder order, int64_t local, CivilDate date, Buffe
     buffer_printf(out, " %04d", year_of_era(date.year));
 }
 
-static void print_timestamp(const Formatting *formatting, bool as_xsd, int64_t timestamp, bool with_zone, Buffer *out)
+void timestamp_print(const Formatting *formatting, int64_t timestamp, bool with_zone, Buffer *out)
 {
     if (timestamp_is_infinite(timestamp)) {
         print_infinity(timestamp, out);
         return;
     }
-    DateStyle style = as_xsd ? DATE_STYLE_ISO : formatting->date_style;
+    DateStyle style = formatting->date_style;
     ZoneState zone = with_zone ? zone_state_at(formatting->zone, timestamp) : (ZoneState){0};
     int64_t local = timestamp + zone.offset * MICROS_PER_SECOND;
     CivilDate date = civil_from_date(timestamp_date(local));
@@ -88,22 +88,12 @@ static void print_timestamp(const Formatting *formatting, bool as_xsd, int64_t t
         print_in_words(formatting->date_order, local, date, out);
     } else {
         print_civil(style, formatting->date_order, date, out);
-        buffer_add_char(out, as_xsd ? 'T' : ' ');
+        buffer_add_char(out, ' ');
         time_print(timestamp_time(local), out);
     }
     if (with_zone && style == DATE_STYLE_ISO)
-        offset_print(zone.offset, as_xsd, out);
+        offset_print(zone.offset, out);
     else if (with_zone)
         buffer_printf(out, " %.10s", zone.abbreviation);
     print_era(date, out);
-}
-
-void timestamp_print(const Formatting *formatting, int64_t timestamp, bool with_zone, Buffer *out)
-{
-    print_timestamp(formatting, false, timestamp, with_zone, out);
-}
-
-void timestamp_print_xsd(const Formatting *formatting, int64_t timestamp, bool with_zone, Buffer *out)
-{
-    print_timestamp(formatting, true, timestamp, with_zone, out);
 }

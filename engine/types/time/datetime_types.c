@@ -114,7 +114,7 @@ static bool time_output(Context *cx, const Type *type, Value value, Buffer *out)
 {
     time_print(type == &type_time ? value.integer : timetz_time(value.integer), out);
     if (type == &type_timetz)
-        offset_print(timetz_offset(value.integer), false, out);
+        offset_print(timetz_offset(value.integer), out);
     return true;
 }
 

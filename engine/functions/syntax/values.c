@@ -1,7 +1,7 @@
 /* GREATEST and LEAST, ROW and its fields, a value as a set, TABLESAMPLE and VARIADIC. */
-#include "engine/functions/syntax.h"
 #include "engine/base/cpu.h"
 #include "engine/base/hash.h"
+#include "engine/functions/syntax.h"
 #include "engine/types/array.h"
 #include "engine/types/collation.h"
 #include "engine/types/record.h"
