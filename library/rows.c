@@ -1,5 +1,5 @@
 /* Collected results, and reading their cells. */
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include "engine/vector/render.h"
 #include "library/library.h"
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "engine/analyzer/expressions.h"
 #include "engine/functions/registry.h"
 #include "engine/functions/syntax.h"
-#include "engine/types/array.h"
+#include "engine/types/containers/array.h"
 
 static bool cast_items(Analyzer *an, ExprList items, const Field *target)
 {

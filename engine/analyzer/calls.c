@@ -6,7 +6,7 @@
 #include "engine/catalog/catalog.h"
 #include "engine/functions/registry.h"
 #include "engine/functions/syntax.h"
-#include "engine/types/record.h"
+#include "engine/types/containers/record.h"
 
 enum { MAX_ARGUMENTS = 100 };
 

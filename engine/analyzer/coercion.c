@@ -3,7 +3,7 @@
 #include "engine/functions/registry.h"
 #include "engine/functions/syntax.h"
 #include "engine/types/bits.h"
-#include "engine/types/record.h"
+#include "engine/types/containers/record.h"
 
 const char *type_spelled(Context *cx, const Type *type)
 {

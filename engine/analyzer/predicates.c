@@ -5,7 +5,7 @@
 #include "engine/analyzer/records.h"
 #include "engine/functions/syntax.h"
 #include "engine/types/collation.h"
-#include "engine/types/record.h"
+#include "engine/types/containers/record.h"
 
 static const Expr *negated_if(Context *cx, bool negated, const Expr *test)
 {

@@ -1,7 +1,7 @@
 #include "engine/analyzer/records.h"
 #include "engine/catalog/row_types.h"
 #include "engine/functions/syntax.h"
-#include "engine/types/record.h"
+#include "engine/types/containers/record.h"
 
 enum { MAX_ROW_FIELDS = 1664 };
 

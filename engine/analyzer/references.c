@@ -3,7 +3,7 @@
 #include "engine/analyzer/records.h"
 #include "engine/catalog/catalog.h"
 #include "engine/functions/registry.h"
-#include "engine/types/record.h"
+#include "engine/types/containers/record.h"
 #include "engine/types/system_types.h"
 #include "engine/types/tid.h"
 

@@ -2,7 +2,7 @@
 #include "engine/analyzer/records.h"
 #include "engine/analyzer/with.h"
 #include "engine/functions/syntax.h"
-#include "engine/types/record.h"
+#include "engine/types/containers/record.h"
 
 typedef struct Tracing {
     Analyzer *an;

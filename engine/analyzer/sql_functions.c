@@ -6,7 +6,7 @@
 #include "engine/functions/services.h"
 #include "engine/functions/syntax.h"
 #include "engine/parser/parser.h"
-#include "engine/types/record.h"
+#include "engine/types/containers/record.h"
 
 /* The type of the result, and the OUT parameters, with polymorphic types settled. Unnamed ones are column1, column2 and
  * so on. */

@@ -3,7 +3,7 @@
 #include "engine/analyzer/records.h"
 #include "engine/functions/syntax.h"
 #include "engine/sources/source.h"
-#include "engine/types/record.h"
+#include "engine/types/containers/record.h"
 
 static bool is_call_of(const Expr *parsed, const char *name)
 {

@@ -1,5 +1,5 @@
 #include "engine/catalog/row_types.h"
-#include "engine/types/record.h"
+#include "engine/types/containers/record.h"
 
 enum { BUCKETS = 1024 };
 

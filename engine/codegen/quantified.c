@@ -1,7 +1,7 @@
 /* x op ANY (array) and x op ALL (array), for the cases that are not membership in a constant set. */
 #include "engine/codegen/compare.h"
 #include "engine/codegen/evaluator.h"
-#include "engine/types/array.h"
+#include "engine/types/containers/array.h"
 
 static bool apply_operator(Rows *rows, const Step *step, Datum left, Datum right, Datum *answer)
 {

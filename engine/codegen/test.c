@@ -2,7 +2,7 @@
 #include "engine/codegen/compare.h"
 #include "engine/codegen/evaluator.h"
 #include "engine/codegen/members.h"
-#include "engine/types/array.h"
+#include "engine/types/containers/array.h"
 
 typedef struct Operands {
     const Vector *vectors[3];

@@ -7,7 +7,7 @@
 #include "engine/commands/runnable.h"
 #include "engine/parser/parser.h"
 #include "engine/storage/table_relation.h"
-#include "engine/types/array.h"
+#include "engine/types/containers/array.h"
 
 typedef struct Reference {
     const CatalogEntry *constraint, *child, *parent;

@@ -1,7 +1,7 @@
 #include "engine/execution/key_packing.h"
 #include "engine/base/cpu.h"
 #include "engine/execution/rows.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include "engine/vector/keys.h"
 
 static uint64_t value_count(const KeyRange *range)

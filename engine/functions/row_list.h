@@ -1,7 +1,7 @@
 /* Set-returning functions whose rows are all worked out at the start. */
 #pragma once
 #include "engine/functions/function.h"
-#include "engine/types/array.h"
+#include "engine/types/containers/array.h"
 
 /* The state that such a function's `start` returns. */
 typedef struct RowList {

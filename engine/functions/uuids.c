@@ -1,8 +1,8 @@
 /* Making and reading UUIDs (RFC 9562). */
 #include "engine/functions/registry.h"
 #include "engine/functions/shared.h"
-#include "engine/types/calendar.h"
 #include "engine/types/formatting.h"
+#include "engine/types/time/calendar.h"
 #include <openssl/rand.h>
 
 enum { VERSION_BYTE = 6, VARIANT_BYTE = 8, STANDARD_VARIANT = 0x80, VARIANT_BITS = 0xc0 };

@@ -3,7 +3,7 @@
 #include "engine/codegen/program.h"
 #include "engine/optimizer/facts.h"
 #include "engine/optimizer/statistics.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include <math.h>
 
 static const double unknown_inequality = 0.3, unknown_condition = 0.25;

@@ -3,7 +3,7 @@
 #include "engine/optimizer/build.h"
 #include "engine/optimizer/statistics.h"
 #include "engine/plan/node.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 
 bool equality_is_identity(const Expr *column)
 {

@@ -2,8 +2,8 @@
  * on narrow integers, skips blocks, and can be estimated. */
 #include "engine/optimizer/build.h"
 #include "engine/optimizer/simplify.h"
-#include "engine/types/calendar.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
+#include "engine/types/time/calendar.h"
 #include <math.h>
 
 /* Where a constant falls among the values of an integer or date type. */

@@ -1,7 +1,7 @@
 /* extract(year FROM d) = 2020 and t::date < '2020-03-01', as ranges of the date or timestamp itself. */
 #include "engine/optimizer/simplify.h"
-#include "engine/types/calendar.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
+#include "engine/types/time/calendar.h"
 
 /* The days from `first` up to `end`. */
 typedef struct Period {

@@ -3,7 +3,7 @@
  * owner, so the attach_ and add_ functions change it in place. */
 #pragma once
 #include "engine/parser/state.h"
-#include "engine/types/interval.h"
+#include "engine/types/time/interval.h"
 
 static inline UnresolvedExpr *expr_payload(const Expr *expr)
 {

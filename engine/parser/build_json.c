@@ -1,5 +1,5 @@
 #include "engine/parser/build_json.h"
-#include "engine/types/json.h"
+#include "engine/types/json/json.h"
 
 #define ARGS(...) build_list(parser, EXPRS(__VA_ARGS__))
 

@@ -46,7 +46,7 @@ void sql_error(const Span *span, Parser *parser, const char *message);
 %token <int64_t> INTEGER_NUMBER PARAMETER_NUMBER
 %token DOUBLE_COLON "::" DOUBLE_DOT ".." COLON_EQUALS ":=" ARROW "=>"
 %token LESS_EQUALS "<=" GREATER_EQUALS ">=" NOT_EQUALS "<>"
-/* Keywords that parser.c tells apart by the tokens after them. */
+/* Keywords that tokens.c tells apart by the tokens after them. */
 %token NOT_BEFORE_PREDICATE NULLS_BEFORE_ORDER WITH_BEFORE_NOUN WITHOUT_BEFORE_TIME IF_BEFORE_EXISTS RETURNS_BEFORE_NULL
 /* Each of these stands for several keywords, which begin or name something that Catalpa lacks. */
 %token <Identifier> LACKING_COMMAND LACKING_OBJECT LACKING_ACTION LACKING_FUNCTION

@@ -4,7 +4,7 @@
 #include "engine/functions/registry.h"
 #include "engine/session/session.h"
 #include "engine/storage/locks.h"
-#include "engine/types/array.h"
+#include "engine/types/containers/array.h"
 #include "engine/types/system_types.h"
 #include <time.h>
 

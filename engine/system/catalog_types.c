@@ -1,5 +1,5 @@
 /* Small types that only the catalogs use. */
-#include "engine/types/array.h"
+#include "engine/types/containers/array.h"
 #include "engine/types/methods.h"
 #include "engine/types/system_types.h"
 

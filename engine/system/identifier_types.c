@@ -3,8 +3,8 @@
 #include "engine/functions/shared.h"
 #include "engine/system/names.h"
 #include "engine/system/procedures.h"
-#include "engine/types/array.h"
 #include "engine/types/collation.h"
+#include "engine/types/containers/array.h"
 #include "engine/types/methods.h"
 
 /* A type's `details`. */

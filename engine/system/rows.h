@@ -7,7 +7,7 @@
 #include "engine/catalog/catalog.h"
 #include "engine/functions/registry.h"
 #include "engine/functions/shared.h"
-#include "engine/types/array.h"
+#include "engine/types/containers/array.h"
 
 typedef struct RowsColumn {
     bool wanted;

@@ -1,6 +1,6 @@
 #include "engine/types/bits.h"
-#include "engine/types/array.h"
-#include "engine/types/cell.h"
+#include "engine/types/containers/array.h"
+#include "engine/types/containers/cell.h"
 #include "engine/types/digits.h"
 #include "engine/types/methods.h"
 #include "engine/types/utf8.h"

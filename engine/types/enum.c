@@ -1,5 +1,5 @@
 #include "engine/types/enum.h"
-#include "engine/types/array.h"
+#include "engine/types/containers/array.h"
 #include "engine/types/methods.h"
 
 static bool enum_input(Context *cx, const Type *type, int32_t typmod, Text text, Value *result)

@@ -1,7 +1,7 @@
 #include "engine/types/formatting.h"
-#include "engine/types/interval.h"
 #include "engine/types/number_text.h"
 #include "engine/types/time/datetime.h"
+#include "engine/types/time/interval.h"
 #include <math.h>
 #include <strings.h>
 #include <time.h>

@@ -1,21 +1,23 @@
 libengine_a_SOURCES += \
-	engine/types/array.c \
-	engine/types/array.h \
-	engine/types/array_io.c \
-	engine/types/array_types.c \
 	engine/types/bits.c \
 	engine/types/bits.h \
 	engine/types/boolean.c \
 	engine/types/bytea.c \
 	engine/types/bytea.h \
-	engine/types/calendar.h \
-	engine/types/cell.c \
-	engine/types/cell.h \
 	engine/types/charset.c \
 	engine/types/charset.h \
 	engine/types/collation.c \
 	engine/types/collation.h \
-	engine/types/datetime_iso.h \
+	engine/types/containers/array.c \
+	engine/types/containers/array.h \
+	engine/types/containers/array_io.c \
+	engine/types/containers/array_types.c \
+	engine/types/containers/cell.c \
+	engine/types/containers/cell.h \
+	engine/types/containers/record.c \
+	engine/types/containers/record.h \
+	engine/types/containers/record_io.c \
+	engine/types/containers/record_io.h \
 	engine/types/digits.h \
 	engine/types/enum.c \
 	engine/types/enum.h \
@@ -26,45 +28,43 @@ libengine_a_SOURCES += \
 	engine/types/formatting.c \
 	engine/types/formatting.h \
 	engine/types/integers.c \
-	engine/types/interval.h \
-	engine/types/json.c \
-	engine/types/json.h \
-	engine/types/json_types.c \
-	engine/types/json_values.c \
-	engine/types/jsonb.c \
-	engine/types/jsonb.h \
-	engine/types/jsonpath.c \
-	engine/types/jsonpath.h \
-	engine/types/jsonpath_parse.c \
+	engine/types/json/json.c \
+	engine/types/json/json.h \
+	engine/types/json/json_types.c \
+	engine/types/json/json_values.c \
+	engine/types/json/jsonb.c \
+	engine/types/json/jsonb.h \
+	engine/types/json/jsonpath.c \
+	engine/types/json/jsonpath.h \
+	engine/types/json/jsonpath_parse.c \
 	engine/types/methods.c \
 	engine/types/methods.h \
 	engine/types/number_text.c \
 	engine/types/number_text.h \
-	engine/types/numeric.c \
-	engine/types/numeric.h \
-	engine/types/numeric_big.c \
-	engine/types/numeric_big.h \
-	engine/types/numeric_convert.c \
-	engine/types/numeric_inline.h \
-	engine/types/numeric_math.c \
-	engine/types/numeric_math.h \
-	engine/types/numeric_real.c \
-	engine/types/numeric_real.h \
-	engine/types/numeric_type.c \
-	engine/types/record.c \
-	engine/types/record.h \
-	engine/types/record_io.c \
-	engine/types/record_io.h \
+	engine/types/numeric/big.c \
+	engine/types/numeric/big.h \
+	engine/types/numeric/convert.c \
+	engine/types/numeric/inline.h \
+	engine/types/numeric/math.c \
+	engine/types/numeric/math.h \
+	engine/types/numeric/numeric.c \
+	engine/types/numeric/numeric.h \
+	engine/types/numeric/real.c \
+	engine/types/numeric/real.h \
+	engine/types/numeric/type.c \
 	engine/types/strings.c \
 	engine/types/system_types.h \
 	engine/types/tid.c \
 	engine/types/tid.h \
+	engine/types/time/calendar.h \
 	engine/types/time/datetime.h \
 	engine/types/time/datetime_input.c \
 	engine/types/time/datetime_iso.c \
+	engine/types/time/datetime_iso.h \
 	engine/types/time/datetime_output.c \
 	engine/types/time/datetime_types.c \
 	engine/types/time/interval.c \
+	engine/types/time/interval.h \
 	engine/types/time/interval_input.c \
 	engine/types/time/interval_output.c \
 	engine/types/time/pieces.c \

@@ -1,7 +1,7 @@
 #include "engine/types/number_text.h"
 #include "engine/types/digits.h"
 #include "engine/types/float_digits.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include <float.h>
 #include <math.h>
 

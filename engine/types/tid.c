@@ -1,6 +1,6 @@
 
 #include "engine/types/tid.h"
-#include "engine/types/array.h"
+#include "engine/types/containers/array.h"
 #include "engine/types/methods.h"
 #include "engine/types/number_text.h"
 

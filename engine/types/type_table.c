@@ -1,6 +1,6 @@
 /* The list of built-in types, and the pseudo-types. */
 #include "engine/types/bits.h"
-#include "engine/types/jsonpath.h"
+#include "engine/types/json/jsonpath.h"
 #include "engine/types/methods.h"
 #include "engine/types/system_types.h"
 #include "engine/types/tid.h"

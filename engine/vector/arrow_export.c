@@ -1,5 +1,5 @@
-#include "engine/types/calendar.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
+#include "engine/types/time/calendar.h"
 #include "engine/vector/arrow.h"
 #include "engine/vector/convert.h"
 #include "engine/vector/render.h"

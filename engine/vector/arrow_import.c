@@ -1,5 +1,5 @@
-#include "engine/types/calendar.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
+#include "engine/types/time/calendar.h"
 #include "engine/types/utf8.h"
 #include "engine/vector/arrow.h"
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "engine/vector/keys.h"
 #include "engine/base/hash.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include "engine/vector/simd.h"
 
 static const uint64_t null_hash = 0x6a09e667f3bcc909;

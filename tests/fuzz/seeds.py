@@ -13,7 +13,8 @@ SQL_TESTS = Path(__file__).parent.parent / "sql"
 TABLE = ("SELECT i AS id, nullif(i % 3, 0) * 1.25 AS price, i / 7.0::float8 AS ratio, 'row, \"' || i % 4 AS label, "
          "date '2024-02-27' + i AS day, timestamptz '2024-01-01' + i * interval '7 h' AS at, i % 2 = 0 AS even, "
          "ARRAY[i, NULL] AS list, jsonb_build_object('a', i) AS more FROM generate_series(1, 12) i")
-TYPE_NAMES = {"int": "int4", "integer": "int4", "bigint": "int8", "smallint": "int2", "real": "float4", "boolean": "bool"}
+TYPE_NAMES = {"int": "int4", "integer": "int4", "bigint": "int8", "smallint": "int2", "real": "float4",
+              "boolean": "bool"}
 
 
 def statements() -> Iterator[str]:
@@ -43,14 +44,17 @@ def messages() -> Iterator[bytes]:
 def main(folder: Path, catalpa: Path) -> None:
     inputs = {"wire": list(messages()), "types": [text.encode() for text in sorted(set(typed_literals()))],
               "sql": [re.sub(r"\bFROM \w+\b(?!\()", "FROM t", sql).encode() for sql in statements()],
-              "csv": [b"Title\n\n\xef\xbb\xbfa;b\r\n1,5;03/14/2024\r\n;NA\r\n"], "json": [b'[{"a": [1.0, {"b": "\\u00e9"}]}]'],
+              "csv": [b"Title\n\n\xef\xbb\xbfa;b\r\n1,5;03/14/2024\r\n;NA\r\n"],
+              "json": [b'[{"a": [1.0, {"b": "\\u00e9"}]}]'],
               "parquet": []}
     for target, contents in inputs.items():
         (folder / target).mkdir(parents=True, exist_ok=True)
         for number, content in enumerate(contents):
             (folder / target / f"seed-{number}").write_bytes(content)
-    copies = ["'csv/table.csv' (FORMAT csv, HEADER)", "'csv/table.csv.gz' (FORMAT csv, HEADER)", "'json/table.json' (FORMAT json)",
-              *(f"'parquet/{codec}.parquet' (FORMAT parquet, COMPRESSION {codec})" for codec in ("uncompressed", "snappy", "zstd"))]
+    copies = ["'csv/table.csv' (FORMAT csv, HEADER)", "'csv/table.csv.gz' (FORMAT csv, HEADER)",
+              "'json/table.json' (FORMAT json)",
+              *(f"'parquet/{codec}.parquet' (FORMAT parquet, COMPRESSION {codec})"
+                for codec in ("uncompressed", "snappy", "zstd"))]
     subprocess.run([catalpa, "-c", ";".join(f"COPY ({TABLE}) TO {copy}" for copy in copies)], cwd=folder, check=True)
 
 

@@ -76,6 +76,7 @@ def test_every_operator_can_be_cancelled(shared_server, name):
 
 def test_heavy_queries_wait_rather_than_fail(start_server):
     server = start_server("--memory-limit", "48MB", "--threads", "2")
-    heavy = "SELECT count(*) FROM (SELECT DISTINCT n * 7919 % 1000003 * 99991 FROM generate_series(1::int8, 1000000) n) s"
+    heavy = ("SELECT count(*) FROM (SELECT DISTINCT n * 7919 % 1000003 * 99991"
+             " FROM generate_series(1::int8, 1000000) n) s")
     with ThreadPoolExecutor(8) as threads:
         assert set(threads.map(server.psql, [heavy] * 8)) == {"1000000\n"}

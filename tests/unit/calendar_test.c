@@ -1,6 +1,6 @@
 #include "engine/functions/registry.h"
-#include "engine/types/datetime_iso.h"
 #include "engine/types/time/datetime.h"
+#include "engine/types/time/datetime_iso.h"
 #include "tests/unit/harness.h"
 
 TEST(each_day_follows_the_one_before)

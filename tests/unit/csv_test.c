@@ -1,7 +1,7 @@
 #include "engine/base/cpu.h"
 #include "engine/base/parallel.h"
 #include "engine/sources/compression.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include "tests/unit/files.h"
 
 static const Relation *csv(const char *content, const char *option)

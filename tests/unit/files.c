@@ -1,6 +1,5 @@
 #include "tests/unit/files.h"
 #include "engine/sources/roots.h"
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -12,23 +11,10 @@ static void record_notice(Supervisor *supervisor, Severity severity, const Error
     buffer_printf(&notices, "%s. %s\n", notice->message, notice->hint ? notice->hint : "");
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    return remove(path);
-}
-
-static void remove_folder(void *path)
-{
-    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-}
-
 /* The root is one level down, so that a test can put files outside it. */
 static void make_root(void)
 {
-    char *folder = arena_string(cx->home, "/tmp/catalpa-test-XXXXXX");
-    ck_assert_ptr_nonnull(mkdtemp(folder));
-    arena_defer(cx->home, remove_folder, folder);
-    const char *root = format(cx, "%s/root", folder);
+    const char *root = format(cx, "%s/root", scratch_folder());
     ck_assert_int_eq(mkdir(root, 0700), 0);
     assert_ok(cx->file_roots = file_roots_create(cx, &root, 1, NULL));
     cx->supervisor = MAKE(cx->home, Supervisor, .notice = record_notice);

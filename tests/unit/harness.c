@@ -1,5 +1,7 @@
 #include "tests/unit/harness.h"
 #include "engine/base/hash.h"
+#include <ftw.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { TIMEOUT_SECONDS = 120 };
@@ -52,6 +54,25 @@ void harness_add(const char *file, const TTest *test, int cases)
         srunner_add_suite(runner, suite);
     }
     tcase_add_loop_test(current_case, test, 0, cases);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    return remove(path);
+}
+
+static void remove_folder(void *path)
+{
+    nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *scratch_folder(void)
+{
+    char *path =
+        arena_string(&arena, format(cx, "%s/catalpa-test-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp"));
+    ck_assert_ptr_nonnull(mkdtemp(path));
+    arena_defer(&arena, remove_folder, path);
+    return path;
 }
 
 uint64_t random_next(void)

@@ -34,6 +34,9 @@ void harness_add(const char *file, const TTest *test, int cases);
         error_clear(cx);                               \
     } while (0)
 
+/* A new, empty folder, removed when the test ends. */
+const char *scratch_folder(void);
+
 /* A seeded generator: every test sees the same sequence on every run. */
 uint64_t random_next(void);
 int64_t random_between(int64_t low, int64_t high);

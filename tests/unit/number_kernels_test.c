@@ -2,7 +2,7 @@
 #include "engine/functions/registry.h"
 #include "engine/functions/shared.h"
 #include "engine/types/methods.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include "tests/unit/harness.h"
 #include "tests/unit/random_vector.h"
 #include <math.h>

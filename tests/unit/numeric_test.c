@@ -1,5 +1,5 @@
 #include "engine/base/hash.h"
-#include "engine/types/numeric_math.h"
+#include "engine/types/numeric/math.h"
 #include "tests/unit/harness.h"
 
 enum { ROUNDS = 3000 };

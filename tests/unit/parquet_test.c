@@ -4,7 +4,7 @@
 #include "engine/sources/parquet/codecs.h"
 #include "engine/sources/parquet/encodings.h"
 #include "engine/sources/parquet/segments.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include "engine/vector/segment_builder.h"
 #include "tests/unit/files.h"
 #include "tests/unit/random_vector.h"

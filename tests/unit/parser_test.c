@@ -110,7 +110,8 @@ TEST(keywords_stand_where_their_class_allows)
         ck_assert_msg(parses(format(cx, "SELECT t.%s AS %s", word, word)), "%s", word);
         ck_assert_msg(parses(format(cx, "SELECT 1 %s, 2", word)) == (!keyword->needs_as || is_postfix), "%s", word);
         ck_assert_msg(parses(format(cx, "SAVEPOINT %s", word)) == is_name, "%s", word);
-        ck_assert_msg(parses(format(cx, "SELECT f(%s => 1)", word)) == is_function, "%s", word);
+        ck_assert_msg(parses(format(cx, "SELECT f(%s := 1)", word)) == is_function, "%s", word);
+        ck_assert_msg(parses(format(cx, "SELECT f(%s => 1)", word)), "%s", word);
     }
 }
 

@@ -1,25 +1,6 @@
 #include "tests/unit/sql.h"
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    return remove(path);
-}
-
-static void remove_folder(void *path)
-{
-    nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-}
-
-const char *scratch_folder(void)
-{
-    char *path = format(cx, "%s/catalpa-test-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
-    ck_assert_ptr_nonnull(mkdtemp(path));
-    arena_defer(cx->arena, remove_folder, path);
-    return path;
-}
 
 Database *open_database(const char *data_dir)
 {

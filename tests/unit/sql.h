@@ -3,8 +3,6 @@
 #include "engine/engine.h"
 #include "tests/unit/harness.h"
 
-/* A new, empty folder, removed when the test ends. */
-const char *scratch_folder(void);
 /* `data_dir` may be NULL. Close it, and its sessions before it. */
 Database *open_database(const char *data_dir);
 Session *open_session(Database *database);

@@ -1,8 +1,8 @@
-#include "engine/types/array.h"
 #include "engine/types/bits.h"
+#include "engine/types/containers/array.h"
+#include "engine/types/containers/record.h"
 #include "engine/types/floats.h"
 #include "engine/types/number_text.h"
-#include "engine/types/record.h"
 #include "engine/types/utf8.h"
 #include "tests/unit/harness.h"
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "engine/execution/window/calls.h"
 #include "engine/functions/registry.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 
 struct RunningTotals {
     const WindowCall *call;

@@ -6,7 +6,7 @@
 #include "engine/functions/numbers/lanes.h"
 #include "engine/functions/registry.h"
 #include "engine/functions/shared.h"
-#include "engine/types/numeric_math.h"
+#include "engine/types/numeric/math.h"
 
 typedef struct Moments {
     int64_t count;

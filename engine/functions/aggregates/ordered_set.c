@@ -2,8 +2,8 @@
 #include "engine/functions/aggregates/sample.h"
 #include "engine/functions/arrays/arguments.h"
 #include "engine/functions/registry.h"
-#include "engine/types/interval.h"
-#include "engine/types/record.h"
+#include "engine/types/containers/record.h"
+#include "engine/types/time/interval.h"
 #include <math.h>
 
 static bool values_add(Call *call, void *state, const Value *args)

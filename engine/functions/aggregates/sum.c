@@ -2,7 +2,7 @@
 #include "engine/functions/aggregates/sum.h"
 #include "engine/functions/aggregates/groups.h"
 #include "engine/functions/registry.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include "engine/vector/simd.h"
 #include <stdlib.h>
 

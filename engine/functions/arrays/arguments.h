@@ -1,7 +1,7 @@
 /* What the array functions share. */
 #pragma once
 #include "engine/functions/shared.h"
-#include "engine/types/array.h"
+#include "engine/types/containers/array.h"
 
 /* A NULL array opens as an empty one. */
 static inline Array array_argument(const Call *call, const Value *args, size_t index)

@@ -1,7 +1,7 @@
 /* Array functions that look for elements. */
 #include "engine/functions/arrays/arguments.h"
 #include "engine/functions/registry.h"
-#include "engine/types/cell.h"
+#include "engine/types/containers/cell.h"
 
 static bool matches(const Array *array, size_t index, Datum wanted)
 {

@@ -1,7 +1,7 @@
 /* Reading json and jsonb: parts, items, containment, and casts. */
 #include "engine/functions/json/document.h"
 #include "engine/functions/row_list.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 
 static bool return_part(Call *call, Json part, bool found, Value *result)
 {

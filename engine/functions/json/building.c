@@ -1,7 +1,7 @@
 /* Making JSON from SQL values. Each function writes text; its jsonb twin then converts that. */
 #include "engine/functions/json/document.h"
 #include "engine/functions/strings/joined.h"
-#include "engine/types/record.h"
+#include "engine/types/containers/record.h"
 
 typedef struct BuildRules {
     bool skips_nulls, unique_keys;

@@ -1,8 +1,8 @@
 /* One way to read json and jsonb, so that a function on both is written once. */
 #pragma once
 #include "engine/functions/strings/strings.h"
-#include "engine/types/array.h"
-#include "engine/types/json.h"
+#include "engine/types/containers/array.h"
+#include "engine/types/json/json.h"
 
 /* A document or a part of one: jsonb, or valid text with no white space around it. */
 typedef struct Json {

@@ -1,7 +1,7 @@
 #include "engine/functions/json/path.h"
 #include "engine/functions/call_memo.h"
 #include "engine/functions/strings/regex.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 
 typedef struct CompiledPath {
     JsonPath tree;

@@ -1,7 +1,7 @@
 /* Evaluating SQL/JSON paths. */
 #pragma once
 #include "engine/functions/json/document.h"
-#include "engine/types/jsonpath.h"
+#include "engine/types/json/jsonpath.h"
 
 #define SQLSTATE_INVALID_JSON_DATETIME_ARGUMENT "22031"
 #define SQLSTATE_INVALID_JSON_SUBSCRIPT "22033"

@@ -1,7 +1,7 @@
 /* The item methods of SQL/JSON paths: .size(), .double(), .datetime() and the rest. */
 #include "engine/functions/json/path.h"
 #include "engine/types/methods.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 
 PathItem path_number(Context *cx, Numeric number)
 {

@@ -1,6 +1,6 @@
 #include "engine/functions/json/populate.h"
 #include "engine/functions/row_list.h"
-#include "engine/types/record.h"
+#include "engine/types/containers/record.h"
 
 /* The first elements, level by level, give the shape that all must have. */
 static ArrayShape shape_of(Json json)

@@ -1,8 +1,8 @@
 /* width_bucket: which of several ranges a value falls in. */
 #include "engine/functions/registry.h"
 #include "engine/functions/shared.h"
-#include "engine/types/array.h"
-#include "engine/types/numeric.h"
+#include "engine/types/containers/array.h"
+#include "engine/types/numeric/numeric.h"
 #include <math.h>
 
 enum { OPERAND, FIRST_BOUND, LAST_BOUND, BUCKETS };

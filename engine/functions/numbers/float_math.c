@@ -4,7 +4,7 @@
 #include "engine/functions/numbers/floats.h"
 #include "engine/functions/registry.h"
 #include "engine/functions/shared.h"
-#include "engine/types/numeric_math.h"
+#include "engine/types/numeric/math.h"
 
 /* A function of the C library, and which of its answers SQL takes for errors. Only zero, an infinity or NaN can be. */
 typedef struct Real {

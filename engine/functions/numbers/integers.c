@@ -3,7 +3,7 @@
 #include "engine/functions/registry.h"
 #include "engine/functions/shared.h"
 #include "engine/types/methods.h"
-#include "engine/types/numeric_inline.h"
+#include "engine/types/numeric/inline.h"
 
 static bool add(Call *call, const Value *args, Value *result)
 {

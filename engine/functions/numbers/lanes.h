@@ -3,7 +3,7 @@
  * One operand may be constant. A result has bounds and a scale, but no type and no NULLs.
  * Each returns false, with no error, if some row may not fit 64 bits or divides by zero. */
 #pragma once
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include "engine/vector/vector.h"
 
 typedef bool (*LanesOperator)(Arena *arena, const Vector *a, const Vector *b, size_t n, Vector *result);

@@ -3,8 +3,8 @@
 #include "engine/functions/numbers/quotients.h"
 #include "engine/functions/registry.h"
 #include "engine/functions/shared.h"
-#include "engine/types/numeric_big.h"
-#include "engine/types/numeric_math.h"
+#include "engine/types/numeric/big.h"
+#include "engine/types/numeric/math.h"
 
 typedef struct Operator {
     bool (*on_values)(Context *cx, Numeric a, Numeric b, Numeric *result);

@@ -5,7 +5,7 @@
 #include "engine/functions/numbers/quotients.h"
 #include "engine/base/cpu.h"
 #include "engine/functions/numbers/lanes.h"
-#include "engine/types/numeric_inline.h"
+#include "engine/types/numeric/inline.h"
 
 enum { GROUP_DIGITS = 4, LAST_STEP_GROUPS = 2, LAST_STEP = 100000000, COEFFICIENT_SHIFT = 16 };
 

@@ -2,7 +2,7 @@
 #include "engine/functions/registry.h"
 #include "engine/functions/services.h"
 #include "engine/functions/shared.h"
-#include "engine/types/numeric_big.h"
+#include "engine/types/numeric/big.h"
 #include <math.h>
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* generate_series of integers and numerics. */
 #include "engine/base/cpu.h"
 #include "engine/functions/registry.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 
 static void *fail_zero_step(Context *cx)
 {

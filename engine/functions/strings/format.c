@@ -2,9 +2,9 @@
 #include "engine/base/ascii.h"
 #include "engine/base/identifier.h"
 #include "engine/functions/strings/strings.h"
-#include "engine/types/array.h"
+#include "engine/types/containers/array.h"
 #include "engine/types/methods.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include <ctype.h>
 
 /* Writes an argument as format() does for %s, %I or %L. */

@@ -1,6 +1,6 @@
 /* ARRAY[...], and reading and replacing parts of an array by subscripts. */
 #include "engine/functions/syntax.h"
-#include "engine/types/array.h"
+#include "engine/types/containers/array.h"
 
 /* A rectangular part of an array: inclusive bounds in each dimension. */
 typedef struct Box {

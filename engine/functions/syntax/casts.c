@@ -2,8 +2,8 @@
 #include "engine/base/cpu.h"
 #include "engine/functions/registry.h"
 #include "engine/functions/syntax.h"
-#include "engine/types/array.h"
-#include "engine/types/numeric.h"
+#include "engine/types/containers/array.h"
+#include "engine/types/numeric/numeric.h"
 
 static bool fit_value(Context *cx, const Type *type, int32_t typmod, bool is_explicit, Value *value)
 {

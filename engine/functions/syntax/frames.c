@@ -1,6 +1,6 @@
 /* The bounds of RANGE frames. */
 #include "engine/functions/syntax.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include <math.h>
 
 static bool is_nan(const Type *type, Value value)

@@ -2,9 +2,9 @@
 #include "engine/base/cpu.h"
 #include "engine/base/hash.h"
 #include "engine/functions/syntax.h"
-#include "engine/types/array.h"
 #include "engine/types/collation.h"
-#include "engine/types/record.h"
+#include "engine/types/containers/array.h"
+#include "engine/types/containers/record.h"
 
 static bool wants_greatest(const Call *call)
 {

@@ -1,6 +1,6 @@
 /* to_number(). Each pattern takes at most one character, and only digits, the point and a sign are kept. */
 #include "engine/functions/templates/number_template.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include "engine/types/utf8.h"
 #include <ctype.h>
 

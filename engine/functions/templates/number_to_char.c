@@ -1,6 +1,6 @@
 /* to_char() of numbers. The number becomes plain digits, which are then dealt out to the template's places. */
 #include "engine/functions/templates/number_template.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include <float.h>
 #include <math.h>
 

@@ -2,7 +2,7 @@
  */
 #include "engine/functions/templates/time_template.h"
 #include "engine/functions/time/arguments.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include "engine/types/utf8.h"
 #include <ctype.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "engine/functions/templates/time_template.h"
 #include "engine/functions/time/arguments.h"
 #include "engine/types/number_text.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include <stdlib.h>
 
 /* An interval's fields may be negative, and its `date` only serves the patterns that make little sense for it. */

@@ -2,8 +2,8 @@
 #pragma once
 #include "engine/functions/registry.h"
 #include "engine/functions/shared.h"
-#include "engine/types/interval.h"
 #include "engine/types/time/datetime.h"
+#include "engine/types/time/interval.h"
 #include "engine/types/time/units.h"
 
 /* These two remember their answers in the call's memo. */

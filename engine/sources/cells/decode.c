@@ -2,7 +2,7 @@
 #include "engine/sources/cells/date_pattern.h"
 #include "engine/sources/cells/number_shape.h"
 #include "engine/types/methods.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 
 static bool is_null_cell(const Slices *cells, size_t row)
 {

@@ -1,9 +1,9 @@
 #include "engine/sources/cells/inference.h"
 #include "engine/sources/cells/date_pattern.h"
 #include "engine/sources/cells/number_shape.h"
-#include "engine/types/datetime_iso.h"
 #include "engine/types/number_text.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
+#include "engine/types/time/datetime_iso.h"
 #include "engine/types/utf8.h"
 
 enum { FITS_TO_EXPECT = 3 };

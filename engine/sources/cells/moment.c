@@ -1,7 +1,7 @@
 #include "engine/sources/cells/moment.h"
 #include "engine/base/ascii.h"
-#include "engine/types/calendar.h"
 #include "engine/types/digits.h"
+#include "engine/types/time/calendar.h"
 
 static void skip(Text *text, size_t bytes)
 {

@@ -3,8 +3,8 @@
 #include "engine/sources/cells/plain.h"
 #include "engine/base/cpu.h"
 #include "engine/sources/cells/number_shape.h"
-#include "engine/types/calendar.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
+#include "engine/types/time/calendar.h"
 #include "engine/vector/string_table.h"
 
 static const uint64_t zeros = 0x3030303030303030U;

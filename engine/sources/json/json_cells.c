@@ -1,5 +1,5 @@
 #include "engine/sources/json/json_cells.h"
-#include "engine/types/array.h"
+#include "engine/types/containers/array.h"
 
 /* Evidence.kinds has a bit for each TokenKind of the values, and above those for each of their elements. */
 #define KIND_BIT(kind) (1U << (kind))

@@ -1,5 +1,5 @@
 #include "engine/sources/json/json_writer.h"
-#include "engine/types/json.h"
+#include "engine/types/json/json.h"
 #include "engine/vector/render.h"
 
 const Text *json_object_leads(Context *cx, FieldList columns)

@@ -1,7 +1,7 @@
 /* Checking and passing over JSON values, with no copying. The text ends in a NUL, with 16 readable bytes after it, so
  * nothing here needs to know its length. */
 #pragma once
-#include "engine/types/json.h"
+#include "engine/types/json/json.h"
 
 typedef enum {
     TOKEN_NULL, /* or absent */

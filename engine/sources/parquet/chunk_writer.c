@@ -2,9 +2,9 @@
 #include "engine/sources/parquet/codecs.h"
 #include "engine/sources/parquet/encodings.h"
 #include "engine/sources/parquet/stored_form.h"
-#include "engine/types/array.h"
-#include "engine/types/calendar.h"
-#include "engine/types/numeric.h"
+#include "engine/types/containers/array.h"
+#include "engine/types/numeric/numeric.h"
+#include "engine/types/time/calendar.h"
 #include "engine/vector/convert.h"
 
 /* A column's levels, and its values without the NULLs. */

@@ -1,7 +1,7 @@
 #include "engine/sources/parquet/layout.h"
-#include "engine/types/array.h"
-#include "engine/types/calendar.h"
-#include "engine/types/numeric.h"
+#include "engine/types/containers/array.h"
+#include "engine/types/numeric/numeric.h"
+#include "engine/types/time/calendar.h"
 
 static const struct {
     const Type *type;

@@ -1,9 +1,9 @@
 /* A node's first leaf tells whether it is present and whether it repeats. Where it is absent, each of its leaves has
  * one entry that stands for all of it. */
 #include "engine/sources/parquet/nested.h"
-#include "engine/types/array.h"
-#include "engine/types/json.h"
-#include "engine/types/numeric.h"
+#include "engine/types/containers/array.h"
+#include "engine/types/json/json.h"
+#include "engine/types/numeric/numeric.h"
 
 typedef struct Assembler {
     Context *cx;

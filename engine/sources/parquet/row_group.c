@@ -2,7 +2,7 @@
 #include "engine/sources/parquet/nested.h"
 #include "engine/sources/parquet/stored_form.h"
 #include "engine/types/methods.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include "engine/vector/column_builder.h"
 #include "engine/vector/render.h"
 

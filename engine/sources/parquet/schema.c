@@ -1,5 +1,5 @@
 #include "engine/sources/parquet/schema.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include "engine/types/utf8.h"
 
 enum { MOST_NESTING = 100 };

@@ -1,7 +1,7 @@
 #include "engine/sources/parquet/values.h"
-#include "engine/types/calendar.h"
 #include "engine/types/methods.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
+#include "engine/types/time/calendar.h"
 #include "engine/types/utf8.h"
 #include "engine/vector/convert.h"
 #include <math.h>

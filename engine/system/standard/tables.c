@@ -5,7 +5,7 @@
 #include "engine/system/standard/standard.h"
 #include "engine/types/collation.h"
 #include "engine/types/methods.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include "engine/types/time/datetime.h"
 #include <float.h>
 

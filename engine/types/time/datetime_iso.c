@@ -1,4 +1,4 @@
-#include "engine/types/datetime_iso.h"
+#include "engine/types/time/datetime_iso.h"
 #include "engine/base/ascii.h"
 #include "engine/types/number_text.h"
 #include "engine/types/time/datetime.h"

@@ -1,5 +1,5 @@
-#include "engine/types/datetime_iso.h"
 #include "engine/types/time/datetime.h"
+#include "engine/types/time/datetime_iso.h"
 #include "engine/types/time/units.h"
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* The types date, time, timetz, timestamp and timestamptz. */
-#include "engine/types/datetime_iso.h"
 #include "engine/types/methods.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include "engine/types/time/datetime.h"
+#include "engine/types/time/datetime_iso.h"
 
 bool fail_time_range(Context *cx, const char *what)
 {

@@ -1,5 +1,5 @@
 /* The type interval, and its arithmetic. */
-#include "engine/types/interval.h"
+#include "engine/types/time/interval.h"
 #include "engine/base/hash.h"
 #include "engine/types/methods.h"
 #include "engine/types/time/datetime.h"

@@ -1,5 +1,5 @@
 /* Reads intervals: PostgreSQL's own form, SQL's, and the two of ISO 8601. */
-#include "engine/types/interval.h"
+#include "engine/types/time/interval.h"
 #include "engine/types/time/pieces.h"
 #include "engine/types/time/units.h"
 #include <ctype.h>

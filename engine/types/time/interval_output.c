@@ -1,6 +1,6 @@
 /* Writes intervals in the four styles of IntervalStyle. */
-#include "engine/types/interval.h"
 #include "engine/types/time/datetime.h"
+#include "engine/types/time/interval.h"
 #include <stdlib.h>
 
 /* Each part has the sign of the field that it comes from. */

@@ -1,5 +1,5 @@
 #include "engine/types/time/pieces.h"
-#include "engine/types/calendar.h"
+#include "engine/types/time/calendar.h"
 #include "engine/types/time/units.h"
 #include <ctype.h>
 #include <errno.h>

@@ -1,5 +1,5 @@
 #include "engine/types/time/units.h"
-#include "engine/types/calendar.h"
+#include "engine/types/time/calendar.h"
 #include <strings.h>
 
 static const char *const spellings[][8] = {

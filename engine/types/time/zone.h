@@ -1,8 +1,8 @@
 /* Time zones, from the system's tzdata or from a POSIX rule. Wherever a zone is taken, NULL is UTC.
  * Offsets are seconds east of Greenwich. Instants here are seconds from 2000-01-01 in UTC. */
 #pragma once
-#include "engine/types/calendar.h"
 #include "engine/types/formatting.h"
+#include "engine/types/time/calendar.h"
 
 typedef struct ZoneState {
     int32_t offset;

@@ -1,7 +1,7 @@
-#include "engine/types/jsonb.h"
+#include "engine/types/json/jsonb.h"
 #include "engine/base/hash.h"
-#include "engine/types/json.h"
-#include "engine/types/numeric.h"
+#include "engine/types/json/json.h"
+#include "engine/types/numeric/numeric.h"
 #include <stdlib.h>
 
 enum { WORD = sizeof(uint32_t), HEADER = 1 + WORD };

@@ -1,8 +1,8 @@
-#include "engine/types/record_io.h"
-#include "engine/types/cell.h"
+#include "engine/types/containers/record_io.h"
+#include "engine/types/containers/cell.h"
+#include "engine/types/containers/record.h"
 #include "engine/types/digits.h"
 #include "engine/types/methods.h"
-#include "engine/types/record.h"
 
 static bool need_fields(Context *cx, const Type *type)
 {

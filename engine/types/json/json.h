@@ -1,6 +1,6 @@
 /* JSON text: checking it, converting it to jsonb, and writing its strings. */
 #pragma once
-#include "engine/types/jsonb.h"
+#include "engine/types/json/jsonb.h"
 
 /* Checks one document, and adds it to the builder if there is one. Fails with 22P02, or 22P05 for \u0000. */
 MUST_USE bool json_parse(Context *cx, Text text, JsonbBuilder *builder);

@@ -1,4 +1,4 @@
-#include "engine/types/numeric_big.h"
+#include "engine/types/numeric/big.h"
 
 enum { WORD = sizeof(uint64_t), LOWEST_FIRST = -1, NATIVE_BYTES = 0 };
 

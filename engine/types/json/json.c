@@ -1,7 +1,7 @@
-#include "engine/types/json.h"
+#include "engine/types/json/json.h"
 #include "engine/base/ascii.h"
 #include "engine/types/number_text.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include "engine/types/utf8.h"
 
 const char *json_plain_end(const char *at, const char *end)

@@ -1,6 +1,6 @@
 /* SQL/JSON paths. A value of the type is a path's canonical text, which is parsed again where it is used. */
 #pragma once
-#include "engine/types/jsonb.h"
+#include "engine/types/json/jsonb.h"
 
 extern const Type type_jsonpath, type_jsonpath_array;
 

@@ -1,7 +1,7 @@
 /* The jsonpath type, and a path's canonical text. */
-#include "engine/types/jsonpath.h"
-#include "engine/types/array.h"
-#include "engine/types/json.h"
+#include "engine/types/json/jsonpath.h"
+#include "engine/types/containers/array.h"
+#include "engine/types/json/json.h"
 #include "engine/types/methods.h"
 
 #define PATH_METHOD_NAME(name) #name,

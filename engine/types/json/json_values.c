@@ -1,8 +1,8 @@
 /* SQL values as JSON text. */
-#include "engine/types/array.h"
+#include "engine/types/containers/array.h"
+#include "engine/types/containers/record.h"
 #include "engine/types/formatting.h"
-#include "engine/types/json.h"
-#include "engine/types/record.h"
+#include "engine/types/json/json.h"
 
 static void print_separator(size_t index, bool lines, Buffer *out)
 {

@@ -2,7 +2,7 @@
  * A reader takes the whole text, with no blanks around it, and returns false for anything else. It sets no error. */
 #pragma once
 #include "engine/base/text.h"
-#include "engine/types/calendar.h"
+#include "engine/types/time/calendar.h"
 
 /* YYYY-MM-DD, from year 1. */
 INLINE bool iso_read_date(Text text, int64_t *date)

@@ -1,6 +1,6 @@
 /* Arithmetic on coefficients that fit in 128 bits: the fast paths of numerics. */
 #pragma once
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 
 /* Sets the result, and yields true. */
 static inline bool numeric_give(Numeric n, Numeric *result)

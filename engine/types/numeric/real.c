@@ -1,7 +1,7 @@
 /* Extended precision settles most short results, and MPFR the rest. */
-#include "engine/types/numeric_real.h"
-#include "engine/types/numeric_big.h"
-#include "engine/types/numeric_inline.h"
+#include "engine/types/numeric/real.h"
+#include "engine/types/numeric/big.h"
+#include "engine/types/numeric/inline.h"
 #include <float.h>
 #include <math.h>
 #include <mpfr.h>

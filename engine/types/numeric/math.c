@@ -1,8 +1,8 @@
-#include "engine/types/numeric_math.h"
+#include "engine/types/numeric/math.h"
 #include "engine/types/methods.h"
-#include "engine/types/numeric_big.h"
-#include "engine/types/numeric_inline.h"
-#include "engine/types/numeric_real.h"
+#include "engine/types/numeric/big.h"
+#include "engine/types/numeric/inline.h"
+#include "engine/types/numeric/real.h"
 #include <math.h>
 
 #define ZERO numeric_from_int(0)

@@ -1,7 +1,7 @@
 /* Intervals: months, days and microseconds, kept apart because their lengths vary. */
 #pragma once
-#include "engine/types/calendar.h"
 #include "engine/types/formatting.h"
+#include "engine/types/time/calendar.h"
 #include "engine/types/type.h"
 
 /* The fields that a modifier allows, as in INTERVAL DAY TO SECOND. The bits are those of PostgreSQL's typmod. */

@@ -1,8 +1,8 @@
 /* Reading SQL/JSON paths, by precedence climbing. Every function yields NULL or false after an error. */
-#include "engine/types/json.h"
-#include "engine/types/jsonpath.h"
+#include "engine/types/json/json.h"
+#include "engine/types/json/jsonpath.h"
 #include "engine/types/number_text.h"
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include "engine/types/utf8.h"
 #include <ctype.h>
 

@@ -1,6 +1,6 @@
 /* The text form of arrays, [0:1]={{a,"b c"},{NULL,d}}, and their binary form. */
-#include "engine/types/array.h"
-#include "engine/types/cell.h"
+#include "engine/types/containers/array.h"
+#include "engine/types/containers/cell.h"
 #include "engine/types/digits.h"
 #include "engine/types/methods.h"
 

@@ -1,5 +1,5 @@
 /* The array type of each built-in type. */
-#include "engine/types/array.h"
+#include "engine/types/containers/array.h"
 
 const Type type_bool_array = {ARRAY_TYPE(1000, "_bool", "boolean[]", &type_bool), ARRAY_ORDER};
 const Type type_int2_array = {ARRAY_TYPE(1005, "_int2", "smallint[]", &type_int2), ARRAY_ORDER};

@@ -1,8 +1,8 @@
 /* Order, hash and arithmetic of numerics. Each operation tries 128-bit coefficients first, then GMP. */
 #include "engine/base/hash.h"
 #include "engine/types/methods.h"
-#include "engine/types/numeric_big.h"
-#include "engine/types/numeric_inline.h"
+#include "engine/types/numeric/big.h"
+#include "engine/types/numeric/inline.h"
 
 #define E6 INT64_C(1000000)
 #define E18 (E6 * E6 * E6)

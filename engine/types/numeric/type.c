@@ -1,8 +1,8 @@
 /* The numeric type: its text form, binary form and modifier. */
 #include "engine/types/digits.h"
 #include "engine/types/methods.h"
-#include "engine/types/numeric_big.h"
-#include "engine/types/numeric_inline.h"
+#include "engine/types/numeric/big.h"
+#include "engine/types/numeric/inline.h"
 #include <inttypes.h>
 
 static bool parse_special(Text text, Numeric *result)

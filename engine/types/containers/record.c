@@ -1,9 +1,9 @@
 /* The layout of a record: the number of fields, a Slot for each, and their cells. */
-#include "engine/types/record.h"
+#include "engine/types/containers/record.h"
 #include "engine/base/hash.h"
-#include "engine/types/array.h"
-#include "engine/types/cell.h"
-#include "engine/types/record_io.h"
+#include "engine/types/containers/array.h"
+#include "engine/types/containers/cell.h"
+#include "engine/types/containers/record_io.h"
 
 typedef struct Slot {
     const Type *type;

@@ -1,7 +1,7 @@
 /* Numerics as GMP integers, for what does not fit in 128 bits. GMP aborts when it runs out of memory, so callers
  * keep operands within a small multiple of the type's limits. */
 #pragma once
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 #include <gmp.h>
 
 static inline void big_scope_end(mpz_t *integer)

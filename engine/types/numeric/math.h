@@ -1,6 +1,6 @@
 /* Roots, logarithms and powers of numerics, correctly rounded at the scale that PostgreSQL chooses for each. */
 #pragma once
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 
 MUST_USE bool numeric_sqrt(Context *cx, Numeric n, Numeric *result);
 /* Of a finite number that is not negative, with `scale` decimals. */

@@ -1,5 +1,5 @@
 /* The types json, which is checked text, and jsonb. */
-#include "engine/types/json.h"
+#include "engine/types/json/json.h"
 #include "engine/types/methods.h"
 
 static bool json_input(Context *cx, const Type *type, int32_t typmod, Text text, Value *result)

@@ -1,9 +1,9 @@
 /* The layout of an array: a byte for the rank, a byte that tells whether there are NULLs, the length and lower
  * bound of each dimension, a byte for each element if there are NULLs, and the cells. Cells that vary in size follow
  * a table of count + 1 offsets. */
-#include "engine/types/array.h"
+#include "engine/types/containers/array.h"
 #include "engine/base/hash.h"
-#include "engine/types/cell.h"
+#include "engine/types/containers/cell.h"
 
 enum { PREFIX_BYTES = 2, OFFSET_BYTES = sizeof(uint32_t) };
 

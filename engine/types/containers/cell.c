@@ -1,4 +1,4 @@
-#include "engine/types/cell.h"
+#include "engine/types/containers/cell.h"
 #include "engine/base/hash.h"
 #include "engine/types/methods.h"
 

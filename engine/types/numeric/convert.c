@@ -1,8 +1,8 @@
 /* Numerics to and from machine numbers. */
 #include "engine/types/float_digits.h"
 #include "engine/types/number_text.h"
-#include "engine/types/numeric_big.h"
-#include "engine/types/numeric_inline.h"
+#include "engine/types/numeric/big.h"
+#include "engine/types/numeric/inline.h"
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Real functions of finite numerics in their domain, rounded half away from zero to a given scale. */
 #pragma once
-#include "engine/types/numeric.h"
+#include "engine/types/numeric/numeric.h"
 
 typedef enum { REAL_EXP, REAL_LN, REAL_LOG, REAL_POWER } RealFunction;
 
