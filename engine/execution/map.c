@@ -31,7 +31,12 @@ static bool distinct_step(Stage *stage, Context *cx, Batch *input, void **resume
         return false;
     Selection *fresh;
     group_table_add(map->seen, cx->arena, keys, &fresh);
-    *output = batch_select(cx->arena, input, fresh);
+    /* New groups are numbered as the table places them, which after a collision is not the order of their rows. */
+    uint64_t *mask = memset(arena_lanes(cx->arena, BATCH_WORDS * sizeof(*mask)), 0, BATCH_WORDS * sizeof(*mask));
+    const uint32_t *rows = selection_rows(fresh);
+    for (size_t i = 0; i < fresh->count; i++)
+        mask_set(mask, rows[i]);
+    *output = batch_select(cx->arena, input, selection_of_mask(cx->arena, mask, input->count));
     return true;
 }
 

@@ -138,3 +138,6 @@ SELECT name, count(*), count(big.q), sum(CASE WHEN j > 3 THEN i ELSE 0 END), min
 SELECT name, count(i), sum(i) FROM side LEFT JOIN big ON r = j GROUP BY name;
 
 SELECT count(*), max(low) FROM big, (SELECT avg(q) AS mean, min(q) AS low FROM side) m WHERE q > mean AND p <> low;
+
+-- DISTINCT ON keeps its input's order, and the first row of each key, when keys collide in its table.
+SELECT md5(string_agg(x || ':' || i, ',')) FROM (SELECT DISTINCT ON (x) q * 1e30 AS x, i FROM big ORDER BY x DESC, i) d;
