@@ -26,8 +26,8 @@ typedef struct GroupTable {
 /* `columns` gives the types. `expected_rows` is how many it may be shown, which bounds what it spends on an array. */
 GroupTable *group_table_create(Arena *arena, ExprList columns, size_t key_count, double expected_rows);
 
-/* The group number of each row, in `scratch`. New groups are numbered in the order of their first rows, which are
- * returned through `fresh` if that is not NULL. The table's columns are the batch's first. */
+/* The group number of each row, in `scratch`. The first row of each new group is returned through `fresh`, if that
+ * is not NULL, by group number: not always in the order of the rows. The table's columns are the batch's first. */
 uint32_t *group_table_add(GroupTable *table, Arena *scratch, Batch *batch, Selection **fresh);
 /* Like that, as a mask for each group, when there are so few that this is faster. False if it did nothing. */
 bool group_table_add_masked(GroupTable *table, Arena *scratch, Batch *batch, Groups *groups);
