@@ -65,7 +65,8 @@ static bool start_leg(Stream *stream, Context *cx)
     if (!leg_ready(cx, stream->leg))
         return false;
     stream->morsels = stream->leg->source->morsels;
-    stream->reading = stream->claimed = 0;
+    stream->reading = 0;
+    stream->claimed = 0;
     stream->window = stream->width;
     bool parallel = stream->morsels > 1 && stream->width > 1 && !stream->pipeline.serial;
     if (parallel) {
