@@ -39,6 +39,8 @@ const Physical *query_prepared(Context *cx, Query *query)
     return query->prepared ? query->planned : NULL;
 }
 
+typedef LIST(const Relation *) RelationList;
+
 static const Plan *note_relation(Context *cx, const Plan *plan, void *relations)
 {
     if (plan->kind == PLAN_SCAN)
@@ -46,7 +48,8 @@ static const Plan *note_relation(Context *cx, const Plan *plan, void *relations)
     return plan;
 }
 
-RelationList plan_relations(Context *cx, const Plan *plan)
+/* Each relation that the plan or its subqueries scan. */
+static RelationList plan_relations(Context *cx, const Plan *plan)
 {
     RelationList relations = {0};
     return plan_transform_up(cx, plan, note_relation, &relations) ? relations : (RelationList){0};

@@ -36,7 +36,3 @@ void query_note_reads(Context *cx, const Query *query);
 
 /* How the cache runs the plans whose results it holds. */
 extern const PlanRunner query_runner;
-
-typedef LIST(const Relation *) RelationList;
-/* Each relation that the plan or its subqueries scan. */
-RelationList plan_relations(Context *cx, const Plan *plan);

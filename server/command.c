@@ -43,12 +43,7 @@ static bool fail_as_session(Context *cx, const Session *session)
 
 static Batch *encode_csv(const RowEncoder *encoder, Context *cx, Batch *rows)
 {
-    Vector lines;
-    if (!copy_write_rows(cx, &((const CsvEncoder *)encoder)->options, rows, &lines))
-        return NULL;
-    Batch *encoded = batch_create(cx->arena, rows->count, 1);
-    batch_set(encoded, 0, lines);
-    return encoded;
+    return copy_encode_rows(cx, &((const CsvEncoder *)encoder)->options, rows);
 }
 
 static CsvEncoder *csv_encoder(Context *cx, const ResultShape *shape)

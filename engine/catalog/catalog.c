@@ -23,6 +23,12 @@ const CatalogEntry *catalog_get(Context *cx, Oid oid)
     return tree_get(catalog_of(cx), key_by_oid(oid));
 }
 
+const CatalogEntry *catalog_get_kind(Context *cx, Oid oid, EntryKind kind)
+{
+    const CatalogEntry *entry = catalog_get(cx, oid);
+    return entry && entry->kind == kind ? entry : NULL;
+}
+
 EntryList catalog_list(Context *cx)
 {
     return entries_under(cx, key_by_oid(0).major);

@@ -24,6 +24,7 @@ typedef struct CatalogName {
 
 /* These give NULL, or nothing, and no error when there is no such object. */
 const CatalogEntry *catalog_get(Context *cx, Oid oid);
+const CatalogEntry *catalog_get_kind(Context *cx, Oid oid, EntryKind kind);
 const CatalogEntry *catalog_child(Context *cx, NameSpace space, Oid parent, const char *name);
 EntryList catalog_children(Context *cx, NameSpace space, Oid parent, const char *name); /* overloads */
 const CatalogEntry *catalog_schema(Context *cx, const char *name);                      /* "pg_temp" too */

@@ -81,3 +81,11 @@ bool entry_same_arguments(const CatalogEntry *a, const CatalogEntry *b)
             return false;
     }
 }
+
+bool index_is_plain_unique(const CatalogEntry *index)
+{
+    for (size_t i = 0; i < index->index.keys.count; i++)
+        if (!index->index.keys.items[i].column)
+            return false;
+    return index->index.unique && !index->index.predicate_sql;
+}

@@ -245,3 +245,6 @@ static inline bool entry_is_stored(const CatalogEntry *entry)
 {
     return entry->kind == ENTRY_TABLE || entry->kind == ENTRY_MATERIALIZED_VIEW;
 }
+
+/* Whether the index is unique over all rows, and its keys are all columns. */
+bool index_is_plain_unique(const CatalogEntry *index);

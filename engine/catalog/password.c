@@ -78,6 +78,17 @@ const char *verifier_format(Arena *arena, const Verifier *verifier)
     return buffer_string(&text);
 }
 
+static bool scram_decode(Arena *arena, Text encoded, Text *bytes)
+{
+    if (encoded.length == 0 || encoded.length % 4)
+        return false;
+    char *decoded = arena_allocate(arena, encoded.length);
+    int length = EVP_DecodeBlock((unsigned char *)decoded, (const unsigned char *)encoded.data, (int)encoded.length);
+    int padding = (encoded.data[encoded.length - 1] == '=') + (encoded.data[encoded.length - 2] == '=');
+    *bytes = (Text){decoded, (size_t)(length - padding)};
+    return length > padding;
+}
+
 bool verifier_parse(Arena *arena, const char *text, Verifier *verifier)
 {
     if (strncmp(text, VERIFIER_PREFIX, strlen(VERIFIER_PREFIX)) != 0)
@@ -99,17 +110,6 @@ const char *scram_encode(Arena *arena, const void *bytes, size_t length)
     char *encoded = arena_allocate(arena, divide_up(length, 3) * 4 + 1);
     EVP_EncodeBlock((unsigned char *)encoded, bytes, (int)length);
     return encoded;
-}
-
-bool scram_decode(Arena *arena, Text encoded, Text *bytes)
-{
-    if (encoded.length == 0 || encoded.length % 4)
-        return false;
-    char *decoded = arena_allocate(arena, encoded.length);
-    int length = EVP_DecodeBlock((unsigned char *)decoded, (const unsigned char *)encoded.data, (int)encoded.length);
-    int padding = (encoded.data[encoded.length - 1] == '=') + (encoded.data[encoded.length - 2] == '=');
-    *bytes = (Text){decoded, (size_t)(length - padding)};
-    return length > padding;
 }
 
 bool scram_decode_key(Arena *arena, Text encoded, ScramKey *key)

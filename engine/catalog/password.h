@@ -29,5 +29,4 @@ bool verifier_parse(Arena *arena, const char *text, Verifier *verifier);
 
 /* Base 64 as SCRAM writes it: padded, on one line. Decoding is false for anything else. */
 const char *scram_encode(Arena *arena, const void *bytes, size_t length);
-bool scram_decode(Arena *arena, Text encoded, Text *bytes);
 bool scram_decode_key(Arena *arena, Text encoded, ScramKey *key);

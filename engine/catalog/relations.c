@@ -7,10 +7,7 @@
 /* Whether its columns are unique at every moment that a query could see. */
 static bool is_key(Context *cx, const CatalogEntry *index)
 {
-    for (size_t i = 0; i < index->index.keys.count; i++)
-        if (!index->index.keys.items[i].column)
-            return false;
-    return index->index.unique && !index->index.predicate_sql &&
+    return index_is_plain_unique(index) &&
            !(index->index.constraint && catalog_get(cx, index->index.constraint)->constraint.deferrable);
 }
 

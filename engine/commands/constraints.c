@@ -117,20 +117,12 @@ static bool has_repeats(ColumnNumbers numbers)
     return false;
 }
 
-static bool is_plain_unique(const CatalogEntry *index)
-{
-    for (size_t i = 0; i < index->index.keys.count; i++)
-        if (!index->index.keys.items[i].column)
-            return false;
-    return index->index.unique && !index->index.predicate_sql;
-}
-
 static CatalogEntry *adopt_index(Context *cx, const CatalogEntry *table, const char *name)
 {
     const CatalogEntry *index = catalog_child(cx, NAMES_RELATION, table->parent, name);
     if (!index)
         return fail_null(cx, SQLSTATE_UNDEFINED_OBJECT, "index \"%s\" does not exist", name);
-    if (index->kind != ENTRY_INDEX || !is_plain_unique(index))
+    if (index->kind != ENTRY_INDEX || !index_is_plain_unique(index))
         return fail_null(cx, SQLSTATE_WRONG_OBJECT_TYPE, "\"%s\" is not a unique index on whole columns", name);
     if (index->index.table != table->oid || index->index.constraint)
         return fail_null(cx, SQLSTATE_OBJECT_NOT_IN_PREREQUISITE_STATE,
@@ -194,7 +186,7 @@ static const CatalogEntry *referenced_index(Context *cx, const CatalogEntry *par
         for (size_t i = 0; i < index->index.keys.count; i++)
             FOR_EACH (number, columns)
                 matched += number == index->index.keys.items[i].column;
-        if (!is_plain_unique(index) || matched != columns.count || matched != index->index.keys.count)
+        if (!index_is_plain_unique(index) || matched != columns.count || matched != index->index.keys.count)
             continue;
         deferrable = index->index.constraint && catalog_get(cx, index->index.constraint)->constraint.deferrable;
         if (!deferrable)

@@ -183,12 +183,7 @@ static Batch *encode_rows(const RowEncoder *encoder, Context *cx, Batch *rows)
     const Copy *copy = CONTAINER_OF(encoder, Copy, encoder);
     if (copy->file)
         return file_writer_encode(copy->file, cx, rows);
-    Vector lines;
-    if (!copy_write_rows(cx, &copy->options, rows, &lines))
-        return NULL;
-    Batch *encoded = batch_create(cx->arena, rows->count, 1);
-    batch_set(encoded, 0, lines);
-    return encoded;
+    return copy_encode_rows(cx, &copy->options, rows);
 }
 
 static const Plan *parse_source(Context *cx, Copy *copy)

@@ -52,7 +52,6 @@ struct Portal {
 };
 
 /* prepared.c */
-Prepared *prepared_find(Session *session, const char *name);
 Prepared *prepared_require(Context *cx, const char *name);
 /* Its statement, analyzed again if need be; NULL after an error. */
 Compiled *prepared_current(Context *cx, Prepared *prepared);
@@ -69,7 +68,6 @@ StatementReports prepared_list(Context *cx);
 /* Replaces the unnamed one. The transaction has its snapshot. NULL after 42P03. */
 Portal *portal_create(Context *cx, const char *name, Compiled *compiled);
 Portal *portal_find(Session *session, const char *name);
-Portal *portal_require(Context *cx, const char *name, const char *kind);
 /* Closes those made at or after this tick, except one that is running and, optionally, those that are held. */
 void portals_close_since(Session *session, uint64_t tick, bool spare_held);
 /* Reads the cursors WITH HOLD to their ends, before a commit; and marks them after it. */

@@ -16,7 +16,7 @@ Portal *portal_find(Session *session, const char *name)
     return *link_of(session, name);
 }
 
-Portal *portal_require(Context *cx, const char *name, const char *kind)
+static Portal *portal_require(Context *cx, const char *name, const char *kind)
 {
     Portal *portal = portal_find(session_of(cx), name);
     return portal ? portal : fail_null(cx, SQLSTATE_INVALID_CURSOR_NAME, "%s \"%s\" does not exist", kind, name);

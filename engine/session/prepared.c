@@ -10,7 +10,7 @@ static int compare_names(const void *a, const void *b)
     return strcmp(a, b);
 }
 
-Prepared *prepared_find(Session *session, const char *name)
+static Prepared *prepared_find(Session *session, const char *name)
 {
     char **found = tfind(name, &session->prepared_names, compare_names);
     return found ? CONTAINER_OF(*found, Prepared, name) : NULL;

@@ -44,6 +44,8 @@ MUST_USE bool copy_reader_next(CopyReader *reader, Context *cx, Batch **batch);
 MUST_USE bool copy_write_header(Context *cx, const CopyOptions *options, Buffer *out);
 /* Sets *rows to a VECTOR_PACKED in cx->arena with each row's bytes, line end included. Any thread may call it. */
 MUST_USE bool copy_write_rows(Context *cx, const CopyOptions *options, Batch *batch, Vector *rows);
+/* The same as the one column of a batch, which is what a RowEncoder gives. */
+MUST_USE Batch *copy_encode_rows(Context *cx, const CopyOptions *options, Batch *rows);
 void copy_write_trailer(const CopyOptions *options, Buffer *out);
 
 /* COPY TO a file below the roots, in any format. The file appears whole at finish, or not at all. */

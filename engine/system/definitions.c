@@ -75,7 +75,7 @@ static void print_foreign_key(Context *cx, const CatalogEntry *key, Buffer *out)
     print_columns(" ", table, key->constraint.delete_columns, out);
 }
 
-const char *constraint_definition(Context *cx, const CatalogEntry *constraint, bool pretty)
+static const char *constraint_definition(Context *cx, const CatalogEntry *constraint, bool pretty)
 {
     Buffer out = {cx->arena};
     ConstraintRule rule = constraint->constraint.rule;
@@ -197,15 +197,9 @@ static bool wants_pretty(const Call *call, const Value *args)
     return call->function->args[call->count - 1] == &type_bool && args[call->count - 1].integer;
 }
 
-static const CatalogEntry *entry_of_kind(Context *cx, Value oid, EntryKind kind)
-{
-    const CatalogEntry *entry = catalog_get(cx, (Oid)oid.integer);
-    return entry && entry->kind == kind ? entry : NULL;
-}
-
 static bool get_index(Call *call, const Value *args, Value *result)
 {
-    const CatalogEntry *index = entry_of_kind(call->cx, args[0], ENTRY_INDEX);
+    const CatalogEntry *index = catalog_get_kind(call->cx, (Oid)args[0].integer, ENTRY_INDEX);
     int64_t column = call->count > 1 ? args[1].integer : 0;
     if (!index)
         return call_return_null(call);
@@ -217,7 +211,7 @@ static bool get_index(Call *call, const Value *args, Value *result)
 static bool get_constraint(Call *call, const Value *args, Value *result)
 {
     Context *cx = call->cx;
-    const CatalogEntry *constraint = entry_of_kind(cx, args[0], ENTRY_CONSTRAINT), *table;
+    const CatalogEntry *constraint = catalog_get_kind(cx, (Oid)args[0].integer, ENTRY_CONSTRAINT), *table;
     if (constraint)
         return return_datum(call, STRING(constraint_definition(cx, constraint, wants_pretty(call, args))), result);
     const Column *column = column_of_oid(cx, (Oid)args[0].integer, &table);

@@ -3,6 +3,5 @@
 #include "engine/catalog/catalog.h"
 
 const char *index_definition(Context *cx, const CatalogEntry *index, bool pretty);
-const char *constraint_definition(Context *cx, const CatalogEntry *constraint, bool pretty);
 /* "CASCADE", "NO ACTION". */
 const char *refer_action_text(ReferAction action);

@@ -137,21 +137,15 @@ static const SystemRelation relations[] = {
 };
 SYSTEM_RELATIONS(table_views, OID_PG_CATALOG, relations);
 
-static const CatalogEntry *sequence_argument(Context *cx, Value oid)
-{
-    const CatalogEntry *entry = catalog_get(cx, (Oid)oid.integer);
-    return entry && entry->kind == ENTRY_SEQUENCE ? entry : NULL;
-}
-
 static bool get_last_value(Call *call, const Value *args, Value *result)
 {
-    const CatalogEntry *sequence = sequence_argument(call->cx, args[0]);
+    const CatalogEntry *sequence = catalog_get_kind(call->cx, (Oid)args[0].integer, ENTRY_SEQUENCE);
     return return_datum(call, sequence ? last_value(call->cx, sequence) : DATUM_NULL, result);
 }
 
 static bool list_sequence_data(Rows *rows, const Value *args)
 {
-    const CatalogEntry *sequence = sequence_argument(rows->cx, args[0]);
+    const CatalogEntry *sequence = catalog_get_kind(rows->cx, (Oid)args[0].integer, ENTRY_SEQUENCE);
     rows_add(rows);
     if (sequence && privileges_held(rows->cx, sequence, 0, PRIVILEGE_SELECT)) {
         CounterState state = sequence_state(rows->cx, sequence);

@@ -210,6 +210,16 @@ bool copy_write_header(Context *cx, const CopyOptions *options, Buffer *out)
     return true;
 }
 
+Batch *copy_encode_rows(Context *cx, const CopyOptions *options, Batch *rows)
+{
+    Vector lines;
+    if (!copy_write_rows(cx, options, rows, &lines))
+        return NULL;
+    Batch *encoded = batch_create(cx->arena, rows->count, 1);
+    batch_set(encoded, 0, lines);
+    return encoded;
+}
+
 void copy_write_trailer(const CopyOptions *options, Buffer *out)
 {
     if (options->format == COPY_BINARY)
