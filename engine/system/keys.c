@@ -74,6 +74,13 @@ static void fill_constraint(Rows *rows)
 {
     Context *cx = rows->cx;
     int64_t type = rows_only(rows, "contype").integer;
+    Oid referenced = (Oid)rows_only(rows, "confrelid").integer;
+    if (referenced) {
+        FOR_EACH (entry, catalog_dependents(cx, referenced))
+            if (entry->kind == ENTRY_CONSTRAINT)
+                add_constraint(rows, catalog_get(cx, entry->parent), entry);
+        return;
+    }
     FOR_EACH (table, rows_entries(rows, "conrelid")) {
         FOR_EACH (oid, table->constraints)
             add_constraint(rows, table, catalog_get(cx, oid));

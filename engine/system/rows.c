@@ -119,6 +119,17 @@ Value rows_only(Rows *rows, const char *column)
     return only ? *only : value_int(0);
 }
 
+bool rows_only_builtin(const Rows *rows, const char *column)
+{
+    for (size_t i = 0; rows->request && i < rows->request->bound_count; i++) {
+        const ScanBound *bound = &rows->request->bounds[i];
+        if (strcmp(rows->fields.items[bound->column].name, column) == 0 && !bound->high.is_null &&
+            bound->high.value.integer < FIRST_USER_OID)
+            return true;
+    }
+    return false;
+}
+
 EntryList rows_entries(Rows *rows, const char *column)
 {
     const Value *only = only_value(rows, column);

@@ -88,6 +88,8 @@ bool rows_site_wants(Rows *rows, const void *site, const char *column);
 
 /* The one value that the query accepts in this column; all zeros if it accepts others. */
 Value rows_only(Rows *rows, const char *column);
+/* Whether the query accepts only built-in objects' OIDs in this column. */
+bool rows_only_builtin(const Rows *rows, const char *column);
 /* The entries whose OIDs, in this column, the query could accept: the one it names, or else all. */
 EntryList rows_entries(Rows *rows, const char *column);
 Vector rows_vector(const Rows *rows, Arena *arena, size_t column, size_t first, size_t count);

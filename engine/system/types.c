@@ -56,6 +56,8 @@ static void fill_type(Rows *rows)
     const Type *const *types = builtin_types(&count);
     for (size_t i = 0; i < count; i++)
         add_type(rows, types[i]);
+    if (rows_only_builtin(rows, "oid"))
+        return;
     FOR_EACH (entry, catalog_list(rows->cx)) {
         if (entry->kind == ENTRY_ENUM) {
             add_type(rows, entry->enumeration.type);
