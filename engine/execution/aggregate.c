@@ -54,11 +54,14 @@ static bool has_outgrown(const Aggregation *aggregation, const Grouping *groupin
     return table->count >= MOST_LANE_GROUPS || (reduces_little && grouping->rows_seen < 2 * table->count);
 }
 
+/* A lane is taken to see its share of the groups, and a third more. */
 static Grouping *lane_grouping(Aggregation *aggregation, size_t lane)
 {
-    if (!aggregation->lanes[lane])
+    if (!aggregation->lanes[lane]) {
+        double groups = MIN(aggregation->node->base.rows * 4 / 3 / (double)aggregation->width, MOST_LANE_GROUPS);
         aggregation->lanes[lane] =
-            grouping_create(aggregation->arenas[lane], aggregation->node, aggregation->input_rows);
+            grouping_create(aggregation->arenas[lane], aggregation->node, aggregation->input_rows, (size_t)groups);
+    }
     return aggregation->lanes[lane];
 }
 
@@ -205,7 +208,7 @@ static bool group_partition(const Aggregation *aggregation, Grouping *grouping, 
 static void *begin_partition(Source *source, Context *cx, size_t morsel)
 {
     Aggregation *aggregation = CONTAINER_OF(source, Aggregation, source);
-    Grouping *grouping = grouping_create(cx->arena, aggregation->node, aggregation->partition_rows);
+    Grouping *grouping = grouping_create(cx->arena, aggregation->node, aggregation->partition_rows, 0);
     grouping->table->expected_groups = aggregation->partition_groups;
     Context working = context_fork(cx, cx->arena);
     working.arena = arena_child(cx->arena);

@@ -1,4 +1,5 @@
 #include "engine/execution/aggregator.h"
+#include "engine/base/memory.h"
 #include "engine/execution/rows.h"
 #include "engine/functions/aggregates/groups.h"
 #include "engine/functions/ordering.h"
@@ -15,6 +16,8 @@ static const Ordering *within_group(Arena *arena, const Expr *expr)
     }
     return order;
 }
+
+enum { MANY_GROUPS = 1 << 14, LARGEST_GUESS_SHARE = 256 };
 
 Call call_for(Arena *arena, const Expr *expr, ExprList columns, Positions args)
 {
@@ -45,6 +48,8 @@ void aggregator_reserve(Aggregator *aggregator, size_t groups)
     size_t size = aggregator->aggregate->state_size, used = aggregator->count * size;
     if (groups > aggregator->capacity) {
         aggregator->capacity = MAX(groups, aggregator->capacity * 2);
+        if (groups >= MANY_GROUPS && aggregator->expected * size <= memory_limit() / LARGEST_GUESS_SHARE)
+            aggregator->capacity = MAX(aggregator->capacity, aggregator->expected);
         char *states = arena_lanes(aggregator->call.memo_arena, aggregator->capacity * size);
         if (used)
             memcpy(states, aggregator->states, used);

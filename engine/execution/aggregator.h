@@ -7,6 +7,7 @@ typedef struct Aggregator {
     Call call;
     char *states;
     size_t count, capacity;
+    size_t expected; /* optional: the groups to make room for, once there are many */
 } Aggregator;
 
 /* A Call for `expr` with arguments of these columns' types, keeping its state in the arena. */

@@ -48,7 +48,7 @@ static void prepare_call(Grouping *grouping, const AggregateCall *spec, GroupedC
         call->deferred[i] = column_buffer_make(arena, columns.items[i]->type);
 }
 
-Grouping *grouping_create(Arena *arena, const AggregateNode *node, double expected_rows)
+Grouping *grouping_create(Arena *arena, const AggregateNode *node, double expected_rows, size_t expected_groups)
 {
     Grouping *grouping = MAKE(arena, Grouping, node, arena, .calls = NEW_ARRAY(arena, GroupedCall, node->calls.count));
     if (node->key_count)
@@ -58,6 +58,7 @@ Grouping *grouping_create(Arena *arena, const AggregateNode *node, double expect
     for (size_t i = 0; i < node->calls.count; i++) {
         const AggregateCall *spec = &node->calls.items[i];
         grouping->calls[i].aggregator = aggregator_make(calls[i]);
+        grouping->calls[i].aggregator.expected = expected_groups;
         if (spec->distinct || spec->order.count)
             prepare_call(grouping, spec, &grouping->calls[i], expected_rows);
     }

@@ -12,7 +12,7 @@ typedef struct Grouping {
     uint8_t *absorbed; /* optional, for each group: it has been merged into another Grouping */
 } Grouping;
 
-Grouping *grouping_create(Arena *arena, const AggregateNode *node, double expected_rows);
+Grouping *grouping_create(Arena *arena, const AggregateNode *node, double expected_rows, size_t expected_groups);
 
 static inline size_t grouping_count(const Grouping *grouping)
 {
