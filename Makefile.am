@@ -17,7 +17,7 @@ check_PROGRAMS =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = README.md autogen.sh debian docs samples scripts setup.cfg
+EXTRA_DIST = CHANGELOG.md README.md autogen.sh debian docs samples scripts setup.cfg
 
 include engine/base/local.mk
 include engine/types/local.mk

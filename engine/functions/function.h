@@ -60,7 +60,7 @@ typedef struct Groups {
 typedef struct Aggregate {
     size_t state_size;
     bool (*add)(Call *call, void *state, const Value *args);
-    /* Adds another state's rows, which came later. NULL if that cannot be done: rows then come in order. */
+    /* Adds another state's rows, from anywhere in the input. NULL if their order matters: rows then come in order. */
     bool (*merge)(Call *call, void *state, const void *other);
     /* Leaves the state usable. `direct` are the direct arguments of an ordered-set aggregate. */
     bool (*finish)(Call *call, void *state, const Datum *direct, Value *result);

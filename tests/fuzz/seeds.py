@@ -42,11 +42,14 @@ def messages() -> Iterator[bytes]:
 
 
 def main(folder: Path, catalpa: Path) -> None:
-    inputs = {"wire": list(messages()), "types": [text.encode() for text in sorted(set(typed_literals()))],
-              "sql": [re.sub(r"\bFROM \w+\b(?!\()", "FROM t", sql).encode() for sql in statements()],
-              "csv": [b"Title\n\n\xef\xbb\xbfa;b\r\n1,5;03/14/2024\r\n;NA\r\n"],
-              "json": [b'[{"a": [1.0, {"b": "\\u00e9"}]}]'],
-              "parquet": []}
+    inputs: dict[str, list[bytes]] = {
+        "wire": list(messages()),
+        "types": [text.encode() for text in sorted(set(typed_literals()))],
+        "sql": [re.sub(r"\bFROM \w+\b(?!\()", "FROM t", sql).encode() for sql in statements()],
+        "csv": [b"Title\n\n\xef\xbb\xbfa;b\r\n1,5;03/14/2024\r\n;NA\r\n"],
+        "json": [b'[{"a": [1.0, {"b": "\\u00e9"}]}]'],
+        "parquet": [],
+    }
     for target, contents in inputs.items():
         (folder / target).mkdir(parents=True, exist_ok=True)
         for number, content in enumerate(contents):
