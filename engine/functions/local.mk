@@ -20,6 +20,7 @@ libengine_a_SOURCES += \
 	engine/functions/arrays/search.c \
 	engine/functions/arrays/shape.c \
 	engine/functions/binary_forms.c \
+	engine/functions/byte_order.c \
 	engine/functions/call_memo.c \
 	engine/functions/call_memo.h \
 	engine/functions/cast_table.h \

@@ -3,13 +3,29 @@
 #include "engine/types/formatting.h"
 #include "engine/types/methods.h"
 #include "engine/types/number_text.h"
+#include <errno.h>
 #include <float.h>
+#include <stdlib.h>
+
+/* What the fast parser leaves: hexadecimal numbers, and a number out of range with more text after it. */
+static ParseResult parse_with_libc(Context *cx, const Type *type, Text number, double *real)
+{
+    const char *start = text_string(cx->arena, number);
+    char *end;
+    errno = 0;
+    *real = type == &type_float4 ? strtof(start, &end) : strtod(start, &end);
+    if (errno == ERANGE && (*real == 0 || isinf(*real)))
+        return PARSE_OUT_OF_RANGE;
+    return end == start || *end ? PARSE_INVALID : PARSE_OK;
+}
 
 static bool float_input(Context *cx, const Type *type, int32_t typmod, Text text, Value *result)
 {
     Text number = text_trim(text);
     double real = 0;
     ParseResult parsed = type == &type_float4 ? float4_parse(number, &real) : float8_parse(number, &real);
+    if (parsed == PARSE_INVALID)
+        parsed = parse_with_libc(cx, type, number, &real);
     if (parsed == PARSE_INVALID)
         return fail_invalid_input(cx, type, text);
     if (parsed == PARSE_OUT_OF_RANGE)

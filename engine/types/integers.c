@@ -1,6 +1,20 @@
 /* smallint, integer, bigint and oid. */
+#include "engine/types/digits.h"
 #include "engine/types/methods.h"
 #include "engine/types/number_text.h"
+#include <stdlib.h>
+
+/* Whether the digits at the start are too many for the type, whatever follows them. */
+static bool starts_too_large(Text text, int64_t max)
+{
+    Text rest = text;
+    take_sign(&rest);
+    unsigned radix = take_radix(&rest);
+    take_digits(&rest, radix);
+    int64_t integer = 0;
+    ParseResult parsed = int_parse_sql((Text){text.data, text.length - rest.length}, &integer);
+    return parsed == PARSE_OUT_OF_RANGE || (uint64_t)llabs(integer / radix) > ((uint64_t)max + 1) / radix;
+}
 
 static bool read_in_range(Context *cx, const Type *type, Text text, int64_t min, int64_t max, Value *result)
 {
@@ -8,9 +22,9 @@ static bool read_in_range(Context *cx, const Type *type, Text text, int64_t min,
     ParseResult parsed = int_parse(text, &integer);
     if (parsed == PARSE_INVALID)
         parsed = int_parse_sql(text_trim(text), &integer);
-    if (parsed == PARSE_INVALID)
+    if (parsed == PARSE_INVALID && (type == &type_oid || !starts_too_large(text_trim(text), max)))
         return fail_invalid_input(cx, type, text);
-    if (parsed == PARSE_OUT_OF_RANGE || integer < min || integer > max)
+    if (parsed != PARSE_OK || integer < min || integer > max)
         return fail(cx, SQLSTATE_NUMERIC_VALUE_OUT_OF_RANGE, "value \"%.*s\" is out of range for type %s",
                     TEXT_ARGS(text), type->sql_name);
     *result = value_int(integer);

@@ -1,7 +1,9 @@
 /* The item methods of SQL/JSON paths: .size(), .double(), .datetime() and the rest. */
 #include "engine/functions/json/path.h"
+#include "engine/functions/templates/time_template.h"
 #include "engine/types/methods.h"
 #include "engine/types/numeric/numeric.h"
+#include "engine/types/time/datetime.h"
 
 PathItem path_number(Context *cx, Numeric number)
 {
@@ -149,9 +151,46 @@ static const Type *moment_type_of(const char *text)
     bool dated = text[digits] == '-', zoned = clock && strpbrk(clock, "+-Z");
     if (digits == 0 || text[strspn(text, "0123456789-+:. TZ")] || (!dated && text + digits != clock))
         return NULL;
+    if (clock && clock[1 + strspn(clock + 1, "0123456789")] != ':') /* the seconds are required */
+        return NULL;
     return !clock  ? &type_date
            : dated ? (zoned ? &type_timestamptz : &type_timestamp)
                    : (zoned ? &type_timetz : &type_time);
+}
+
+static bool read_iso_moment(Context *cx, PathMethod method, Text text, TypedMoment *moment)
+{
+    const char *string = text_string(cx->arena, text);
+    const Type *type = moment->type = moment_type_of(string);
+    if (!type || !type->input(cx, type, NO_TYPMOD, text, &moment->value))
+        return fail(cx, SQLSTATE_INVALID_JSON_DATETIME_ARGUMENT, "%s format is not recognized: \"%.*s\"",
+                    path_method_names[method], TEXT_ARGS(text));
+    if (type != &type_timestamptz)
+        return true;
+    Value local;
+    if (!type_timestamp.input(cx, &type_timestamp, NO_TYPMOD, text, &local))
+        return false;
+    moment->zone = zone_fixed(cx, (int32_t)((local.integer - moment->value.integer) / MICROS_PER_SECOND));
+    return true;
+}
+
+/* A timestamp is shown in `zone`, so that it keeps the offset that it was written with. */
+static bool spell_moment(Context *cx, PathItem *item, const TimeZone *zone)
+{
+    const Formatting *session = cx->formatting;
+    Formatting *in_zone = arena_copy(cx->arena, formatting_of(cx), sizeof(Formatting));
+    in_zone->zone = zone;
+    Buffer quoted = {cx->arena};
+    cx->formatting = in_zone;
+    bool printed = json_print_value(cx, item->moment_type, (Datum){item->moment}, false, &quoted);
+    cx->formatting = session;
+    if (!printed)
+        return false;
+    quoted.length--;
+    if (item->moment_type == &type_timetz && timetz_offset(item->moment.integer) % 3600 == 0)
+        buffer_printf(&quoted, ":00");
+    item->json = path_string(cx, (Text){quoted.data + 1, quoted.length - 1}).json;
+    return true;
 }
 
 static bool convert_moment(PathRun *run, const PathNode *node, PathItem *item)
@@ -161,22 +200,20 @@ static bool convert_moment(PathRun *run, const PathNode *node, PathItem *item)
     Context *cx = run->call->cx;
     if (jsonb_kind(item->json) != JSON_STRING || item->moment_type)
         return fail_operand(cx, SQLSTATE_INVALID_JSON_DATETIME_ARGUMENT, node->method, "a string");
-    if (node->method == METHOD_datetime && node->arguments.count)
-        return fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "jsonpath item method .datetime() does not support a template");
     Text text = jsonb_string(item->json);
-    const Type *type = item->moment_type = moment_type_of(text_string(cx->arena, text));
-    if (!type || !type->input(cx, type, NO_TYPMOD, text, &item->moment))
-        return fail(cx, SQLSTATE_INVALID_JSON_DATETIME_ARGUMENT, "%s format is not recognized: \"%.*s\"",
-                    path_method_names[node->method], TEXT_ARGS(text));
-    type = targets[node->method] ? targets[node->method] : type;
-    int32_t typmod;
-    Buffer quoted = {cx->arena};
-    if (!cast_moment(run, item, type) || !typmod_of(cx, node, type, &typmod) ||
-        (typmod != NO_TYPMOD && !type->fit(cx, type, typmod, true, &item->moment)) ||
-        !json_print_value(cx, type, (Datum){item->moment}, false, &quoted))
+    bool has_template = node->method == METHOD_datetime && node->arguments.count;
+    TypedMoment moment;
+    if (has_template ? !moment_from_template(
+                           cx, text, time_template_make(cx, jsonb_string(node->arguments.items[0]->text)), &moment)
+                     : !read_iso_moment(cx, node->method, text, &moment))
         return false;
-    item->json = path_string(cx, (Text){quoted.data + 1, quoted.length - 2}).json;
-    return true;
+    item->moment_type = moment.type;
+    item->moment = moment.value;
+    const Type *type = targets[node->method] ? targets[node->method] : moment.type;
+    int32_t typmod = NO_TYPMOD;
+    return cast_moment(run, item, type) && (has_template || typmod_of(cx, node, type, &typmod)) &&
+           (typmod == NO_TYPMOD || type->fit(cx, type, typmod, true, &item->moment)) &&
+           spell_moment(cx, item, moment.type == &type_timestamptz ? moment.zone : session_zone(cx));
 }
 
 /* An object's id is its place in the document. */

@@ -376,24 +376,97 @@ static bool combine_zone(Reader *reader)
     return true;
 }
 
+static bool combine(Reader *reader, const Type *type, Value *result)
+{
+    Context *cx = reader->cx;
+    int64_t date, time;
+    if (!combine_time(reader, &time) || !combine_date(reader, &date) || !combine_zone(reader))
+        return false;
+    if (type == &type_date)
+        return date_in_range(date) ? return_int(date, result)
+                                   : fail(cx, SQLSTATE_DATETIME_FIELD_OVERFLOW, "date out of range: \"%.*s\"",
+                                          TEXT_ARGS(reader->source));
+    if (type == &type_time || type == &type_timetz)
+        *result = value_int(type == &type_time ? time : timetz_today(cx, time, reader->zone));
+    else if (!timestamp_in_zone(cx, (Int128)date * MICROS_PER_DAY + time,
+                                type == &type_timestamptz ? reader->zone : zone_fixed(cx, 0), integer_result(result)))
+        return false;
+    return type->fit(cx, type, reader->precision, true, result);
+}
+
+static Reader reader_make(Context *cx, Text text, const TimeTemplate *template)
+{
+    return (Reader){cx,
+                    text,
+                    text_string(cx->arena, text),
+                    template->items,
+                    template->items + template->count,
+                    .precision = NO_TYPMOD};
+}
+
 bool time_from_char(Call *call, const Value *args, Value *result)
 {
-    Context *cx = call->cx;
-    const TimeTemplate *template = time_template(call, args[1].text);
-    Reader reader = {cx,
-                     args[0].text,
-                     text_string(cx->arena, args[0].text),
-                     template->items,
-                     template->items + template->count,
-                     .precision = NO_TYPMOD};
-    int64_t date, time;
-    if (!read_fields(&reader) || !combine_time(&reader, &time) || !combine_date(&reader, &date) ||
-        !combine_zone(&reader))
+    Reader reader = reader_make(call->cx, args[0].text, time_template(call, args[1].text));
+    return read_fields(&reader) && combine(&reader, call->result_type, result);
+}
+
+static bool match_literal(Reader *reader, const TemplateItem *literal)
+{
+    if (!literal->is_quoted && !strchr("-./,':; ", literal->text.data[0]))
+        return fail(reader->cx, SQLSTATE_INVALID_DATETIME_FORMAT, "invalid datetime format separator: \"%.*s\"",
+                    TEXT_ARGS(literal->text));
+    if (strncmp(reader->at, literal->text.data, literal->text.length) != 0)
+        return fail(reader->cx, SQLSTATE_INVALID_DATETIME_FORMAT, "unmatched format %s \"%.*s\"",
+                    literal->is_quoted ? "character" : "separator", TEXT_ARGS(literal->text));
+    reader->at += literal->text.length;
+    return true;
+}
+
+static bool read_fields_exactly(Reader *reader)
+{
+    for (; reader->item != reader->end; reader->item++) {
+        const Pattern *pattern = reader->item->item.pattern;
+        if (!*reader->at)
+            return fail(reader->cx, SQLSTATE_INVALID_DATETIME_FORMAT, "input string is too short for datetime format");
+        if (!pattern && !match_literal(reader, &reader->item->item))
+            return false;
+        if (pattern && pattern->code != TIME_FIXED &&
+            (!note_calendar(reader, pattern->code) || !read_pattern(reader, pattern)))
+            return false;
+    }
+    skip_blanks(reader);
+    return !*reader->at || fail(reader->cx, SQLSTATE_INVALID_DATETIME_FORMAT,
+                                "trailing characters remain in input string after datetime format");
+}
+
+static const Type *template_type(Context *cx, const TimeTemplate *template)
+{
+    bool dated = false, timed = false, zoned = false;
+    for (size_t i = 0; i < template->count; i++) {
+        const Pattern *pattern = template->items[i].item.pattern;
+        if (!pattern || pattern->code == TIME_FIXED)
+            continue;
+        if (pattern->code <= TIME_SECOND_OF_DAY || pattern->code == TIME_MERIDIEM)
+            timed = true;
+        else if (pattern->code >= TIME_ZONE_NAME)
+            zoned = true;
+        else
+            dated = true;
+    }
+    if (timed)
+        return dated ? (zoned ? &type_timestamptz : &type_timestamp) : (zoned ? &type_timetz : &type_time);
+    if (dated && !zoned)
+        return &type_date;
+    return fail_null(cx, SQLSTATE_INVALID_DATETIME_FORMAT, "datetime format is %s not timed",
+                     dated ? "zoned but" : "not dated and");
+}
+
+bool moment_from_template(Context *cx, Text text, const TimeTemplate *template, TypedMoment *result)
+{
+    Reader reader = reader_make(cx, text, template);
+    result->type = read_fields_exactly(&reader) ? template_type(cx, template) : NULL;
+    if (!result->type || !combine(&reader, result->type, &result->value))
         return false;
-    if (call->result_type == &type_timestamptz)
-        return timestamp_in_zone(cx, (Int128)date * MICROS_PER_DAY + time, reader.zone, integer_result(result)) &&
-               type_timestamptz.fit(cx, &type_timestamptz, reader.precision, true, result);
-    if (!date_in_range(date))
-        return fail(cx, SQLSTATE_DATETIME_FIELD_OVERFLOW, "date out of range: \"%.*s\"", TEXT_ARGS(args[0].text));
-    return return_int(date, result);
+    result->zone = reader.zone;
+    return true;
 }

@@ -88,6 +88,11 @@ const TimeTemplate *time_template(Call *call, Text text)
     return template_compiled(call, text, compile);
 }
 
+const TimeTemplate *time_template_make(Context *cx, Text text)
+{
+    return compile(cx, text);
+}
+
 const char *const *time_pattern_words(const Pattern *pattern)
 {
     static const char *const words[] = {"AM", "PM", "A.M.", "P.M.", "AD", "BC", "A.D.", "B.C."};

@@ -52,7 +52,8 @@ typedef struct TimeItem {
 } TimeItem;
 typedef LIST(TimeItem) TimeTemplate;
 
-const TimeTemplate *time_template(Call *call, Text text);
+const TimeTemplate *time_template(Call *call, Text text); /* remembered in call->memo */
+const TimeTemplate *time_template_make(Context *cx, Text text);
 
 /* The words of a TIME_MERIDIEM or TIME_ERA pattern: AM and PM, or AD and BC, with its points. */
 const char *const *time_pattern_words(const Pattern *pattern);
@@ -60,3 +61,12 @@ const char *const *time_pattern_words(const Pattern *pattern);
 bool time_to_char(Call *call, const Value *args, Value *result);
 /* to_date() and to_timestamp(). */
 bool time_from_char(Call *call, const Value *args, Value *result);
+
+typedef struct TypedMoment {
+    const Type *type;
+    Value value;
+    const struct TimeZone *zone; /* in which it was written */
+} TypedMoment;
+
+/* By the SQL standard's rules: the whole text matches the whole template, whose patterns decide the type. */
+MUST_USE bool moment_from_template(Context *cx, Text text, const TimeTemplate *template, TypedMoment *result);
