@@ -102,7 +102,7 @@ static bool merge_ranks(Extreme *extreme, Extreme other)
     return true;
 }
 
-/* Of equal numerics, the last one's scale shows, as in PostgreSQL. */
+/* Equal values may look different. As in PostgreSQL the last one shows, but for character(n) the first. */
 static bool extreme_add(Call *call, void *state, const Value *args)
 {
     Extreme *extreme = state, own = ranked(call, args[0]);
@@ -111,7 +111,7 @@ static bool extreme_add(Call *call, void *state, const Value *args)
     const Type *type = call->types[0];
     int order =
         extreme->tag ? compare_collated(type, call->collation, args[0], value_of(call, extreme)) : direction(call);
-    if (order ? (order > 0) != (direction(call) > 0) : type->storage != STORAGE_NUMERIC)
+    if (order ? (order > 0) != (direction(call) > 0) : type == &type_bpchar)
         return true;
     if (own.tag && extreme->tag != TAG_LARGE)
         *extreme = own;
