@@ -19,6 +19,7 @@ static bool add_to_rest(Call *call, LargeSum *sum, Numeric addend)
     if (!numeric_add(call->cx, sum->rest, addend, &sum->rest))
         return false;
     if (numeric_form(sum->rest) == NUMERIC_BIG && numeric_big_bytes(sum->rest).data != sum->bytes.data) {
+        sum->bytes.arena = call->memo_arena; /* a merge may run on another thread than the one that made the sum */
         sum->bytes.length = 0;
         buffer_add_text(&sum->bytes, numeric_big_bytes(sum->rest));
         sum->rest.high = (uintptr_t)sum->bytes.data;
@@ -29,7 +30,7 @@ static bool add_to_rest(Call *call, LargeSum *sum, Numeric addend)
 static LargeSum *enlarge(Call *call, Sum *sum)
 {
     if (sum->tag != TAG_LARGE) {
-        sum->large = MAKE(call->memo_arena, LargeSum, sum->small, tag_scale(sum->tag), .bytes = {call->memo_arena});
+        sum->large = MAKE(call->memo_arena, LargeSum, sum->small, tag_scale(sum->tag));
         sum->tag = TAG_LARGE;
     }
     return sum->large;
