@@ -22,6 +22,7 @@ typedef struct KeyFilterSlot {
 typedef struct ScanKeyFilter {
     const KeyFilterSlot *slot;
     size_t column;
+    bool is_steady; /* applied to every row, however few it drops: something above could fail on part of a group */
 } ScanKeyFilter;
 
 /* The column compares so with one of the scan's `bound_values`. */

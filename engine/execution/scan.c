@@ -16,6 +16,7 @@ enum {
 typedef struct Sieve {
     const KeyFilter *filter;
     size_t column;
+    bool is_steady;
     uint64_t tested, passed, skipped;
 } Sieve;
 typedef LIST(Sieve) Sieves;
@@ -98,7 +99,7 @@ static size_t apply_sieves(Sieves sieves, Batch *batch, uint64_t *mask)
     for (size_t i = 0; left && i < sieves.count; i++) {
         Sieve *sieve = &sieves.items[i];
         if (sieve->tested >= TRIAL_ROWS && sieve->passed * 100 >= sieve->tested * USELESS_PERCENTAGE &&
-            !sieve->filter->is_range) {
+            !sieve->is_steady) {
             if (++sieve->skipped % RETRIAL_EVERY != 0)
                 continue;
             sieve->tested /= 2;
@@ -278,7 +279,7 @@ static void take_key_filters(Context *cx, const Scope *scope, Scan *scan, ScanBo
         const KeyFilter *filter = scope_find(scope, (uintptr_t)wanted->slot);
         if (!filter)
             continue;
-        list_push(cx->arena, &scan->sieves, (Sieve){filter, wanted->column});
+        list_push(cx->arena, &scan->sieves, (Sieve){filter, wanted->column, wanted->is_steady || filter->is_range});
         const Vector *keys = &filter->coding;
         if (keys->type->storage == STORAGE_INT && node->numbers[wanted->column] != ROW_ID_COLUMN)
             list_push(scope->lasting, bounds,

@@ -7,7 +7,8 @@ typedef struct Offer {
     Context *cx;
     KeyFilterSlot *slot;
     bool taken;
-    bool may_fail; /* an expression between the offering join and the operator being traced */
+    bool may_fail;           /* an expression between the offering join and the operator being traced */
+    bool needs_whole_groups; /* such an expression reads the results of a grouping or window on the way */
 } Offer;
 
 static void trace_column(Offer *offer, Physical *node, size_t position);
@@ -68,11 +69,13 @@ static void trace_column(Offer *offer, Physical *node, size_t position)
     Physical *child = node->children.count ? node->children.items[0] : NULL;
     if (computes_any(node, EXPR_VOLATILE))
         return;
-    bool may_fail_above = offer->may_fail;
+    bool may_fail_above = offer->may_fail, needed_whole_groups = offer->needs_whole_groups;
+    offer->needs_whole_groups |= may_fail_above && (op == &aggregate_operator || op == &window_operator);
     offer->may_fail |= computes_any(node, EXPR_FALLIBLE);
     if (op == &scan_operator) {
         ScanNode *scan = (ScanNode *)node;
-        list_push(offer->cx->arena, &scan->key_filters, (ScanKeyFilter){offer->slot, position});
+        list_push(offer->cx->arena, &scan->key_filters,
+                  (ScanKeyFilter){offer->slot, position, offer->needs_whole_groups});
         offer->slot->scanned_rows += scan->scanned_rows;
         offer->taken = true;
     } else if (op == &project_operator) {
@@ -92,6 +95,7 @@ static void trace_column(Offer *offer, Physical *node, size_t position)
         trace_column(offer, node->children.items[1], position);
     }
     offer->may_fail = may_fail_above;
+    offer->needs_whole_groups = needed_whole_groups;
 }
 
 const KeyFilterSlot *offer_key_filter(Context *cx, Physical *probe, const Expr *key, const Expr *build_key)

@@ -22,3 +22,13 @@ SELECT k, r
 FROM (SELECT o.k, sum(10 / o.v) AS r FROM (SELECT k, v FROM orders LIMIT 7000) o
       WHERE NOT EXISTS (SELECT FROM parts p WHERE p.k = o.k AND p.v = 1) GROUP BY 1) x
 JOIN wanted USING (k) ORDER BY k;
+
+-- Nor may a filter that drops few rows give up half way, and so leave parts of groups.
+CREATE TEMP TABLE sales AS SELECT i % 1000 AS k, (i <= 1000)::int AS weight FROM generate_series(1, 50000) i;
+
+CREATE TEMP TABLE most AS SELECT i AS k FROM generate_series(0, 999) i WHERE i % 50 <> 7;
+
+SELECT count(*), sum(r) FROM (SELECT k, count(*) / sum(weight) AS r FROM sales GROUP BY 1) x JOIN most USING (k);
+
+SELECT count(*), sum(r)
+FROM (SELECT k, 7 / sum(weight) OVER (PARTITION BY k) AS r FROM sales) x JOIN most USING (k);
