@@ -32,11 +32,17 @@ Rows group_table_rows(const GroupTable *table, Arena *arena)
     return rows;
 }
 
+/* Codes can be kept only if their dictionary lasts. */
+static bool is_packable(const Vector *key)
+{
+    return key->form == VECTOR_INT || (key->form == VECTOR_DICTIONARY && key->lasting);
+}
+
 /* Grows by half again in the direction needed, so that sorted input does not change the layout for every batch. */
 static bool widen(KeyRange *range, const Vector *key, bool is_first)
 {
     Vector *coding = &range->coding;
-    if (!vector_has_ints(key) || (key->form == VECTOR_DICTIONARY && !key->lasting))
+    if (!is_packable(key))
         return false;
     if (is_first) {
         *coding = *key;
@@ -146,7 +152,7 @@ static void admit(GroupTable *table, Arena *scratch, const Vector *keys)
 {
     bool fits = table->layout >= LAYOUT_ARRAY;
     for (size_t i = 0; fits && table->layout != LAYOUT_HASHED && i < table->key_count; i++)
-        fits = key_range_covers(&table->packing.ranges[i], &keys[i]);
+        fits = is_packable(&keys[i]) && key_range_covers(&table->packing.ranges[i], &keys[i]);
     if (fits)
         return;
     if (table->layout == LAYOUT_SORTED)
