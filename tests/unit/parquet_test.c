@@ -56,10 +56,29 @@ LOOP_TEST(pages_expand_to_what_was_compressed, 6)
             buffer_add_char(&plain, plain.data[plain.length - distance]);
     }
     Text stored = with_slack(codec_compress(cx->arena, codecs[_i], buffer_text(&plain))), expanded;
+    do {
     ck_assert(codec_expand(cx->arena, codecs[_i], stored, plain.length, &expanded) &&
               text_equal(expanded, buffer_text(&plain)));
     ck_assert(!codec_expand(cx->arena, codecs[_i], (Text){stored.data, stored.length - 9}, plain.length, &expanded));
     ck_assert(!codec_expand(cx->arena, codecs[_i], stored, plain.length - 1, &expanded));
+    } while (next_isa());
+}
+
+TEST(damaged_snappy_means_the_same_to_every_instruction_set)
+{
+    Buffer plain = {cx->arena};
+    while (plain.length < 8000)
+        buffer_add_text(&plain, text_of(format(cx, "%d%*s", (int)random_between(0, 300), (int)random_between(0, 4) * 9, "")));
+    Text stored = codec_compress(cx->arena, CODEC_SNAPPY, buffer_text(&plain));
+    for (int round = 0; round < 300; round++) {
+        Text damaged = with_slack(stored), first, other;
+        ((char *)damaged.data)[random_between(0, (int64_t)stored.length - 1)] = (char)random_next();
+        bool is_valid = codec_expand(cx->arena, CODEC_SNAPPY, damaged, plain.length, &first);
+        while (next_isa()) {
+            ck_assert(codec_expand(cx->arena, CODEC_SNAPPY, damaged, plain.length, &other) == is_valid);
+            ck_assert(!is_valid || text_equal(first, other));
+        }
+    }
 }
 
 static Batch *random_batch(size_t rows, FieldList *columns)
