@@ -2,6 +2,7 @@
 #include "engine/base/bytes.h"
 #include "engine/base/memory.h"
 #include "engine/base/parallel.h"
+#include "engine/types/containers/record.h"
 #include "engine/vector/segment_builder.h"
 #include <stdlib.h>
 #include <xxhash.h>
@@ -120,7 +121,13 @@ static RowIds span_ids(Arena *arena, Span span, size_t most, RowIds *places)
     return ids;
 }
 
-/* False if the rows are too many or too long. */
+/* A record's bytes hold the addresses of its fields' types, which mean nothing to the next process. */
+static bool holds_records(const Type *type)
+{
+    return type_is_record(type->element ? type->element : type);
+}
+
+/* False if the rows are too many or too long, or cannot be kept as they are in memory. */
 static bool make_inline(Context *cx, Span span, Pieces *pieces)
 {
     RowIds places = {0}, ids = span_ids(cx->arena, span, INLINE_ROWS, &places);
@@ -128,7 +135,7 @@ static bool make_inline(Context *cx, Span span, Pieces *pieces)
     Buffer rows = {cx->arena};
     for (size_t i = 0; i < ids.count; i++) {
         for (size_t column = 0; column < columns.count; column++) {
-            if (ids.count > INLINE_ROWS || rows.length > INLINE_BYTES)
+            if (ids.count > INLINE_ROWS || rows.length > INLINE_BYTES || holds_records(columns.items[column].type))
                 return false;
             encode_value(&rows, columns.items[column].type, table_datum(span.table, places.items[i], column));
         }
