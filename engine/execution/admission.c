@@ -9,6 +9,7 @@ enum {
     MEMORY_PER_TURN = 256 << 20,
     TURNS_PER_THREAD = 2,
     STALLED_NANOSECONDS = 2000000000,
+    WIND_DOWN_NANOSECONDS = 250000000,
     CHECK_NANOSECONDS = 20000000,
 };
 
@@ -46,10 +47,15 @@ static bool try_to_run(Turn *turn, size_t allowed, bool wait)
     return runs;
 }
 
-void turn_end(Turn *turn)
+void turn_wind_down(Turn *turn)
 {
-    if (!turn)
-        return;
+    if (turn)
+        turn->last_progress = clock_nanoseconds() - STALLED_NANOSECONDS + WIND_DOWN_NANOSECONDS;
+}
+
+static void end_turn(void *resource)
+{
+    Turn *turn = resource;
     pthread_mutex_lock(&lock);
     Turn **link = &queue;
     while (*link && *link != turn)
@@ -60,17 +66,14 @@ void turn_end(Turn *turn)
     pthread_mutex_unlock(&lock);
 }
 
-static void end_with_arena(void *turn)
-{
-    turn_end(turn);
-}
+
 
 bool turn_take(Context *cx, const Physical *plan, Turn **taken)
 {
     if (plan->cost < HEAVY_COST)
         return true;
     Turn *turn = *taken = MAKE(cx->arena, Turn, .supervisor = cx->supervisor);
-    arena_defer(cx->arena, end_with_arena, turn);
+    arena_defer(cx->arena, end_turn, turn);
     pthread_mutex_lock(&lock);
     Turn **link = &queue;
     while (*link)

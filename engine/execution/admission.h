@@ -12,8 +12,8 @@ typedef struct Turn {
 
 /* Waits if the plan is heavy, and then sets *turn, which ends with cx->arena. A light plan gets none. */
 MUST_USE bool turn_take(Context *cx, const Physical *plan, Turn **turn);
-/* These ignore NULL. */
-void turn_end(Turn *turn);
+/* These ignore NULL. A finished query keeps its turn for a moment, in which its memory is usually freed. */
+void turn_wind_down(Turn *turn);
 
 static inline void turn_note_progress(Turn *turn)
 {

@@ -33,7 +33,7 @@ bool execution_next(Execution *execution, Context *cx, Batch **batch)
     }
     bool succeeded = stream_next(execution->stream, cx, batch);
     if (!succeeded || !*batch)
-        turn_end(execution->scope.turn);
+        turn_wind_down(execution->scope.turn);
     return succeeded;
 }
 
@@ -54,7 +54,7 @@ bool execution_drain(Execution *execution, Context *cx, RowSink *sink)
     Context draining = context_fork(cx, execution->arena);
     bool drained = turn_take(&draining, execution->plan, &execution->scope.turn) &&
                    pipeline_drain(&draining, &execution->scope, execution->plan, &passing.base);
-    turn_end(execution->scope.turn);
+    turn_wind_down(execution->scope.turn);
     return drained || error_store(cx, &draining.error);
 }
 
