@@ -49,4 +49,4 @@ include tests/local.mk
 # For tools that read the sources as the compiler does.
 .PHONY: print-include-flags
 print-include-flags:
-	@echo $(AM_CPPFLAGS) $(CPPFLAGS) $(CHECK_CFLAGS)
+	@echo $(AM_CPPFLAGS) -I$(top_srcdir)/library $(CPPFLAGS) $(CHECK_CFLAGS)
