@@ -3,6 +3,7 @@
 #include "engine/analyzer/queries.h"
 #include "engine/analyzer/records.h"
 #include "engine/analyzer/signatures.h"
+#include "engine/analyzer/sql_json.h"
 #include "engine/catalog/catalog.h"
 #include "engine/functions/registry.h"
 #include "engine/functions/syntax.h"
@@ -207,6 +208,8 @@ const Expr *resolve_call(Scope *scope, const Expr *parsed)
     const CallSyntax *syntax = &parsed->unresolved->call;
     if (syntax->is_syntax && same_name(parsed->unresolved->name.name, "merge_action"))
         return resolve_merge_action(scope, parsed->position);
+    if (is_json_step(parsed))
+        return resolve_json_step(scope, parsed);
     CallShape shape;
     Candidate chosen = {0};
     const Expr *call = resolve_shape(scope, parsed, &shape) ? apply_function(scope->an, &shape, &chosen) : NULL;

@@ -48,6 +48,8 @@ libengine_a_SOURCES += \
 	engine/analyzer/signatures.c \
 	engine/analyzer/signatures.h \
 	engine/analyzer/sql_functions.c \
+	engine/analyzer/sql_json.c \
+	engine/analyzer/sql_json.h \
 	engine/analyzer/state.c \
 	engine/analyzer/state.h \
 	engine/analyzer/subqueries.c \

@@ -3,12 +3,15 @@
 
 #define ARGS(...) build_list(parser, EXPRS(__VA_ARGS__))
 
+enum { OUTPUT_CLAUSES = JSON_CLAUSE_RETURNING | JSON_CLAUSE_FORMAT | JSON_CLAUSE_ENCODING };
+
 JsonClauses *add_json_clause(Parser *parser, JsonClauses *clauses, const JsonClauses *clause, Span span)
 {
     if (clauses->given & clause->given)
         parser_fail_near(parser, "syntax error", span);
     clauses->given |= clause->given;
     clauses->absent_on_null |= clause->absent_on_null;
+    clauses->behaviours |= clause->behaviours;
     clauses->unique_keys |= clause->unique_keys;
     clauses->omits_quotes |= clause->omits_quotes;
     clauses->type = clause->type ? clause->type : clauses->type;
@@ -17,6 +20,13 @@ JsonClauses *add_json_clause(Parser *parser, JsonClauses *clauses, const JsonCla
     clauses->on_empty = clause->on_empty ? clause->on_empty : clauses->on_empty;
     clauses->on_error = clause->on_error ? clause->on_error : clauses->on_error;
     return clauses;
+}
+
+JsonClauses *json_behaviour_on(Parser *parser, JsonClauseKinds event, const JsonClauses *behaviour)
+{
+    JsonClauses *clause = NODE(JsonClauses, event, .behaviours = behaviour->behaviours);
+    *(event == JSON_CLAUSE_ON_EMPTY ? &clause->on_empty : &clause->on_error) = behaviour->on_error;
+    return clause;
 }
 
 static Span span_of(Identifier word)
@@ -29,11 +39,36 @@ static bool is(Identifier keyword, const char *word)
     return strcmp(keyword.text, word) == 0;
 }
 
+static bool returns_bytes(const JsonClauses *clauses)
+{
+    return clauses->type && strcmp(clauses->type->name.name, "bytea") == 0;
+}
+
 static void allow_clauses(Parser *parser, Identifier keyword, const JsonClauses *clauses, unsigned allowed)
 {
     if (clauses->given & ~allowed)
         parser_fail(parser, SQLSTATE_SYNTAX_ERROR, keyword.position, "%s does not take one of these clauses",
                     upper_case(parser, keyword.text));
+    if (clauses->given & JSON_CLAUSE_ENCODING && !returns_bytes(clauses))
+        parser_fail(parser, SQLSTATE_FEATURE_NOT_SUPPORTED, keyword.position,
+                    "cannot set JSON encoding for non-bytea output types");
+}
+
+static void allow_behaviours(Parser *parser, Identifier keyword, const JsonClauses *clauses, unsigned allowed)
+{
+    if (clauses->behaviours & ~allowed)
+        parser_fail(parser, SQLSTATE_SYNTAX_ERROR, keyword.position, "invalid ON EMPTY or ON ERROR behavior for %s",
+                    upper_case(parser, keyword.text));
+}
+
+void check_json_encoding(Parser *parser, Identifier name)
+{
+    Text text = text_of(name.text);
+    if (text_is_word(text, "utf16") || text_is_word(text, "utf32"))
+        parser_fail(parser, SQLSTATE_FEATURE_NOT_SUPPORTED, name.position, "unsupported JSON encoding");
+    else if (!text_is_word(text, "utf8"))
+        parser_fail(parser, SQLSTATE_INVALID_PARAMETER_VALUE, name.position, "unrecognized JSON encoding: %s",
+                    name.text);
 }
 
 static const Expr *cast_to(Parser *parser, const Expr *value, const char *type, Span span)
@@ -48,13 +83,35 @@ static const Expr *labelled_call(Parser *parser, Identifier keyword, const char 
                       &(CallSyntax){.is_syntax = true, .order = order, .label = keyword.text});
 }
 
+/* One of the steps in analyzer/sql_json.c, which gives the value this type. */
+static const Expr *typed_step(Parser *parser, Identifier keyword, const char *step, const Expr *value,
+                              const TypeName *type)
+{
+    Span span = span_of(keyword);
+    return labelled_call(parser, keyword, step, ARGS(value, build_cast(parser, build_null(parser, span), type, span)),
+                         (ExprList){0});
+}
+
+static const Expr *read_as_json(Parser *parser, const Expr *value, Span span)
+{
+    return cast_to(parser, build_syntax_call(parser, "json decode", ARGS(value), span), "json", span);
+}
+
+const Expr *build_json_input(Parser *parser, const Expr *value, const JsonClauses *format, Span span)
+{
+    return build_syntax_call(parser, format->given & JSON_CLAUSE_ENCODING ? "json encoding" : "json format",
+                             ARGS(value), span);
+}
+
 static const Expr *returning(Parser *parser, const Expr *value, const JsonClauses *clauses, Span span)
 {
-    if (clauses->type && strcmp(clauses->type->name.name, "bytea") == 0)
-        return labelled_call(parser, (Identifier){value->unresolved->call.label, span.position}, "convert_to",
+    Identifier keyword = {value->unresolved->call.label, span.position};
+    if (returns_bytes(clauses))
+        return labelled_call(parser, keyword, "convert_to",
                              ARGS(cast_to(parser, value, "text", span), build_string(parser, "UTF8", span)),
                              (ExprList){0});
-    return clauses->type ? build_cast(parser, value, clauses->type, span) : value;
+    return clauses->type ? typed_step(parser, keyword, "json returning", value, clauses->type)
+                         : labelled_call(parser, keyword, "json natural", ARGS(value), (ExprList){0});
 }
 
 const Expr *build_json_cast(Parser *parser, const Expr *value, const JsonClauses *clauses, Span span)
@@ -62,7 +119,7 @@ const Expr *build_json_cast(Parser *parser, const Expr *value, const JsonClauses
     Identifier keyword = {"json", span.position};
     allow_clauses(parser, keyword, clauses, JSON_CLAUSE_UNIQUE);
     return labelled_call(parser, keyword, "json_checked",
-                         ARGS(cast_to(parser, value, "json", span), build_bool(parser, clauses->unique_keys, span)),
+                         ARGS(read_as_json(parser, value, span), build_bool(parser, clauses->unique_keys, span)),
                          (ExprList){0});
 }
 
@@ -75,8 +132,7 @@ const Expr *build_json_constructor(Parser *parser, Identifier keyword, ExprList 
 {
     Span span = span_of(keyword);
     bool is_array = is(keyword, "json_array");
-    allow_clauses(parser, keyword, clauses,
-                  JSON_CLAUSE_RETURNING | JSON_CLAUSE_ON_NULL | (is_array ? 0 : JSON_CLAUSE_UNIQUE));
+    allow_clauses(parser, keyword, clauses, OUTPUT_CLAUSES | JSON_CLAUSE_ON_NULL | (is_array ? 0 : JSON_CLAUSE_UNIQUE));
     ExprList all =
         ARGS(build_bool(parser, skips_nulls(clauses, is_array), span), build_bool(parser, clauses->unique_keys, span));
     FOR_EACH (arg, args)
@@ -89,8 +145,7 @@ const Expr *build_json_aggregate(Parser *parser, Identifier keyword, ExprList ar
                                  const JsonClauses *clauses)
 {
     bool is_array = args.count == 1;
-    allow_clauses(parser, keyword, clauses,
-                  JSON_CLAUSE_RETURNING | JSON_CLAUSE_ON_NULL | (is_array ? 0 : JSON_CLAUSE_UNIQUE));
+    allow_clauses(parser, keyword, clauses, OUTPUT_CLAUSES | JSON_CLAUSE_ON_NULL | (is_array ? 0 : JSON_CLAUSE_UNIQUE));
     const char *function =
         format(parser->cx, "%s%s%s", is_array ? "json_agg" : "json_object_agg", clauses->unique_keys ? "_unique" : "",
                skips_nulls(clauses, is_array) ? "_strict" : "");
@@ -147,8 +202,11 @@ const Expr *build_json_conversion(Parser *parser, Identifier keyword, const Expr
         allow_clauses(parser, keyword, clauses, 0);
         return labelled_call(parser, keyword, "json_scalar", ARGS(value), (ExprList){0});
     }
-    allow_clauses(parser, keyword, clauses, JSON_CLAUSE_RETURNING);
-    ExprList args = ARGS(cast_to(parser, value, "json", span), build_bool(parser, false, span));
+    allow_clauses(parser, keyword, clauses, OUTPUT_CLAUSES);
+    if (clauses->type && strncmp(clauses->type->name.name, "json", strlen("json")) == 0)
+        parser_fail(parser, SQLSTATE_DATATYPE_MISMATCH, span.position,
+                    "cannot use type %s in RETURNING clause of JSON_SERIALIZE()", clauses->type->name.name);
+    ExprList args = ARGS(read_as_json(parser, value, span), build_bool(parser, false, span));
     const Expr *json = labelled_call(parser, keyword, "json_checked", args, (ExprList){0});
     return clauses->type ? returning(parser, json, clauses, span) : cast_to(parser, json, "text", span);
 }
@@ -174,7 +232,11 @@ const Expr *build_json_query(Parser *parser, Identifier keyword, const JsonSourc
     bool exists = is(keyword, "json_exists"), is_query = is(keyword, "json_query");
     allow_clauses(parser, keyword, clauses,
                   JSON_CLAUSE_RETURNING | JSON_CLAUSE_ON_ERROR | (exists ? 0 : JSON_CLAUSE_ON_EMPTY) |
-                      (is_query ? JSON_CLAUSE_WRAPPER | JSON_CLAUSE_QUOTES : 0));
+                      (is_query ? JSON_CLAUSE_WRAPPER | JSON_CLAUSE_QUOTES | OUTPUT_CLAUSES : 0));
+    allow_behaviours(parser, keyword, clauses,
+                     exists     ? JSON_GIVES_TRUTH
+                     : is_query ? JSON_GIVES_VALUE | JSON_GIVES_ARRAY | JSON_GIVES_OBJECT
+                                : JSON_GIVES_VALUE);
     if (clauses->wrapper && clauses->omits_quotes)
         parser_fail(parser, SQLSTATE_SYNTAX_ERROR, span.position,
                     "SQL/JSON QUOTES behavior must not be specified when WITH WRAPPER is used");
@@ -192,7 +254,8 @@ const Expr *build_json_query(Parser *parser, Identifier keyword, const JsonSourc
     add_behaviour(parser, &args, clauses->given & JSON_CLAUSE_ON_EMPTY, clauses->on_empty, null, type);
     add_behaviour(parser, &args, clauses->given & JSON_CLAUSE_ON_ERROR, clauses->on_error,
                   exists ? build_bool(parser, false, span) : null, type);
-    return build_cast(parser, labelled_call(parser, keyword, keyword.text, args, (ExprList){0}), type, span);
+    return typed_step(parser, keyword, "json query", labelled_call(parser, keyword, keyword.text, args, (ExprList){0}),
+                      type);
 }
 
 static const Expr *table_column(Parser *parser, const JsonColumn *column, const char *items, ExprList passing)
@@ -256,11 +319,34 @@ static const Plan *table_level(Parser *parser, const JsonSource *source, JsonCol
     return build_derived_table(parser, select_from(parser, targets, from, span), true, span);
 }
 
+/* Names are unique across all levels, and each level numbers its rows at most once. */
+static void check_columns(Parser *parser, JsonColumns columns, IdentifierList *seen)
+{
+    stack_check();
+    size_t ordinals = 0;
+    FOR_EACH (column, columns) {
+        Identifier name = column->name;
+        if (column->nested.count) {
+            check_columns(parser, column->nested, seen);
+            continue;
+        }
+        for (size_t i = 0; i < seen->count; i++)
+            if (is(seen->items[i], name.text))
+                parser_fail(parser, SQLSTATE_DUPLICATE_ALIAS, name.position,
+                            "duplicate JSON_TABLE column or path name: %s", name.text);
+        PUSH(*seen, name);
+        if (!column->clauses && ++ordinals > 1)
+            parser_fail(parser, SQLSTATE_SYNTAX_ERROR, name.position, "only one FOR ORDINALITY column is allowed");
+    }
+}
+
 const Plan *build_json_table(Parser *parser, const JsonSource *source, JsonColumns columns, const JsonClauses *clauses,
                              const TableAlias *alias, Span span)
 {
     Identifier keyword = {"json_table", span.position};
     allow_clauses(parser, keyword, clauses, JSON_CLAUSE_ON_ERROR);
+    allow_behaviours(parser, keyword, clauses, JSON_GIVES_ARRAY);
+    check_columns(parser, columns, &(IdentifierList){0});
     bool silent = !clauses->given || clauses->on_error;
     return attach_alias(table_level(parser, source, columns, silent, 0, span),
                         alias ? alias : NODE(TableAlias, keyword));

@@ -13,7 +13,16 @@ typedef enum {
     JSON_CLAUSE_PATH = 1 << 7,
     JSON_CLAUSE_EXISTS = 1 << 8,
     JSON_CLAUSE_FORMAT = 1 << 9,
+    JSON_CLAUSE_ENCODING = 1 << 10,
 } JsonClauseKinds;
+
+/* What ON EMPTY and ON ERROR may say, besides ERROR. */
+typedef enum {
+    JSON_GIVES_VALUE = 1 << 0, /* NULL or DEFAULT */
+    JSON_GIVES_TRUTH = 1 << 1,
+    JSON_GIVES_ARRAY = 1 << 2,
+    JSON_GIVES_OBJECT = 1 << 3,
+} JsonBehaviours;
 
 /* The clauses that may follow the arguments. */
 typedef struct JsonClauses {
@@ -22,11 +31,18 @@ typedef struct JsonClauses {
     bool absent_on_null, unique_keys, omits_quotes;
     const char *wrapper, *path;
     const Expr *on_empty, *on_error; /* NULL, if given, for ERROR */
+    JsonBehaviours behaviours;
 } JsonClauses;
 
 /* Adds the clause to those before it. */
 JsonClauses *add_json_clause(Parser *parser, JsonClauses *clauses, const JsonClauses *clause, Span span);
 
+/* The behaviour, whose value is in `on_error`, as an ON EMPTY or ON ERROR clause. */
+JsonClauses *json_behaviour_on(Parser *parser, JsonClauseKinds event, const JsonClauses *behaviour);
+/* Fails unless it is UTF8. */
+void check_json_encoding(Parser *parser, Identifier name);
+/* A value followed by FORMAT JSON, and perhaps ENCODING. */
+const Expr *build_json_input(Parser *parser, const Expr *value, const JsonClauses *format, Span span);
 const Expr *build_json_cast(Parser *parser, const Expr *value, const JsonClauses *clauses, Span span);
 /* JSON_OBJECT or JSON_ARRAY; and JSON_OBJECTAGG or JSON_ARRAYAGG, whose call finish_json_aggregate() completes. */
 const Expr *build_json_constructor(Parser *parser, Identifier keyword, ExprList args, const JsonClauses *clauses);

@@ -36,6 +36,7 @@ void sql_error(const Span *span, Parser *parser, const char *message);
 #define CONSTRAINT(of, span, ...) NODE(ConstraintClause, .kind = (of), .position = (span).position, __VA_ARGS__)
 #define ACTION(...) NODE(AlterAction, __VA_ARGS__)
 #define TRANSACTION(...) NODE(Statement, STATEMENT_TRANSACTION, .transaction = {__VA_ARGS__})
+#define BEHAVIOUR(kind, value) NODE(JsonClauses, .on_error = (value), .behaviours = (kind))
 #define REFUSE(feature, span) do { parser_refuse(parser, feature, span); YYABORT; } while (0)
 }
 
@@ -114,7 +115,8 @@ void sql_error(const Span *span, Parser *parser, const char *message);
 %type <ExprList> exprs opt_exprs arguments when_clauses array_literals order_by opt_order_by sort_keys targets
 %type <ExprList> opt_targets group_items within_group partition_by substring_arguments trim_arguments overlay_arguments
 %type <ExprList> assignment_targets insert_columns opt_arguments
-%type <const Expr *> json_function json_aggregate json_input json_behaviour
+%type <const Expr *> json_function json_aggregate json_input
+%type <JsonClauses *> json_behaviour json_format json_output
 %type <ExprList> json_inputs json_member json_members json_passing json_variables
 %type <JsonClauses *> json_clauses json_clause json_returning json_column_type
 %type <const JsonColumn *> json_column
@@ -997,7 +999,7 @@ json_aggregate
         { $$ = build_json_aggregate(parser, $1, ARGS($3), $4, $5); }
     ;
 
-json_input : expr | expr FORMAT JSON { $$ = build_cast(parser, $1, system_type(parser, "json", @3), @3); } ;
+json_input : expr | expr json_format { $$ = build_json_input(parser, $1, $2, @2); } ;
 json_inputs : json_input { $$ = ARGS($1); } | json_inputs ',' json_input { $$ = PLUS($1, $3); } ;
 json_member : primary VALUE json_input { $$ = ARGS($1, $3); } | expr ':' json_input { $$ = ARGS($1, $3); } ;
 json_members : json_member | json_members ',' json_member { $$ = exprs_concatenate(parser->cx, $1, $3); } ;
@@ -1008,11 +1010,20 @@ json_variables
     | json_variables ',' json_input AS label { $$ = PLUS($1, build_string(parser, $5.text, @5)); PUSH($$, $3); }
     ;
 
-json_format : %empty | FORMAT JSON ;
+json_format
+    : FORMAT JSON { $$ = NODE(JsonClauses, JSON_CLAUSE_FORMAT); }
+    | FORMAT JSON ENCODING name
+        { check_json_encoding(parser, $4); $$ = NODE(JsonClauses, JSON_CLAUSE_FORMAT | JSON_CLAUSE_ENCODING); }
+    ;
+
+json_output
+    : type_name             { $$ = NODE(JsonClauses, JSON_CLAUSE_RETURNING, $1); }
+    | type_name json_format { $$ = NODE(JsonClauses, JSON_CLAUSE_RETURNING | $2->given, $1); }
+    ;
 
 json_returning
-    : %empty                          { $$ = NODE(JsonClauses, 0); }
-    | RETURNING type_name json_format { $$ = NODE(JsonClauses, JSON_CLAUSE_RETURNING, $2); }
+    : %empty                { $$ = NODE(JsonClauses, 0); }
+    | RETURNING json_output { $$ = $2; }
     ;
 
 json_clauses
@@ -1021,7 +1032,7 @@ json_clauses
     ;
 
 json_clause
-    : RETURNING type_name json_format { $$ = NODE(JsonClauses, JSON_CLAUSE_RETURNING, $2); }
+    : RETURNING json_output           { $$ = $2; }
     | NULL ON NULL                    { $$ = NODE(JsonClauses, JSON_CLAUSE_ON_NULL); }
     | ABSENT ON NULL                  { $$ = NODE(JsonClauses, JSON_CLAUSE_ON_NULL, .absent_on_null = true); }
     | WITH UNIQUE opt_keys            { $$ = NODE(JsonClauses, JSON_CLAUSE_UNIQUE, .unique_keys = true); }
@@ -1031,10 +1042,12 @@ json_clause
     | WITH WRAPPER_MODE json_wrapper  { $$ = NODE(JsonClauses, JSON_CLAUSE_WRAPPER, .wrapper = $2.text); }
     | KEEP json_quotes                { $$ = NODE(JsonClauses, JSON_CLAUSE_QUOTES); }
     | OMIT json_quotes                { $$ = NODE(JsonClauses, JSON_CLAUSE_QUOTES, .omits_quotes = true); }
-    | json_behaviour ON EMPTY         { $$ = NODE(JsonClauses, JSON_CLAUSE_ON_EMPTY, .on_empty = $1); }
-    | json_behaviour ON ERROR         { $$ = NODE(JsonClauses, JSON_CLAUSE_ON_ERROR, .on_error = $1); }
-    | NULL ON EMPTY                   { $$ = NODE(JsonClauses, JSON_CLAUSE_ON_EMPTY, .on_empty = build_null(parser, @1)); }
-    | NULL ON ERROR                   { $$ = NODE(JsonClauses, JSON_CLAUSE_ON_ERROR, .on_error = build_null(parser, @1)); }
+    | json_behaviour ON EMPTY         { $$ = json_behaviour_on(parser, JSON_CLAUSE_ON_EMPTY, $1); }
+    | json_behaviour ON ERROR         { $$ = json_behaviour_on(parser, JSON_CLAUSE_ON_ERROR, $1); }
+    | NULL ON EMPTY
+        { $$ = json_behaviour_on(parser, JSON_CLAUSE_ON_EMPTY, BEHAVIOUR(JSON_GIVES_VALUE, build_null(parser, @1))); }
+    | NULL ON ERROR
+        { $$ = json_behaviour_on(parser, JSON_CLAUSE_ON_ERROR, BEHAVIOUR(JSON_GIVES_VALUE, build_null(parser, @1))); }
     | PATH STRING                     { $$ = NODE(JsonClauses, JSON_CLAUSE_PATH, .path = $2); }
     ;
 
@@ -1042,14 +1055,14 @@ json_wrapper : WRAPPER | ARRAY WRAPPER ;
 json_quotes : QUOTES | QUOTES ON SCALAR IDENTIFIER ;
 
 json_behaviour
-    : ERROR        { $$ = NULL; }
-    | DEFAULT expr { $$ = $2; }
-    | TRUE         { $$ = build_bool(parser, true, @1); }
-    | FALSE        { $$ = build_bool(parser, false, @1); }
-    | UNKNOWN      { $$ = build_null(parser, @1); }
-    | EMPTY        { $$ = build_string(parser, "[]", @1); }
-    | EMPTY ARRAY  { $$ = build_string(parser, "[]", @1); }
-    | EMPTY OBJECT { $$ = build_string(parser, "{}", @1); }
+    : ERROR        { $$ = NODE(JsonClauses, 0); }
+    | DEFAULT expr { $$ = BEHAVIOUR(JSON_GIVES_VALUE, $2); }
+    | TRUE         { $$ = BEHAVIOUR(JSON_GIVES_TRUTH, build_bool(parser, true, @1)); }
+    | FALSE        { $$ = BEHAVIOUR(JSON_GIVES_TRUTH, build_bool(parser, false, @1)); }
+    | UNKNOWN      { $$ = BEHAVIOUR(JSON_GIVES_TRUTH, build_null(parser, @1)); }
+    | EMPTY        { $$ = BEHAVIOUR(JSON_GIVES_ARRAY, build_string(parser, "[]", @1)); }
+    | EMPTY ARRAY  { $$ = BEHAVIOUR(JSON_GIVES_ARRAY, build_string(parser, "[]", @1)); }
+    | EMPTY OBJECT { $$ = BEHAVIOUR(JSON_GIVES_OBJECT, build_string(parser, "{}", @1)); }
     ;
 
 json_table
@@ -1071,9 +1084,8 @@ json_column
 json_nested : NESTED | NESTED PATH ;
 
 json_column_type
-    : type_name             { $$ = NODE(JsonClauses, JSON_CLAUSE_RETURNING, $1); }
-    | type_name FORMAT JSON { $$ = NODE(JsonClauses, JSON_CLAUSE_RETURNING | JSON_CLAUSE_FORMAT, $1); }
-    | type_name EXISTS      { $$ = NODE(JsonClauses, JSON_CLAUSE_RETURNING | JSON_CLAUSE_EXISTS, $1); }
+    : json_output
+    | type_name EXISTS { $$ = NODE(JsonClauses, JSON_CLAUSE_RETURNING | JSON_CLAUSE_EXISTS, $1); }
     ;
 
 /* Types */

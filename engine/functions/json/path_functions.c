@@ -92,15 +92,17 @@ static bool convert_item(Call *call, Jsonb item, bool as_text, Datum *result)
         *result = (Datum){value_text(json_spelled(cx->arena, json))};
         if (as_text && !json_as_text(cx, json, result))
             return false;
-        return result->is_null || type->input(cx, type, NO_TYPMOD, result->value.text, &result->value);
+        return result->is_null || type->input(cx, type, call->typmod, result->value.text, &result->value);
     }
-    return json_populate(cx, json, type, NO_TYPMOD, result);
+    return json_populate(cx, json, type, call->typmod, result);
 }
 
 static bool convert_items(Call *call, const Value *args, PathItems items, Datum *result)
 {
     Context *cx = call->cx;
     QueryKind kind = *(const QueryKind *)call->function->data;
+    if (kind == QUERY_EXISTS && call->result_type == &type_int4)
+        return return_int(items.count > 0, &result->value);
     if (kind == QUERY_EXISTS)
         return convert_item(call, path_boolean(items.count > 0).json, true, result);
     Text wrapper = args[ARG_WRAPPER].text;

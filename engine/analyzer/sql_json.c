@@ -1,0 +1,93 @@
+#include "engine/analyzer/sql_json.h"
+#include "engine/analyzer/expressions.h"
+
+typedef const Expr *(*JsonStep)(Analyzer *an, ExprList args);
+
+/* Binary input is UTF-8. */
+static const Expr *decode(Analyzer *an, ExprList args)
+{
+    const Expr *value = args.items[0];
+    if (value->type != &type_bytea)
+        return value;
+    return call_builtin(an, "convert_from", EXPRS(value, untyped_literal(an->cx, TEXT("UTF8"), value->position)));
+}
+
+/* FORMAT JSON */
+static const Expr *read_formatted(Analyzer *an, ExprList args)
+{
+    const Expr *value = decode(an, args);
+    if (!value || value->type == &type_jsonb)
+        return value;
+    if (value->type->category != 'S' && value->type != &type_json && !is_untyped(value))
+        return fail_null_at(an->cx, SQLSTATE_DATATYPE_MISMATCH, expr_start(value),
+                            "cannot use non-string types with explicit FORMAT JSON clause");
+    return coerce(an, value, &type_json, NO_TYPMOD, CAST_EXPLICIT);
+}
+
+/* FORMAT JSON ENCODING UTF8 */
+static const Expr *read_encoded(Analyzer *an, ExprList args)
+{
+    if (args.items[0]->type != &type_bytea)
+        return fail_null_at(an->cx, SQLSTATE_DATATYPE_MISMATCH, expr_start(args.items[0]),
+                            "JSON ENCODING clause is only allowed for bytea input type");
+    return read_formatted(an, args);
+}
+
+/* Without RETURNING, a constructor gives jsonb if any argument is jsonb. */
+static const Expr *return_naturally(Analyzer *an, ExprList args)
+{
+    const Expr *call = args.items[0];
+    FOR_EACH (arg, call->args)
+        if (arg->type == &type_jsonb)
+            return coerce(an, call, &type_jsonb, NO_TYPMOD, CAST_EXPLICIT);
+    return call;
+}
+
+/* RETURNING converts to the second argument's type as an assignment does, so it never cuts a document short. */
+static const Expr *return_as(Analyzer *an, ExprList args)
+{
+    return coerce(an, args.items[0], args.items[1]->type, args.items[1]->typmod, CAST_ASSIGNMENT);
+}
+
+/* A query function fits its result to the modifier itself, so that ON ERROR applies. Its last arguments are
+ * what ON EMPTY and ON ERROR give, each after a flag. */
+static const Expr *finish_query(Analyzer *an, ExprList args)
+{
+    enum { BEHAVIOUR_ARGUMENTS = 4 };
+    Expr draft = *args.items[0];
+    ExprList behaviours = exprs_slice(draft.args, draft.args.count - BEHAVIOUR_ARGUMENTS, BEHAVIOUR_ARGUMENTS);
+    FOR_EACH (arg, behaviours)
+        if (arg->traits & (EXPR_HAS_COLUMN | EXPR_HAS_SUBQUERY | EXPR_HAS_AGGREGATE | EXPR_HAS_WINDOW | EXPR_HAS_SET))
+            return fail_null_at(an->cx, SQLSTATE_DATATYPE_MISMATCH, expr_start(arg),
+                                "can only specify a constant, non-aggregate function, or operator expression "
+                                "for DEFAULT");
+    draft.typmod = args.items[1]->typmod;
+    return expr_make(an->cx, &draft);
+}
+
+static JsonStep find_step(const Expr *parsed)
+{
+    static const struct {
+        const char *name;
+        JsonStep step;
+    } steps[] = {
+        {"json decode", decode},         {"json format", read_formatted},
+        {"json encoding", read_encoded}, {"json natural", return_naturally},
+        {"json returning", return_as},   {"json query", finish_query},
+    };
+    for (size_t i = 0; parsed->unresolved->call.is_syntax && i < COUNT_OF(steps); i++)
+        if (same_name(parsed->unresolved->name.name, steps[i].name))
+            return steps[i].step;
+    return NULL;
+}
+
+bool is_json_step(const Expr *parsed_call)
+{
+    return find_step(parsed_call) != NULL;
+}
+
+const Expr *resolve_json_step(Scope *scope, const Expr *parsed)
+{
+    ExprList args = {0};
+    return resolve_all(scope, parsed->args, &args) ? find_step(parsed)(scope->an, args) : NULL;
+}
