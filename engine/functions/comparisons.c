@@ -22,11 +22,13 @@ static const struct {
     {"array_", &type_anyarray, &type_anyarray}, {"enum_", &type_anyenum, &type_anyenum},
 };
 
+/* Text alone has texteq and textne beside text_lt and its kin. */
 static void add_operators(Context *cx, FunctionList *list, const char *prefix, const Type *left, const Type *right)
 {
     for (size_t i = 0; i < COUNT_OF(operators); i++)
         list_push(cx->arena, list,
-                  (Function){format(cx, "%s%s", prefix, operators[i].suffix),
+                  (Function){format(cx, left == &type_text && operators[i].comparison > COMPARE_NE ? "%s_%s" : "%s%s",
+                                    prefix, operators[i].suffix),
                              {left, right},
                              &type_bool,
                              STRICT | INFALLIBLE,

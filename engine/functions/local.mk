@@ -97,6 +97,7 @@ libengine_a_SOURCES += \
 	engine/functions/templates/time_template.c \
 	engine/functions/templates/time_template.h \
 	engine/functions/templates/time_to_char.c \
+	engine/functions/three_way.c \
 	engine/functions/time/arguments.c \
 	engine/functions/time/arguments.h \
 	engine/functions/time/arithmetic.c \

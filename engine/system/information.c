@@ -10,6 +10,24 @@ static bool type_of(Call *call, const Value *args, Value *result)
     return return_int(call->types[0]->oid, result);
 }
 
+/* A value of varying length counts as its bytes and a length word, uncompressed. */
+static bool column_size(Call *call, const Value *args, Value *result)
+{
+    const Type *type = call->types[0];
+    if (type->length > 0)
+        return return_int(type->length, result);
+    Value bytes = args[0];
+    if (type->storage != STORAGE_BYTES && !binary_form_row(call, args, &bytes))
+        return false;
+    return return_int((int64_t)(bytes.text.length + sizeof(int32_t)), result);
+}
+
+/* There are no domains, so each type is its own base. */
+static bool base_type(Call *call, const Value *args, Value *result)
+{
+    return catalog_type(call->cx, (Oid)args[0].integer) ? return_value(args[0], result) : call_return_null(call);
+}
+
 static bool name_byte(Call *call, const Value *args, Value *result)
 {
     uint64_t at = (uint64_t)args[1].integer;
@@ -248,6 +266,8 @@ static bool list_nothing(Rows *rows, const Value *args)
 
 static const Function functions[] = {
     {"pg_typeof", {&type_any}, &type_regtype, STABLE | INFALLIBLE, type_of},
+    {"pg_column_size", {&type_any}, &type_int4, STRICT | STABLE, column_size},
+    {"pg_basetype", {&type_regtype}, &type_regtype, STRICT | STABLE, base_type},
     {"name_byte", {&type_name, &type_int8}, &type_char, STRICT | INTERNAL, name_byte},
     {"format_type", {&type_oid, &type_int4}, &type_text, STABLE, format_type},
     {"to_regtypemod", {&type_text}, &type_int4, STRICT | STABLE, type_modifier},
