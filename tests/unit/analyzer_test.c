@@ -149,12 +149,13 @@ TEST(composite_values_and_row_types_survive_a_restart)
         "CREATE VIEW beds AS SELECT bed FROM bed; CREATE FUNCTION label(bed) RETURNS text RETURN ($1).best.name");
     assert_runs(session, "INSERT INTO bed SELECT n, ARRAY[('ivy', NULL)::plant], ROW('fern' || n, 'dark')::plant "
                          "FROM generate_series(1, 50000) n");
-    assert_runs(session, "INSERT INTO bed (id, best.name) VALUES (0, 'moss')");
+    assert_runs(session,
+                "INSERT INTO bed (id, best.name) VALUES (0, 'moss'); ALTER TYPE shade RENAME VALUE 'dark' TO 'deep'");
     close_all();
     database = open_database(folder);
     session = open_session(database);
     assert_answer(session,
                   "SELECT label(bed), (bed).best.shade, (bed).plants[1].name FROM beds WHERE (bed).id < 2 ORDER BY 1",
-                  "fern1,dark,ivy;moss,NULL,NULL");
+                  "fern1,deep,ivy;moss,NULL,NULL");
     close_all();
 }

@@ -1,5 +1,5 @@
 /* The bytes in which a stored table keeps a value that no Parquet type holds exactly: PostgreSQL's binary form, which
- * does not change between versions. */
+ * does not change between versions. A record is its fields, each with its length. */
 #pragma once
 #include "engine/types/type.h"
 
