@@ -224,13 +224,13 @@ statement
 lacking
     : LACKING_COMMAND | DO | SECURITY
     | create lacking_object | ALTER lacking_object | DROP lacking_object | COMMENT ON lacking_object
-    | create DATABASE | ALTER DATABASE | DROP DATABASE | ALTER DOMAIN | ALTER STATISTICS | COMMENT ON STATISTICS
+    | create DATABASE | ALTER DATABASE | DROP DATABASE | ALTER DOMAIN
     | create CONSTRAINT | create DEFAULT | create role_keyword MAPPING FOR | ALTER role_keyword MAPPING FOR
     | PREPARE TRANSACTION STRING | COMMIT PREPARED | ROLLBACK PREPARED | SET TRANSACTION SNAPSHOT
     ;
 
 lacking_object
-    : LACKING_OBJECT | CAST | COLLATION | FOREIGN | LANGUAGE | OPERATOR | OWNED | SYSTEM | TABLESPACE
+    : LACKING_OBJECT | CAST | COLLATION | FOREIGN | LANGUAGE | OPERATOR | OWNED | STATISTICS | SYSTEM | TABLESPACE
     | TEXT
     ;
 
@@ -1801,15 +1801,7 @@ table_command
         { $$ = NODE(Statement, STATEMENT_MAINTENANCE, .tables = {$5, .mode = "REINDEX"}); }
     | REINDEX reindex_options reindex_many opt_concurrently opt_name
         { $$ = NODE(Statement, STATEMENT_MAINTENANCE, .tables.mode = "REINDEX"); }
-    | create STATISTICS statistics_name statistics_kinds ON index_elements FROM qualified_names[tables]
-        { $$ = created(parser, NODE(Statement, STATEMENT_MAINTENANCE, .tables = {$tables, .mode = "CREATE STATISTICS"}),
-                       $1, @2); }
-    | DROP STATISTICS if_exists qualified_names cascade
-        { $$ = NODE(Statement, STATEMENT_MAINTENANCE, .tables.mode = "DROP STATISTICS"); }
     ;
-
-statistics_name : %empty | qualified_name | if_absent qualified_name ;
-statistics_kinds : %empty | '(' qualified_names ')' ;
 
 restart_identity : %empty { $$ = false; } | CONTINUE IDENTITY { $$ = false; } | RESTART IDENTITY { $$ = true; } ;
 opt_lock_mode : %empty { $$ = "access exclusive"; } | IN lock_mode MODE { $$ = check_lock_mode(parser, $2, @2); } ;

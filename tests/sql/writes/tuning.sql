@@ -1,14 +1,4 @@
--- Statements that only tune PostgreSQL's planner or storage.
-
-CREATE TEMP TABLE tuned (a int, b text);
-
-CREATE STATISTICS pg_temp.tuned_pairs (ndistinct, mcv) ON a, b FROM tuned;
-
-CREATE STATISTICS IF NOT EXISTS pg_temp.tuned_parts ON (a % 3), lower(b) FROM tuned;
-
-CREATE STATISTICS ON a, b FROM absent;
-
-DROP STATISTICS IF EXISTS pg_temp.tuned_pairs, pg_temp.tuned_parts;
+-- Settings that only tune PostgreSQL's planner.
 
 SET compute_query_id = off;
 
