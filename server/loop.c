@@ -269,6 +269,8 @@ static void settle(Task *task)
         arm_timer(task);
     if (task->wait == WAIT_WRITABLE)
         event_add(&task->output, NULL);
+    if (task->wait == WAIT_READABLE && task->unanswered)
+        task->readable = true;
     if (task->woken || (task->wait == WAIT_READABLE && task->readable))
         make_ready(task);
     task->woken = false;
@@ -361,7 +363,7 @@ static bool take_turn(Loop *loop, Task *task)
 static void lead(Job *job)
 {
     Loop *loop = CONTAINER_OF(job, Loop, leadership);
-    if (loop->current && loop->current->hung_up)
+    if (loop->current) /* its peer may have gone before it began */
         mute(loop->current);
     while (!is_finished(loop)) {
         collect_events(loop);

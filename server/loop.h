@@ -32,6 +32,9 @@ struct Task {
     /* The socket is edge-triggered: the loop sets `readable`, and whoever drains the socket clears it.
      * Once `hung_up`, an end of file follows the data without a further edge. */
     atomic_bool readable, hung_up;
+    /* Read from since the last write. A reset that came with the data has no edge of its own, and does not count as
+     * `hung_up`: only a write or another read shows it. */
+    bool unanswered;
 
     /* The rest is the loop's. */
     struct Loop *loop;

@@ -33,11 +33,13 @@ static ssize_t socket_read(Task *task, char *bytes, size_t capacity)
     ssize_t length = recv(task->socket, bytes, capacity, 0);
     if ((size_t)length == capacity || (length > 0 && task->hung_up))
         task->readable = true;
+    task->unanswered = length > 0;
     return length;
 }
 
 static ssize_t socket_write(Task *task, Text first, Text second)
 {
+    task->unanswered = false;
     if (second.length == 0)
         return send(task->socket, first.data, first.length, MSG_NOSIGNAL);
     struct iovec parts[] = {{(char *)first.data, first.length}, {(char *)second.data, second.length}};

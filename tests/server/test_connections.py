@@ -1,6 +1,7 @@
 """Limits on connections, clients that stall or vanish, and stopping."""
 
 import contextlib
+import signal
 import time
 from pathlib import Path
 
@@ -86,9 +87,14 @@ def test_a_client_that_vanishes_stops_its_query(server, db, sql, reset):
     eventually(lambda: state_of(db, client) is None)
 
 
-def test_a_client_that_leaves_at_once_stops_its_query(server, db):
-    with session(server.port) as client:
-        client.send(query(ENDLESS))
+@pytest.mark.parametrize("reset", [False, True])
+@pytest.mark.parametrize("last_words", [query(ENDLESS), query("SELECT 1")[:-3]], ids=["query", "half a message"])
+def test_a_client_that_leaves_at_once_loses_its_session(server, db, last_words, reset):
+    client = session(server.port)
+    server.process.send_signal(signal.SIGSTOP)  # so that the server learns of the message and the end together
+    client.send(last_words)
+    client.hang_up(reset)
+    server.process.send_signal(signal.SIGCONT)
     eventually(lambda: state_of(db, client) is None)
 
 
