@@ -40,6 +40,13 @@ const CatalogEntry *catalog_require_relation(Context *cx, const CatalogName *nam
 /* NULL after 3F000. */
 const CatalogEntry *catalog_require_schema(Context *cx, const char *name, int position);
 
+/* The entries of some kinds, by OID: catalog_list_of(cx, KIND_BIT(ENTRY_VIEW) | KIND_BIT(ENTRY_TABLE)). */
+#define KIND_BIT(kind) (1U << (kind))
+#define ALL_KINDS (~0U)
+#define KINDS_WITH_COLUMNS                                                                                           \
+    (KIND_BIT(ENTRY_TABLE) | KIND_BIT(ENTRY_FILE_TABLE) | KIND_BIT(ENTRY_VIEW) | KIND_BIT(ENTRY_MATERIALIZED_VIEW) | \
+     KIND_BIT(ENTRY_SYSTEM_RELATION) | KIND_BIT(ENTRY_COMPOSITE))
+EntryList catalog_list_of(Context *cx, unsigned kinds);
 /* Every entry, by OID; those that depend on one; and the schemas searched, with or without the implicit ones. */
 EntryList catalog_list(Context *cx);
 EntryList catalog_dependents(Context *cx, Oid oid);

@@ -7,6 +7,7 @@ struct Tree {
     TreeKey key;
     const void *value;
     const Tree *left, *right;
+    const void *_Atomic memo;
 };
 
 static UInt128 rank_of(TreeKey key)
@@ -24,6 +25,7 @@ static bool outranks(TreeKey a, TreeKey b)
 static void destroy(Shared *object)
 {
     Tree *node = (Tree *)object;
+    shared_release(node->memo);
     shared_release(node->value);
     shared_release(node->left);
     shared_release(node->right);
@@ -53,6 +55,18 @@ const void *tree_get(const Tree *tree, TreeKey key)
     while (tree && rank_of(tree->key) != wanted)
         tree = wanted < rank_of(tree->key) ? tree->left : tree->right;
     return tree ? tree->value : NULL;
+}
+
+const void *tree_memo(const Tree *tree)
+{
+    return tree ? tree->memo : NULL;
+}
+
+void tree_keep_memo(const Tree *tree, const void *memo)
+{
+    const void *none = NULL;
+    if (tree && atomic_compare_exchange_strong(&((Tree *)tree)->memo, &none, memo))
+        shared_retain(memo);
 }
 
 /* The keys below and above one that the tree does not have. */

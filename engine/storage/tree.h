@@ -13,6 +13,10 @@ const void *tree_get(const Tree *tree, TreeKey key);
 /* A NULL value removes the key. `holder` holds the result. */
 const Tree *tree_put(Arena *holder, const Tree *tree, TreeKey key, const void *value);
 
+/* A shared object that was worked out from this tree, and goes with it; NULL until one is kept. The first stays. */
+const void *tree_memo(const Tree *tree);
+void tree_keep_memo(const Tree *tree, const void *memo);
+
 typedef struct TreeChange {
     TreeKey key;
     const void *before, *after; /* NULL where the key is absent */

@@ -72,7 +72,7 @@ static bool is_shared(const CatalogEntry *entry)
 
 static void fill_description(Rows *rows)
 {
-    FOR_EACH (entry, rows_entries(rows, "objoid")) {
+    FOR_EACH (entry, rows_entries(rows, "objoid", ALL_KINDS)) {
         if (entry->comment && !is_shared(entry))
             ROW(rows, {"objoid", NUMBER(entry->oid)}, {"classoid", NUMBER(entry_class(entry))},
                 {"description", STRING(entry->comment)});
@@ -85,7 +85,7 @@ static void fill_description(Rows *rows)
 
 static void fill_shared_description(Rows *rows)
 {
-    FOR_EACH (entry, rows_entries(rows, "objoid"))
+    FOR_EACH (entry, rows_entries(rows, "objoid", ALL_KINDS))
         if (entry->comment && is_shared(entry))
             ROW(rows, {"objoid", NUMBER(entry->oid)}, {"classoid", NUMBER(entry_class(entry))},
                 {"description", STRING(entry->comment)});

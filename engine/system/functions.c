@@ -55,9 +55,8 @@ static void fill_proc(Rows *rows)
     FOR_EACH (procedure, builtin_procedures())
         if ((!only || only == procedure->entry.oid) && (!schema || schema == procedure->entry.parent))
             add_function(rows, &procedure->entry, procedure->function);
-    FOR_EACH (entry, rows_entries(rows, "oid"))
-        if (entry->kind == ENTRY_FUNCTION)
-            add_function(rows, entry, NULL);
+    FOR_EACH (entry, rows_entries(rows, "oid", KIND_BIT(ENTRY_FUNCTION)))
+        add_function(rows, entry, NULL);
 }
 
 static void fill_aggregate(Rows *rows)

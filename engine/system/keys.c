@@ -45,7 +45,7 @@ static void add_index(Rows *rows, const CatalogEntry *index)
 
 static void fill_index(Rows *rows)
 {
-    FOR_EACH (table, rows_entries(rows, "indrelid"))
+    FOR_EACH (table, rows_entries(rows, "indrelid", KINDS_WITH_COLUMNS))
         FOR_EACH (oid, table->indexes)
             add_index(rows, catalog_get(rows->cx, oid));
 }
@@ -81,7 +81,7 @@ static void fill_constraint(Rows *rows)
                 add_constraint(rows, catalog_get(cx, entry->parent), entry);
         return;
     }
-    FOR_EACH (table, rows_entries(rows, "conrelid")) {
+    FOR_EACH (table, rows_entries(rows, "conrelid", KINDS_WITH_COLUMNS)) {
         FOR_EACH (oid, table->constraints)
             add_constraint(rows, table, catalog_get(cx, oid));
         FOR_EACH (column, table->columns)

@@ -6,9 +6,8 @@
 static EntryList all_roles(Context *cx)
 {
     EntryList roles = {0};
-    FOR_EACH (entry, catalog_list(cx))
-        if (entry->kind == ENTRY_ROLE)
-            list_push(cx->arena, &roles, entry);
+    FOR_EACH (entry, catalog_list_of(cx, KIND_BIT(ENTRY_ROLE)))
+        list_push(cx->arena, &roles, entry);
     return roles;
 }
 

@@ -130,13 +130,13 @@ bool rows_only_builtin(const Rows *rows, const char *column)
     return false;
 }
 
-EntryList rows_entries(Rows *rows, const char *column)
+EntryList rows_entries(Rows *rows, const char *column, unsigned kinds)
 {
     const Value *only = only_value(rows, column);
     if (!only)
-        return catalog_list(rows->cx);
+        return catalog_list_of(rows->cx, kinds);
     const CatalogEntry *entry = catalog_get(rows->cx, (Oid)only->integer);
-    return (EntryList){arena_copy(rows->cx->arena, &entry, sizeof(entry)), entry != NULL};
+    return (EntryList){arena_copy(rows->cx->arena, &entry, sizeof(entry)), entry && kinds & KIND_BIT(entry->kind)};
 }
 
 Vector rows_vector(const Rows *rows, Arena *arena, size_t column, size_t first, size_t count)

@@ -90,8 +90,8 @@ bool rows_site_wants(Rows *rows, const void *site, const char *column);
 Value rows_only(Rows *rows, const char *column);
 /* Whether the query accepts only built-in objects' OIDs in this column. */
 bool rows_only_builtin(const Rows *rows, const char *column);
-/* The entries whose OIDs, in this column, the query could accept: the one it names, or else all. */
-EntryList rows_entries(Rows *rows, const char *column);
+/* The entries of some kinds whose OIDs, in this column, the query could accept: the one it names, or else all. */
+EntryList rows_entries(Rows *rows, const char *column, unsigned kinds);
 Vector rows_vector(const Rows *rows, Arena *arena, size_t column, size_t first, size_t count);
 
 /* A set function that makes all its rows at once: {"name", {args}, &type_record, flags, LISTING(list, OUT(...))}. */

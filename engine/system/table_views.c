@@ -34,22 +34,20 @@ static void fill_views(Rows *rows)
 static void fill_matviews(Rows *rows)
 {
     Context *cx = rows->cx;
-    FOR_EACH (entry, catalog_list(cx))
-        if (entry->kind == ENTRY_MATERIALIZED_VIEW)
-            ROW(rows, {"schemaname", schema_name(cx, entry)}, {"matviewname", STRING(entry->name)},
-                {"matviewowner", owner_name(cx, entry)}, {"hasindexes", FLAG(entry->indexes.count)},
-                {"ispopulated", FLAG(entry->view.populated)},
-                IF_WANTED(rows, "definition", STRING(view_definition(cx, entry))));
+    FOR_EACH (entry, catalog_list_of(cx, KIND_BIT(ENTRY_MATERIALIZED_VIEW)))
+        ROW(rows, {"schemaname", schema_name(cx, entry)}, {"matviewname", STRING(entry->name)},
+            {"matviewowner", owner_name(cx, entry)}, {"hasindexes", FLAG(entry->indexes.count)},
+            {"ispopulated", FLAG(entry->view.populated)},
+            IF_WANTED(rows, "definition", STRING(view_definition(cx, entry))));
 }
 
 static void fill_indexes(Rows *rows)
 {
     Context *cx = rows->cx;
-    FOR_EACH (entry, catalog_list(cx))
-        if (entry->kind == ENTRY_INDEX)
-            ROW(rows, {"schemaname", schema_name(cx, entry)}, {"tablename", STRING(entry_name(cx, entry->index.table))},
-                {"indexname", STRING(entry->name)},
-                IF_WANTED(rows, "indexdef", STRING(index_definition(cx, entry, false))));
+    FOR_EACH (entry, catalog_list_of(cx, KIND_BIT(ENTRY_INDEX)))
+        ROW(rows, {"schemaname", schema_name(cx, entry)}, {"tablename", STRING(entry_name(cx, entry->index.table))},
+            {"indexname", STRING(entry->name)},
+            IF_WANTED(rows, "indexdef", STRING(index_definition(cx, entry, false))));
 }
 
 static bool may_see_state(Context *cx, const CatalogEntry *sequence)
@@ -73,21 +71,20 @@ static Datum last_value(Context *cx, const CatalogEntry *sequence)
 static void fill_sequences(Rows *rows)
 {
     Context *cx = rows->cx;
-    FOR_EACH (entry, catalog_list(cx))
-        if (entry->kind == ENTRY_SEQUENCE)
-            ROW(rows, {"schemaname", schema_name(cx, entry)}, {"sequencename", STRING(entry->name)},
-                {"sequenceowner", owner_name(cx, entry)}, {"data_type", NUMBER(entry->sequence.type->oid)},
-                {"start_value", NUMBER(entry->sequence.start)}, {"min_value", NUMBER(entry->sequence.minimum)},
-                {"max_value", NUMBER(entry->sequence.maximum)}, {"increment_by", NUMBER(entry->sequence.increment)},
-                {"cycle", FLAG(entry->sequence.cycle)}, {"cache_size", NUMBER(entry->sequence.cache)},
-                {"last_value", last_value(cx, entry)});
+    FOR_EACH (entry, catalog_list_of(cx, KIND_BIT(ENTRY_SEQUENCE)))
+        ROW(rows, {"schemaname", schema_name(cx, entry)}, {"sequencename", STRING(entry->name)},
+            {"sequenceowner", owner_name(cx, entry)}, {"data_type", NUMBER(entry->sequence.type->oid)},
+            {"start_value", NUMBER(entry->sequence.start)}, {"min_value", NUMBER(entry->sequence.minimum)},
+            {"max_value", NUMBER(entry->sequence.maximum)}, {"increment_by", NUMBER(entry->sequence.increment)},
+            {"cycle", FLAG(entry->sequence.cycle)}, {"cache_size", NUMBER(entry->sequence.cache)},
+            {"last_value", last_value(cx, entry)});
 }
 
 /* Only the count of live rows is kept. The counters of activity are NULL. */
 static void fill_table_statistics(Rows *rows)
 {
     Context *cx = rows->cx;
-    FOR_EACH (entry, rows_entries(rows, "relid"))
+    FOR_EACH (entry, rows_entries(rows, "relid", ALL_KINDS))
         if (entry_is_stored(entry) || entry->kind == ENTRY_FILE_TABLE)
             ROW(rows, {"relid", NUMBER(entry->oid)}, {"schemaname", schema_name(cx, entry)},
                 {"relname", STRING(entry->name)}, {"n_live_tup", NUMBER(MAX(relation_rows(cx, entry), 0))});
@@ -96,11 +93,10 @@ static void fill_table_statistics(Rows *rows)
 static void fill_index_statistics(Rows *rows)
 {
     Context *cx = rows->cx;
-    FOR_EACH (entry, rows_entries(rows, "indexrelid"))
-        if (entry->kind == ENTRY_INDEX)
-            ROW(rows, {"relid", NUMBER(entry->index.table)}, {"indexrelid", NUMBER(entry->oid)},
-                {"schemaname", schema_name(cx, entry)}, {"relname", STRING(entry_name(cx, entry->index.table))},
-                {"indexrelname", STRING(entry->name)});
+    FOR_EACH (entry, rows_entries(rows, "indexrelid", KIND_BIT(ENTRY_INDEX)))
+        ROW(rows, {"relid", NUMBER(entry->index.table)}, {"indexrelid", NUMBER(entry->oid)},
+            {"schemaname", schema_name(cx, entry)}, {"relname", STRING(entry_name(cx, entry->index.table))},
+            {"indexrelname", STRING(entry->name)});
 }
 
 static const char table_statistics[] =

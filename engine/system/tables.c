@@ -7,11 +7,9 @@
 /* The public schema starts with more than a schema's default privileges, so they are spelt out. */
 static void fill_namespace(Rows *rows)
 {
-    FOR_EACH (entry, rows_entries(rows, "oid"))
-        if (entry->kind == ENTRY_SCHEMA)
-            ROW(rows, {"oid", NUMBER(entry->oid)}, {"nspname", STRING(entry->name)}, {"nspowner", NUMBER(entry->owner)},
-                {"nspacl",
-                 acl_datum(rows->cx, entry->oid == OID_PUBLIC ? acl_of(rows->cx->arena, entry) : entry->acl)});
+    FOR_EACH (entry, rows_entries(rows, "oid", KIND_BIT(ENTRY_SCHEMA)))
+        ROW(rows, {"oid", NUMBER(entry->oid)}, {"nspname", STRING(entry->name)}, {"nspowner", NUMBER(entry->owner)},
+            {"nspacl", acl_datum(rows->cx, entry->oid == OID_PUBLIC ? acl_of(rows->cx->arena, entry) : entry->acl)});
 }
 
 static int count_checks(Context *cx, const CatalogEntry *table)
@@ -35,11 +33,30 @@ static size_t count_columns(const CatalogEntry *entry)
                                       : MAX((size_t)entry->last_column_number, entry->columns.count);
 }
 
+static EntryList classes_asked_for(Rows *rows)
+{
+    Context *cx = rows->cx;
+    Text name = rows_only(rows, "relname").text;
+    if (!name.length)
+        return rows_entries(rows, "oid", KINDS_WITH_COLUMNS | KIND_BIT(ENTRY_INDEX) | KIND_BIT(ENTRY_SEQUENCE));
+    EntryList named = {0};
+    FOR_EACH (schema, catalog_list_of(cx, KIND_BIT(ENTRY_SCHEMA)))
+        FOR_EACH (entry,
+                  catalog_children(cx, NAMES_RELATION, schema->oid, format(cx, "%.*s", (int)name.length, name.data)))
+            list_push(cx->arena, &named, entry);
+    return named;
+}
+
 /* No table has pages, which also keeps clients from reading one by ranges of ctid. */
 static void fill_class(Rows *rows)
 {
     Context *cx = rows->cx;
-    FOR_EACH (entry, rows_entries(rows, "oid")) {
+    enum { AHEAD = 8 };
+    EntryList entries = classes_asked_for(rows);
+    for (size_t i = 0; i < entries.count; i++) {
+        const CatalogEntry *entry = entries.items[i];
+        __builtin_prefetch(&entries.items[MIN(i + 2 * AHEAD, entries.count - 1)]->name);
+        __builtin_prefetch(entries.items[MIN(i + AHEAD, entries.count - 1)]->name);
         char kind = relation_kind(entry);
         if (!kind)
             continue;
@@ -87,7 +104,7 @@ static void add_dropped_attribute(Rows *rows, const CatalogEntry *entry, int num
 static void fill_attribute(Rows *rows)
 {
     bool is_of_one = rows_only(rows, "attrelid").integer;
-    FOR_EACH (entry, rows_entries(rows, "attrelid")) {
+    FOR_EACH (entry, rows_entries(rows, "attrelid", ALL_KINDS)) {
         int number = 1;
         FOR_EACH (column, relation_kind(entry) ? relation_columns(rows->cx, entry, is_of_one) : (Columns){0}) {
             for (; number < column.number; number++)
@@ -102,7 +119,7 @@ static void fill_attribute(Rows *rows)
 
 static void fill_attrdef(Rows *rows)
 {
-    FOR_EACH (entry, rows_entries(rows, "adrelid"))
+    FOR_EACH (entry, rows_entries(rows, "adrelid", KINDS_WITH_COLUMNS))
         FOR_EACH (column, entry->columns)
             if (column_has_default(&column))
                 ROW(rows, {"oid", NUMBER(column_oid(entry, &column))}, {"adrelid", NUMBER(entry->oid)},
@@ -112,17 +129,16 @@ static void fill_attrdef(Rows *rows)
 
 static void fill_sequence(Rows *rows)
 {
-    FOR_EACH (entry, rows_entries(rows, "seqrelid"))
-        if (entry->kind == ENTRY_SEQUENCE)
-            ROW(rows, {"seqrelid", NUMBER(entry->oid)}, {"seqtypid", NUMBER(entry->sequence.type->oid)},
-                {"seqstart", NUMBER(entry->sequence.start)}, {"seqincrement", NUMBER(entry->sequence.increment)},
-                {"seqmax", NUMBER(entry->sequence.maximum)}, {"seqmin", NUMBER(entry->sequence.minimum)},
-                {"seqcache", NUMBER(entry->sequence.cache)}, {"seqcycle", FLAG(entry->sequence.cycle)});
+    FOR_EACH (entry, rows_entries(rows, "seqrelid", KIND_BIT(ENTRY_SEQUENCE)))
+        ROW(rows, {"seqrelid", NUMBER(entry->oid)}, {"seqtypid", NUMBER(entry->sequence.type->oid)},
+            {"seqstart", NUMBER(entry->sequence.start)}, {"seqincrement", NUMBER(entry->sequence.increment)},
+            {"seqmax", NUMBER(entry->sequence.maximum)}, {"seqmin", NUMBER(entry->sequence.minimum)},
+            {"seqcache", NUMBER(entry->sequence.cache)}, {"seqcycle", FLAG(entry->sequence.cycle)});
 }
 
 static void fill_rewrite(Rows *rows)
 {
-    FOR_EACH (entry, rows_entries(rows, "ev_class"))
+    FOR_EACH (entry, rows_entries(rows, "ev_class", KIND_BIT(ENTRY_VIEW) | KIND_BIT(ENTRY_MATERIALIZED_VIEW)))
         if (entry_has_query(entry))
             ROW(rows, {"oid", NUMBER(entry->oid)}, {"ev_class", NUMBER(entry->oid)});
 }

@@ -58,7 +58,7 @@ static void fill_type(Rows *rows)
         add_type(rows, types[i]);
     if (rows_only_builtin(rows, "oid"))
         return;
-    FOR_EACH (entry, catalog_list(rows->cx)) {
+    FOR_EACH (entry, catalog_list_of(rows->cx, KINDS_WITH_COLUMNS | KIND_BIT(ENTRY_ENUM))) {
         if (entry->kind == ENTRY_ENUM) {
             add_type(rows, entry->enumeration.type);
             add_type(rows, entry->enumeration.type->array);
@@ -71,8 +71,8 @@ static void fill_type(Rows *rows)
 static void fill_enum(Rows *rows)
 {
     enum { LABEL_BITS = 12 };
-    FOR_EACH (entry, rows_entries(rows, "enumtypid"))
-        for (size_t i = 0; entry->kind == ENTRY_ENUM && i < entry->enumeration.labels.count; i++)
+    FOR_EACH (entry, rows_entries(rows, "enumtypid", KIND_BIT(ENTRY_ENUM)))
+        for (size_t i = 0; i < entry->enumeration.labels.count; i++)
             ROW(rows, {"oid", NUMBER((Oid)((entry->oid << LABEL_BITS) + i))}, {"enumtypid", NUMBER(entry->oid)},
                 {"enumsortorder", REAL((double)i + 1)}, {"enumlabel", STRING(entry->enumeration.labels.items[i].name)});
 }

@@ -121,9 +121,8 @@ static void fill_element_types(Rows *rows)
 static void fill_composite_types(Rows *rows)
 {
     Context *cx = rows->cx;
-    FOR_EACH (entry, catalog_list(cx))
-        if (entry->kind == ENTRY_COMPOSITE)
-            ROW(rows, NAMED(cx, "user_defined_type", entry));
+    FOR_EACH (entry, catalog_list_of(cx, KIND_BIT(ENTRY_COMPOSITE)))
+        ROW(rows, NAMED(cx, "user_defined_type", entry));
 }
 
 static void fill_composite_fields(Rows *rows)
