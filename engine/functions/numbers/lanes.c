@@ -109,7 +109,7 @@ static bool combine_checked(Arena *arena, Operation operation, const Vector *a, 
 /* Works on the integers alone, whatever their scales. */
 static bool combine(Arena *arena, Operation operation, const Vector *a, const Vector *b, size_t n, Vector *result)
 {
-    int64_t min, max;
+    int64_t min = 0, max = 0;
     if (!bound_result(operation, a, b, &min, &max))
         return combine_checked(arena, operation, a, b, n, result);
     if (a->constant || (!b->constant && b->width > a->width)) {

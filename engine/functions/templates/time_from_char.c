@@ -379,7 +379,7 @@ static bool combine_zone(Reader *reader)
 static bool combine(Reader *reader, const Type *type, Value *result)
 {
     Context *cx = reader->cx;
-    int64_t date, time;
+    int64_t date = 0, time = 0;
     if (!combine_time(reader, &time) || !combine_date(reader, &date) || !combine_zone(reader))
         return false;
     if (type == &type_date)
