@@ -23,17 +23,20 @@ typedef bool (*Percentile)(Call *call, Sample *sample, double fraction, Value *r
 static bool discrete(Call *call, Sample *sample, double fraction, Value *result)
 {
     size_t place = (size_t)ceil(fraction * (double)sample->count);
-    return return_value(sample_select(sample, call->types[0], call->order, place ? place - 1 : 0), result);
+    return sample_select(call->cx, sample, call->types[0], call->order, place ? place - 1 : 0, result);
 }
 
 static bool continuous(Call *call, Sample *sample, double fraction, Value *result)
 {
     const Type *type = call->types[0];
     double place = fraction * (double)(sample->count - 1), share = place - floor(place);
-    Value below = sample_select(sample, type, call->order, (size_t)place);
+    Value below, above;
+    if (!sample_select(call->cx, sample, type, call->order, (size_t)place, &below))
+        return false;
     if (share == 0)
         return return_value(below, result);
-    Value above = sample_select(sample, type, call->order, (size_t)place + 1);
+    if (!sample_select(call->cx, sample, type, call->order, (size_t)place + 1, &above))
+        return false;
     if (type != &type_interval)
         return return_float(below.real + share * (above.real - below.real), result);
     Interval gap;

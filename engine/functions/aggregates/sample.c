@@ -110,18 +110,24 @@ INLINE bool is_less(Storage storage, const Order *order, Value a, Value b)
     return compare_collated(order->type, order->collation, a, b) < 0;
 }
 
-/* Moves the items that are less than the pivot, or not greater, to the front of a range, and returns where they end.
+/* Moves the items that are less than the pivot, or not greater, to the front of a range, and finds where they end.
  * Every item is swapped, which spares a branch that could not be predicted. */
-INLINE size_t partition(char *items, Storage storage, const Order *order, size_t low, size_t high, Value pivot,
-                        bool takes_equals)
+INLINE bool partition(Context *cx, char *items, Storage storage, const Order *order, size_t low, size_t high,
+                      Value pivot, bool takes_equals, size_t *split)
 {
-    for (size_t i = low; i < high; i++) {
-        Value item = load(items, storage, i);
-        store(items, storage, i, load(items, storage, low));
-        store(items, storage, low, item);
-        low += takes_equals ? !is_less(storage, order, pivot, item) : is_less(storage, order, item, pivot);
+    enum { BETWEEN_CHECKS = 1 << 14 };
+    for (size_t i = low; i < high;) {
+        for (size_t end = MIN(i + BETWEEN_CHECKS, high); i < end; i++) {
+            Value item = load(items, storage, i);
+            store(items, storage, i, load(items, storage, low));
+            store(items, storage, low, item);
+            low += takes_equals ? !is_less(storage, order, pivot, item) : is_less(storage, order, item, pivot);
+        }
+        if (i < high && !context_check(cx))
+            return false;
     }
-    return low;
+    *split = low;
+    return true;
 }
 
 INLINE Value median_of_three(Storage storage, const Order *order, Value a, Value b, Value c)
@@ -133,7 +139,7 @@ INLINE Value median_of_three(Storage storage, const Order *order, Value a, Value
 }
 
 /* Quickselect. When no item is less than the pivot, its equals are split off instead. */
-INLINE Value select_in(Sample *sample, Storage storage, const Order *order, size_t index)
+INLINE bool select_in(Context *cx, Sample *sample, Storage storage, const Order *order, size_t index, Value *result)
 {
     char *items = sample->items;
     for (size_t low = 0, high = sample->count, round = 0;; round += 3) {
@@ -141,25 +147,30 @@ INLINE Value select_in(Sample *sample, Storage storage, const Order *order, size
         Value pivot = median_of_three(storage, order, load(items, storage, low + hash_int(round + 1) % n),
                                       load(items, storage, low + hash_int(round + 2) % n),
                                       load(items, storage, low + hash_int(round + 3) % n));
-        size_t split = partition(items, storage, order, low, high, pivot, false);
+        size_t split;
+        if (!partition(cx, items, storage, order, low, high, pivot, false, &split))
+            return false;
         if (split == low) {
-            split = partition(items, storage, order, low, high, pivot, true);
-            if (index < split)
-                return load(items, storage, index);
+            if (!partition(cx, items, storage, order, low, high, pivot, true, &split))
+                return false;
+            if (index < split) {
+                *result = load(items, storage, index);
+                return true;
+            }
         }
         *(index < split ? &high : &low) = split;
     }
 }
 
-Value sample_select(Sample *sample, const Type *type, const Ordering *ordering, size_t index)
+bool sample_select(Context *cx, Sample *sample, const Type *type, const Ordering *ordering, size_t index, Value *result)
 {
     assert(index < sample->count);
     Order order = {type, ordering->collation};
     index = ordering->descending ? sample->count - 1 - index : index;
     if (type->storage == STORAGE_INT)
-        return select_in(sample, STORAGE_INT, &order, index);
-    return type->storage == STORAGE_FLOAT ? select_in(sample, STORAGE_FLOAT, &order, index)
-                                          : select_in(sample, STORAGE_BYTES, &order, index);
+        return select_in(cx, sample, STORAGE_INT, &order, index, result);
+    return type->storage == STORAGE_FLOAT ? select_in(cx, sample, STORAGE_FLOAT, &order, index, result)
+                                          : select_in(cx, sample, STORAGE_BYTES, &order, index, result);
 }
 
 typedef struct Tallies {

@@ -16,7 +16,8 @@ bool sample_add_kernel(Call *call, void *states, const Groups *groups, const Vec
 
 Value sample_get(const Sample *sample, const Type *type, size_t index);
 /* The value that would be at `index` if they were sorted. Takes linear time, and moves the values. */
-Value sample_select(Sample *sample, const Type *type, const Ordering *ordering, size_t index);
+MUST_USE bool sample_select(Context *cx, Sample *sample, const Type *type, const Ordering *ordering, size_t index,
+                            Value *result);
 
 typedef struct Tally {
     Value value;
