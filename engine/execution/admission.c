@@ -66,8 +66,6 @@ static void end_turn(void *resource)
     pthread_mutex_unlock(&lock);
 }
 
-
-
 bool turn_take(Context *cx, const Physical *plan, Turn **taken)
 {
     if (plan->cost < HEAVY_COST)

@@ -57,10 +57,11 @@ LOOP_TEST(pages_expand_to_what_was_compressed, 6)
     }
     Text stored = with_slack(codec_compress(cx->arena, codecs[_i], buffer_text(&plain))), expanded;
     do {
-    ck_assert(codec_expand(cx->arena, codecs[_i], stored, plain.length, &expanded) &&
-              text_equal(expanded, buffer_text(&plain)));
-    ck_assert(!codec_expand(cx->arena, codecs[_i], (Text){stored.data, stored.length - 9}, plain.length, &expanded));
-    ck_assert(!codec_expand(cx->arena, codecs[_i], stored, plain.length - 1, &expanded));
+        ck_assert(codec_expand(cx->arena, codecs[_i], stored, plain.length, &expanded) &&
+                  text_equal(expanded, buffer_text(&plain)));
+        ck_assert(
+            !codec_expand(cx->arena, codecs[_i], (Text){stored.data, stored.length - 9}, plain.length, &expanded));
+        ck_assert(!codec_expand(cx->arena, codecs[_i], stored, plain.length - 1, &expanded));
     } while (next_isa());
 }
 
@@ -68,7 +69,8 @@ TEST(damaged_snappy_means_the_same_to_every_instruction_set)
 {
     Buffer plain = {cx->arena};
     while (plain.length < 8000)
-        buffer_add_text(&plain, text_of(format(cx, "%d%*s", (int)random_between(0, 300), (int)random_between(0, 4) * 9, "")));
+        buffer_add_text(&plain,
+                        text_of(format(cx, "%d%*s", (int)random_between(0, 300), (int)random_between(0, 4) * 9, "")));
     Text stored = codec_compress(cx->arena, CODEC_SNAPPY, buffer_text(&plain));
     for (int round = 0; round < 300; round++) {
         Text damaged = with_slack(stored), first, other;

@@ -105,10 +105,10 @@ TARGET_AVX512 static inline __m512i avx512_find_tags(__m512i window, unsigned *b
                          0x1f1e1d1c1b1a1918, 0x1716151413121110, 0x0f0e0d0c0b0a0908, 0x0706050403020100);
     __m512i uppers = _mm512_and_si512(_mm512_srli_epi16(window, 2), _mm512_set1_epi8(63));
     __m512i after_literal = _mm512_add_epi8(uppers, _mm512_add_epi8(places, _mm512_set1_epi8(2)));
-    __m512i after = _mm512_mask_add_epi8(after_literal, _mm512_test_epi8_mask(window, _mm512_set1_epi8(3)),
-                                         _mm512_shuffle_epi8(_mm512_set1_epi32(WINDOW << 24 | 0x030200),
-                                                             _mm512_and_si512(window, _mm512_set1_epi8(3))),
-                                         places);
+    __m512i after = _mm512_mask_add_epi8(
+        after_literal, _mm512_test_epi8_mask(window, _mm512_set1_epi8(3)),
+        _mm512_shuffle_epi8(_mm512_set1_epi32(WINDOW << 24 | 0x030200), _mm512_and_si512(window, _mm512_set1_epi8(3))),
+        places);
     __mmask64 stays = _mm512_cmpge_epu8_mask(after, _mm512_set1_epi8(LONGEST_INLINE_LITERAL + 2));
     __m512i jumps = _mm512_mask_mov_epi8(after, stays, places), tags = _mm512_setzero_si512();
 #pragma GCC unroll 4
@@ -146,7 +146,8 @@ TARGET_AVX512 static inline bool avx512_plan_window(Cursor *at, Plan *plan)
     __m512i offsets = _mm512_srli_epi32(words, 8);
     offsets = _mm512_mask_or_epi32(offsets, near, _mm512_and_si512(offsets, _mm512_set1_epi32(0xff)),
                                    _mm512_slli_epi32(_mm512_srli_epi32(uppers, 3), 8));
-    __m512i ends = avx512_running_sums(_mm512_maskz_mov_epi32(found, lengths)), starts = _mm512_sub_epi32(ends, lengths);
+    __m512i ends = avx512_running_sums(_mm512_maskz_mov_epi32(found, lengths)),
+            starts = _mm512_sub_epi32(ends, lengths);
     __m512i behind = _mm512_add_epi32(starts, _mm512_set1_epi32((int)MIN(at->out - at->start, UINT16_MAX)));
     if (!bytes || _mm512_mask_cmpge_epu32_mask(copies, _mm512_sub_epi32(offsets, _mm512_set1_epi32(1)), behind))
         return false;
