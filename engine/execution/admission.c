@@ -5,7 +5,8 @@
 #include <time.h>
 
 enum {
-    HEAVY_COST = 20000000, /* about 20 ms of work */
+    HEAVY_COST = 20000000,     /* about 20 ms of work */
+    LIMIT_PER_HEAVY_COST = 32, /* under a small memory limit, less work than that may hold much of it */
     MEMORY_PER_TURN = 256 << 20,
     TURNS_PER_THREAD = 2,
     STALLED_NANOSECONDS = 2000000000,
@@ -68,7 +69,7 @@ static void end_turn(void *resource)
 
 bool turn_take(Context *cx, const Physical *plan, Turn **taken)
 {
-    if (plan->cost < HEAVY_COST)
+    if (plan->cost < MIN(HEAVY_COST, (double)memory_limit() / LIMIT_PER_HEAVY_COST))
         return true;
     Turn *turn = *taken = MAKE(cx->arena, Turn, .supervisor = cx->supervisor);
     arena_defer(cx->arena, end_turn, turn);
