@@ -106,6 +106,9 @@ static void add_packed(TextBuilder *builder, const Vector *vector, size_t rows)
 void text_builder_add(TextBuilder *builder, const Vector *vector, size_t rows)
 {
     begin_rows(builder, vector->nulls, rows);
+    /* Coding these again would hash every row, and then sort as many values. */
+    if (builder->rows == 0 && vector->form == VECTOR_DICTIONARY && vector->dictionary->count > LARGEST_TRANSLATION)
+        builder->packed = true;
     if (builder->packed && vector->form == VECTOR_PACKED && !vector->nulls) {
         add_packed(builder, vector, rows);
     } else if (builder->packed) {
