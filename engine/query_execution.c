@@ -92,7 +92,7 @@ void query_keep(Context *cx, Query *query)
     FOR_EACH (relation, plan_relations(cx, query->analyzed)) {
         if (relation_is_table(relation))
             list_push(cx->arena, &keeper->tables, relation->oid);
-        else if (relation->kind->statistics)
+        else if (relation->kind->statistics && !relation->kind->statistics_follow_catalog)
             keeper->keepable = false;
     }
 }

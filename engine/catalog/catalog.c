@@ -1,24 +1,9 @@
 #include "engine/base/identifier.h"
 #include "engine/catalog/keys.h"
+#include "engine/catalog/listing.h"
 #include "engine/catalog/privileges.h"
 #include "engine/catalog/row_types.h"
 #include "engine/functions/services.h"
-
-/* One version of the catalog laid flat, since walking the tree or reading an entry's kind misses the cache. */
-typedef struct FlatCatalog {
-    Shared shared;
-    size_t count;
-    struct {
-        const CatalogEntry *entry;
-        Oid oid;
-        EntryKind kind;
-    } items[];
-} FlatCatalog;
-
-static const Tree *catalog_of(const Context *cx)
-{
-    return cx->transaction && cx->transaction->work.view ? cx->transaction->work.view->catalog : NULL;
-}
 
 static EntryList entries_under(Context *cx, uint64_t major)
 {
@@ -31,13 +16,8 @@ static EntryList entries_under(Context *cx, uint64_t major)
 
 const CatalogEntry *catalog_get(Context *cx, Oid oid)
 {
-    const FlatCatalog *flat = tree_memo(catalog_of(cx));
-    if (!flat || flat->count == 0)
-        return tree_get(catalog_of(cx), key_by_oid(oid));
-    size_t at = 0;
-    for (size_t left = flat->count; left > 1; left -= left / 2)
-        at += flat->items[at + left / 2].oid <= oid ? left / 2 : 0;
-    return flat->items[at].oid == oid ? flat->items[at].entry : NULL;
+    const CatalogListing *listing = tree_memo(catalog_of(cx));
+    return listing ? listing_find(listing, oid) : tree_get(catalog_of(cx), key_by_oid(oid));
 }
 
 const CatalogEntry *catalog_get_kind(Context *cx, Oid oid, EntryKind kind)
@@ -46,30 +26,24 @@ const CatalogEntry *catalog_get_kind(Context *cx, Oid oid, EntryKind kind)
     return entry && entry->kind == kind ? entry : NULL;
 }
 
-static const FlatCatalog *flat_catalog(Context *cx)
-{
-    const FlatCatalog *kept = tree_memo(catalog_of(cx));
-    if (kept)
-        return kept;
-    EntryList all = entries_under(cx, key_by_oid(0).major);
-    FlatCatalog *flat = shared_create(cx->arena, sizeof(*flat) + all.count * sizeof(*flat->items), shared_free);
-    FOR_EACH (entry, all) {
-        flat->items[flat->count].entry = entry;
-        flat->items[flat->count].oid = entry->oid;
-        flat->items[flat->count++].kind = entry->kind;
-    }
-    tree_keep_memo(catalog_of(cx), flat);
-    return flat;
-}
-
 EntryList catalog_list_of(Context *cx, unsigned kinds)
 {
-    const FlatCatalog *flat = flat_catalog(cx);
-    EntryList entries = {arena_allocate(cx->arena, flat->count * sizeof(CatalogEntry *))};
-    for (size_t i = 0; i < flat->count; i++)
-        if (kinds & KIND_BIT(flat->items[i].kind))
-            entries.items[entries.count++] = flat->items[i].entry;
+    const CatalogListing *listing = catalog_listing(cx);
+    EntryList entries = {arena_allocate(cx->arena, catalog_count_of(cx, kinds) * sizeof(CatalogEntry *))};
+    for (const CatalogPage *page = listing->pages; page < listing->pages + listing->page_count; page++)
+        for (size_t i = 0; kinds & page->kinds && i < page->count; i++)
+            if (kinds & KIND_BIT(page->items[i].kind))
+                entries.items[entries.count++] = page->items[i].entry;
     return entries;
+}
+
+size_t catalog_count_of(Context *cx, unsigned kinds)
+{
+    const CatalogListing *listing = catalog_listing(cx);
+    size_t count = 0;
+    for (; kinds; kinds &= kinds - 1)
+        count += listing->kind_counts[__builtin_ctz(kinds)];
+    return count;
 }
 
 EntryList catalog_list(Context *cx)

@@ -47,6 +47,7 @@ const CatalogEntry *catalog_require_schema(Context *cx, const char *name, int po
     (KIND_BIT(ENTRY_TABLE) | KIND_BIT(ENTRY_FILE_TABLE) | KIND_BIT(ENTRY_VIEW) | KIND_BIT(ENTRY_MATERIALIZED_VIEW) | \
      KIND_BIT(ENTRY_SYSTEM_RELATION) | KIND_BIT(ENTRY_COMPOSITE))
 EntryList catalog_list_of(Context *cx, unsigned kinds);
+size_t catalog_count_of(Context *cx, unsigned kinds);
 /* Every entry, by OID; those that depend on one; and the schemas searched, with or without the implicit ones. */
 EntryList catalog_list(Context *cx);
 EntryList catalog_dependents(Context *cx, Oid oid);

@@ -5,15 +5,23 @@
 #include "engine/plan/expr.h"
 #include "engine/storage/transaction.h"
 
+static inline const Tree *catalog_of(const Context *cx)
+{
+    return cx->transaction && cx->transaction->work.view ? cx->transaction->work.view->catalog : NULL;
+}
+
 static inline TreeKey key_by_oid(Oid oid)
 {
     return (TreeKey){0, oid};
 }
 
-/* These are major parts; the minor part is the entry's OID. Different names may share one. */
+/* These are major parts; the minor part is the entry's OID. Different names may share one.
+ * The names in one parent lie together, so that looking many up there keeps to a small part of the tree. */
 static inline uint64_t key_by_name(NameSpace space, Oid parent, const char *name)
 {
-    return hash_combine(hash_bytes(name, strlen(name)), hash_int((uint64_t)parent << 8 | space)) | (uint64_t)1 << 63;
+    enum { NAME_BITS = 44 };
+    return (uint64_t)1 << 63 | hash_int((uint64_t)parent << 8 | space) << NAME_BITS |
+           hash_bytes(name, strlen(name)) >> (64 - NAME_BITS);
 }
 
 static inline uint64_t key_by_dependency(Oid on)

@@ -12,6 +12,8 @@ libengine_a_SOURCES += \
 	engine/catalog/entry_codec.c \
 	engine/catalog/entry_codec.h \
 	engine/catalog/keys.h \
+	engine/catalog/listing.c \
+	engine/catalog/listing.h \
 	engine/catalog/password.c \
 	engine/catalog/password.h \
 	engine/catalog/privileges.c \

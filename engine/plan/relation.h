@@ -53,6 +53,7 @@ typedef struct RelationKind {
     /* Optional: a number that is the same for two statements only if they see the same rows of the relation with
      * this OID. Without it, a plan that reads the relation is never answered from the cache. */
     uint64_t (*version)(Context *cx, const Relation *relation);
+    bool statistics_follow_catalog; /* they change only when it does, so a plan that used them may be kept */
 } RelationKind;
 
 /* Columns that no two rows share, unless one of them is NULL. */
@@ -67,6 +68,7 @@ struct Relation {
     Oid oid; /* 0 if the catalog does not list it */
     FieldList columns;
     LIST(UniqueKey) keys; /* enforced ones */
+    bool is_ordered;      /* its readers count on the order of its rows, which joins therefore try to keep */
 };
 
 /* Whether two relations have the same rows. */

@@ -5,8 +5,9 @@
 
 enum { LEFT, RIGHT };
 
-/* Below this difference in cost the left side probes, which keeps small results in the order that people expect. */
-static const double cost_of_swapping = 500;
+/* Below this difference in cost the left side probes, which keeps small results in the order that people expect.
+ * A side that comes from an ordered relation is worth much more. */
+static const double cost_of_swapping = 500, cost_of_disorder = 1e7;
 
 typedef struct JoinParts {
     const Plan *plan;
@@ -85,12 +86,26 @@ static double join_cost(Context *cx, const JoinParts *parts, size_t build)
     return build_rows * (COST_OF_INSERT + MIN(width, 4) * COST_OF_COPY) + probe_rows * probing;
 }
 
+/* An operator's rows follow those of its first input. */
+static bool follows_ordered_relation(const Physical *node)
+{
+    while (node->children.count)
+        node = node->children.items[0];
+    return node->op == &scan_operator && ((const ScanNode *)node)->relation->is_ordered;
+}
+
+static double cost_of_building(Context *cx, const JoinParts *parts, size_t side)
+{
+    return join_cost(cx, parts, side) + (side == LEFT ? cost_of_swapping : 0) +
+           (follows_ordered_relation(parts->sides[side]) ? cost_of_disorder : 0);
+}
+
 /* The executor tracks a test's NULLs, and a second match, only for probe rows. */
 static size_t choose_build_side(Context *cx, const JoinParts *parts)
 {
     if (parts->plan->join.kind == JOIN_SINGLE || parts->plan->join.test)
         return RIGHT;
-    return join_cost(cx, parts, LEFT) + cost_of_swapping < join_cost(cx, parts, RIGHT) ? LEFT : RIGHT;
+    return cost_of_building(cx, parts, LEFT) < cost_of_building(cx, parts, RIGHT) ? LEFT : RIGHT;
 }
 
 static void add_key_filters(Context *cx, JoinNode *node)

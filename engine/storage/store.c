@@ -27,6 +27,7 @@ static void close_store(void *resource)
 {
     Store *store = resource;
     shared_release(store->latest);
+    shared_release(store->listed_catalog);
     for (LastingArena *lasting = store->lasting, *next; lasting; lasting = next) {
         next = lasting->next;
         arena_free(&lasting->arena);

@@ -16,6 +16,7 @@ struct Store {
     struct Counters *counters;
     _Atomic Oid next_oid;
     struct LastingArena *_Atomic lasting;
+    const Tree *_Atomic listed_catalog; /* catalog/: the version that was last laid flat; a counted reference */
 };
 
 /* An empty store in the arena, which closes it. NULL if its thread cannot be started. */

@@ -30,6 +30,8 @@ static Address dependent_part(const CatalogEntry *entry, const Dependency *depen
 static void add_dependencies(Rows *rows, const CatalogEntry *entry)
 {
     Context *cx = rows->cx;
+    if (entry->oid < FIRST_USER_OID)
+        return;
     Address self = {entry_class(entry), entry->oid};
     bool in_schema = entry->kind != ENTRY_CONSTRAINT && entry->kind != ENTRY_INDEX && entry->parent;
     if (in_schema)
@@ -58,45 +60,37 @@ static void add_dependencies(Rows *rows, const CatalogEntry *entry)
     }
 }
 
-static void fill_depend(Rows *rows)
-{
-    FOR_EACH (entry, catalog_list(rows->cx))
-        if (entry->oid >= FIRST_USER_OID)
-            add_dependencies(rows, entry);
-}
-
 static bool is_shared(const CatalogEntry *entry)
 {
     return entry->kind == ENTRY_ROLE || entry->kind == ENTRY_DATABASE;
 }
 
-static void fill_description(Rows *rows)
+static void add_descriptions(Rows *rows, const CatalogEntry *entry)
 {
-    FOR_EACH (entry, rows_entries(rows, "objoid", ALL_KINDS)) {
-        if (entry->comment && !is_shared(entry))
-            ROW(rows, {"objoid", NUMBER(entry->oid)}, {"classoid", NUMBER(entry_class(entry))},
-                {"description", STRING(entry->comment)});
-        FOR_EACH (column, entry->columns)
-            if (column.comment)
-                ROW(rows, {"objoid", NUMBER(entry->oid)}, {"classoid", NUMBER(OID_PG_CLASS)},
-                    {"objsubid", NUMBER(column.number)}, {"description", STRING(column.comment)});
-    }
+    if (entry->comment && !is_shared(entry))
+        ROW(rows, {"objoid", NUMBER(entry->oid)}, {"classoid", NUMBER(entry_class(entry))},
+            {"description", STRING(entry->comment)});
+    FOR_EACH (column, entry->columns)
+        if (column.comment)
+            ROW(rows, {"objoid", NUMBER(entry->oid)}, {"classoid", NUMBER(OID_PG_CLASS)},
+                {"objsubid", NUMBER(column.number)}, {"description", STRING(column.comment)});
 }
 
-static void fill_shared_description(Rows *rows)
+static void add_shared_description(Rows *rows, const CatalogEntry *entry)
 {
-    FOR_EACH (entry, rows_entries(rows, "objoid", ALL_KINDS))
-        if (entry->comment && is_shared(entry))
-            ROW(rows, {"objoid", NUMBER(entry->oid)}, {"classoid", NUMBER(entry_class(entry))},
-                {"description", STRING(entry->comment)});
+    if (entry->comment && is_shared(entry))
+        ROW(rows, {"objoid", NUMBER(entry->oid)}, {"classoid", NUMBER(entry_class(entry))},
+            {"description", STRING(entry->comment)});
 }
 
 static const SystemRelation relations[] = {
     {"pg_depend", 2608,
      "classid oid, objid oid, objsubid int4, refclassid oid, refobjid oid, refobjsubid int4, deptype char",
-     fill_depend},
-    {"pg_description", 2609, "objoid oid, classoid oid, objsubid int4, description text", fill_description},
-    {"pg_shdescription", 2396, "objoid oid, classoid oid, description text", fill_shared_description},
+     .entries = {add_dependencies, ALL_KINDS}, .flags = KEPT},
+    {"pg_description", 2609, "objoid oid, classoid oid, objsubid int4, description text",
+     .entries = {add_descriptions, ALL_KINDS, "objoid"}, .flags = KEPT},
+    {"pg_shdescription", 2396, "objoid oid, classoid oid, description text",
+     .entries = {add_shared_description, ALL_KINDS, "objoid"}, .flags = KEPT},
 };
 SYSTEM_RELATIONS(dependency_catalogs, OID_PG_CATALOG, relations);
 

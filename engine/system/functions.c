@@ -49,14 +49,15 @@ static void add_function(Rows *rows, const CatalogEntry *entry, const Function *
     add_arguments(rows, entry);
 }
 
-static void fill_proc(Rows *rows)
+static void fill_builtin_functions(Rows *rows)
 {
-    int64_t only = rows_only(rows, "oid").integer, schema = rows_only(rows, "pronamespace").integer;
     FOR_EACH (procedure, builtin_procedures())
-        if ((!only || only == procedure->entry.oid) && (!schema || schema == procedure->entry.parent))
-            add_function(rows, &procedure->entry, procedure->function);
-    FOR_EACH (entry, rows_entries(rows, "oid", KIND_BIT(ENTRY_FUNCTION)))
-        add_function(rows, entry, NULL);
+        add_function(rows, &procedure->entry, procedure->function);
+}
+
+static void add_users_function(Rows *rows, const CatalogEntry *entry)
+{
+    add_function(rows, entry, NULL);
 }
 
 static void fill_aggregate(Rows *rows)
@@ -93,26 +94,29 @@ static void fill_language(Rows *rows)
 }
 
 static const SystemRelation relations[] = {
-    {"pg_proc", 1255,
+    {"pg_proc",
+     1255,
      "oid oid, proname name, pronamespace oid, proowner oid, prolang oid, procost float4, prorows float4, "
      "provariadic oid, prosupport regproc, prokind char, prosecdef bool, proleakproof bool, proisstrict bool, "
      "proretset bool, provolatile char, proparallel char, pronargs int2, pronargdefaults int2, prorettype oid, "
      "proargtypes oidvector, proallargtypes _oid?, proargmodes _char?, proargnames _text?, "
      "proargdefaults pg_node_tree?, protrftypes _oid?, prosrc text, probin text?, prosqlbody pg_node_tree?, "
      "proconfig _text?, proacl _aclitem?",
-     fill_proc},
+     fill_builtin_functions,
+     {add_users_function, KIND_BIT(ENTRY_FUNCTION), "oid"},
+     KEPT},
     {"pg_aggregate", 2600,
      "aggfnoid regproc, aggkind char, aggnumdirectargs int2, aggtransfn regproc, aggfinalfn regproc, "
      "aggcombinefn regproc, aggserialfn regproc, aggdeserialfn regproc, aggmtransfn regproc, aggminvtransfn regproc, "
      "aggmfinalfn regproc, aggfinalextra bool, aggmfinalextra bool, aggfinalmodify char=r, aggmfinalmodify char=r, "
      "aggsortop oid, aggtranstype oid, aggtransspace int4, aggmtranstype oid, aggmtransspace int4, agginitval text?, "
      "aggminitval text?",
-     fill_aggregate},
+     fill_aggregate, .flags = KEPT},
     {"pg_operator", 2617,
      "oid oid, oprname name, oprnamespace oid=11, oprowner oid=10, oprkind char, oprcanmerge bool, oprcanhash bool, "
      "oprleft oid, oprright oid, oprresult oid, oprcom oid, oprnegate oid, oprcode regproc, oprrest regproc, "
      "oprjoin regproc",
-     fill_operator},
+     fill_operator, .flags = KEPT},
     {"pg_language", 2612,
      "oid oid, lanname name, lanowner oid=10, lanispl bool, lanpltrusted bool, lanplcallfoid oid, laninline oid, "
      "lanvalidator oid, lanacl _aclitem?",

@@ -43,11 +43,10 @@ static void add_index(Rows *rows, const CatalogEntry *index)
         add_key_details(rows, index);
 }
 
-static void fill_index(Rows *rows)
+static void add_indexes(Rows *rows, const CatalogEntry *table)
 {
-    FOR_EACH (table, rows_entries(rows, "indrelid", KINDS_WITH_COLUMNS))
-        FOR_EACH (oid, table->indexes)
-            add_index(rows, catalog_get(rows->cx, oid));
+    FOR_EACH (oid, table->indexes)
+        add_index(rows, catalog_get(rows->cx, oid));
 }
 
 static void add_constraint(Rows *rows, const CatalogEntry *table, const CatalogEntry *entry)
@@ -70,27 +69,17 @@ static void add_constraint(Rows *rows, const CatalogEntry *table, const CatalogE
               {"confdelsetcols", datum_numbers(cx, &type_int2_array, facts->delete_columns)});
 }
 
-static void fill_constraint(Rows *rows)
+static void add_constraints(Rows *rows, const CatalogEntry *table)
 {
     Context *cx = rows->cx;
-    int64_t type = rows_only(rows, "contype").integer;
-    Oid referenced = (Oid)rows_only(rows, "confrelid").integer;
-    if (referenced) {
-        FOR_EACH (entry, catalog_dependents(cx, referenced))
-            if (entry->kind == ENTRY_CONSTRAINT)
-                add_constraint(rows, catalog_get(cx, entry->parent), entry);
-        return;
-    }
-    FOR_EACH (table, rows_entries(rows, "conrelid", KINDS_WITH_COLUMNS)) {
-        FOR_EACH (oid, table->constraints)
-            add_constraint(rows, table, catalog_get(cx, oid));
-        FOR_EACH (column, table->columns)
-            if (column.field.not_null && table->kind == ENTRY_TABLE && (!type || type == 'n'))
-                ROW(rows, {"oid", NUMBER(column_oid(table, &column))},
-                    IF_WANTED(rows, "conname", STRING(not_null_name(cx, table, &column))),
-                    {"connamespace", NUMBER(table->parent)}, {"contype", NUMBER('n')}, {"conrelid", NUMBER(table->oid)},
-                    IF_WANTED(rows, "conkey", datum_numbers(cx, &type_int2_array, (ColumnNumbers){&column.number, 1})));
-    }
+    FOR_EACH (oid, table->constraints)
+        add_constraint(rows, table, catalog_get(cx, oid));
+    FOR_EACH (column, table->columns)
+        if (column.field.not_null && table->kind == ENTRY_TABLE)
+            ROW(rows, {"oid", NUMBER(column_oid(table, &column))},
+                IF_WANTED(rows, "conname", STRING(not_null_name(cx, table, &column))),
+                {"connamespace", NUMBER(table->parent)}, {"contype", NUMBER('n')}, {"conrelid", NUMBER(table->oid)},
+                IF_WANTED(rows, "conkey", datum_numbers(cx, &type_int2_array, (ColumnNumbers){&column.number, 1})));
 }
 
 static const SystemRelation relations[] = {
@@ -100,13 +89,13 @@ static const SystemRelation relations[] = {
      "indcheckxmin bool, indisready bool=t, indislive bool=t, indisreplident bool, indkey int2vector, "
      "indcollation oidvector, indclass oidvector, indoption int2vector, indexprs pg_node_tree?, "
      "indpred pg_node_tree?",
-     fill_index},
+     .entries = {add_indexes, KINDS_WITH_COLUMNS, "indrelid"}, .flags = KEPT},
     {"pg_constraint", 2606,
      "oid oid, conname name, connamespace oid, contype char, condeferrable bool, condeferred bool, "
      "conenforced bool=t, convalidated bool=t, conrelid oid, contypid oid, conindid oid, conparentid oid, "
      "confrelid oid, confupdtype char= , confdeltype char= , confmatchtype char= , conislocal bool=t, "
      "coninhcount int2, connoinherit bool, conperiod bool, conkey _int2?, confkey _int2?, conpfeqop _oid?, "
      "conppeqop _oid?, conffeqop _oid?, confdelsetcols _int2?, conexclop _oid?, conbin pg_node_tree?",
-     fill_constraint},
+     .entries = {add_constraints, KINDS_WITH_COLUMNS, "conrelid"}, .flags = KEPT},
 };
 SYSTEM_RELATIONS(key_catalogs, OID_PG_CATALOG, relations);

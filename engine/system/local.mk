@@ -27,6 +27,8 @@ libengine_a_SOURCES += \
 	engine/system/roles.c \
 	engine/system/rows.c \
 	engine/system/rows.h \
+	engine/system/scan.c \
+	engine/system/scan.h \
 	engine/system/sizes.c \
 	engine/system/standard/keys.c \
 	engine/system/standard/others.c \

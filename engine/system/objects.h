@@ -26,6 +26,9 @@ enum {
     ENCODING_UTF8 = 6,
 };
 
+#define KINDS_OF_RELATION (KINDS_WITH_COLUMNS | KIND_BIT(ENTRY_INDEX) | KIND_BIT(ENTRY_SEQUENCE))
+#define KINDS_WITH_QUERY (KIND_BIT(ENTRY_VIEW) | KIND_BIT(ENTRY_MATERIALIZED_VIEW))
+
 /* The catalog that lists it. */
 Oid entry_class(const CatalogEntry *entry);
 /* pg_class.relkind; 0 for what is no relation. */

@@ -5,10 +5,7 @@
 
 static EntryList all_roles(Context *cx)
 {
-    EntryList roles = {0};
-    FOR_EACH (entry, catalog_list_of(cx, KIND_BIT(ENTRY_ROLE)))
-        list_push(cx->arena, &roles, entry);
-    return roles;
+    return catalog_list_of(cx, KIND_BIT(ENTRY_ROLE));
 }
 
 static Datum valid_until(const CatalogEntry *role)

@@ -17,25 +17,16 @@ Datum datum_options(Context *cx, NamedValues options)
     return items.count ? datum_array(cx, &type_text_array, items) : DATUM_NULL;
 }
 
-static void want(Rows *rows, size_t column)
+Rows *rows_create(Context *cx, FieldList fields)
+{
+    return MAKE(cx->arena, Rows, cx, fields, NEW_ARRAY(cx->arena, RowsColumn, fields.count));
+}
+
+void rows_want(Rows *rows, size_t column, Datum fallback)
 {
     if (!rows->columns[column].wanted)
         list_push(rows->cx->arena, &rows->wanted, column);
-    rows->columns[column].wanted = true;
-}
-
-Rows *rows_create(Context *cx, FieldList fields, const ScanRequest *request)
-{
-    Rows *rows = MAKE(cx->arena, Rows, cx, fields, NEW_ARRAY(cx->arena, RowsColumn, fields.count), .request = request);
-    for (size_t i = 0; i < fields.count; i++) {
-        rows->columns[i].fallback = DATUM_NULL;
-        if (!request)
-            want(rows, i);
-    }
-    for (size_t i = 0; request && i < request->column_count; i++)
-        if (request->columns[i] != ROW_ID_COLUMN)
-            want(rows, (size_t)request->columns[i]);
-    return rows;
+    rows->columns[column] = (RowsColumn){true, fallback};
 }
 
 static void grow(Rows *rows)
@@ -101,44 +92,6 @@ bool rows_site_wants(Rows *rows, const void *site, const char *column)
     return placement_of(rows, site, &(Cell){column}, 1)->moves.count > 0;
 }
 
-static const Value *only_value(const Rows *rows, const char *column)
-{
-    for (size_t i = 0; rows->request && i < rows->request->bound_count; i++) {
-        const ScanBound *bound = &rows->request->bounds[i];
-        const Field *field = &rows->fields.items[bound->column];
-        if (strcmp(field->name, column) == 0 && !bound->low.is_null && !bound->high.is_null &&
-            field->type->compare(field->type, bound->low.value, bound->high.value) == 0)
-            return &bound->low.value;
-    }
-    return NULL;
-}
-
-Value rows_only(Rows *rows, const char *column)
-{
-    const Value *only = only_value(rows, column);
-    return only ? *only : value_int(0);
-}
-
-bool rows_only_builtin(const Rows *rows, const char *column)
-{
-    for (size_t i = 0; rows->request && i < rows->request->bound_count; i++) {
-        const ScanBound *bound = &rows->request->bounds[i];
-        if (strcmp(rows->fields.items[bound->column].name, column) == 0 && !bound->high.is_null &&
-            bound->high.value.integer < FIRST_USER_OID)
-            return true;
-    }
-    return false;
-}
-
-EntryList rows_entries(Rows *rows, const char *column, unsigned kinds)
-{
-    const Value *only = only_value(rows, column);
-    if (!only)
-        return catalog_list_of(rows->cx, kinds);
-    const CatalogEntry *entry = catalog_get(rows->cx, (Oid)only->integer);
-    return (EntryList){arena_copy(rows->cx->arena, &entry, sizeof(entry)), entry && kinds & KIND_BIT(entry->kind)};
-}
-
 Vector rows_vector(const Rows *rows, Arena *arena, size_t column, size_t first, size_t count)
 {
     const RowsColumn *cells = &rows->columns[column];
@@ -156,7 +109,9 @@ static void *listing_start(Call *call, const Value *args)
     FieldList fields = {0};
     for (const Field *output = call->function->outputs; output->name; output++)
         list_push(call->cx->arena, &fields, *output);
-    Rows *rows = rows_create(call->cx, fields, NULL);
+    Rows *rows = rows_create(call->cx, fields);
+    for (size_t i = 0; i < fields.count; i++)
+        rows_want(rows, i, DATUM_NULL);
     rows->argument_types = call->types;
     return (*(const Lister *)call->function->data)(rows, args) ? MAKE(call->cx->arena, Listing, rows) : NULL;
 }

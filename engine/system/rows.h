@@ -31,7 +31,8 @@ typedef struct Rows {
     FieldList fields;
     RowsColumn *columns;
     LIST(size_t) wanted;
-    const ScanRequest *request;        /* optional */
+    bool is_of_one;                    /* the query names one entry, so reading its file is no waste */
+    bool is_transient;                 /* set by whoever adds rows that do not follow from the catalog alone */
     const Type *const *argument_types; /* of a set function */
     size_t count, capacity;
     LIST(Placement) placements;
@@ -68,8 +69,9 @@ static inline bool return_datum(Call *call, Datum datum, Value *result)
     return datum.is_null ? call_return_null(call) : return_value(datum.value, result);
 }
 
-/* Wants the columns of the request, or all if there is none. Each is NULL by default. */
-Rows *rows_create(Context *cx, FieldList fields, const ScanRequest *request);
+/* It holds only the columns that are wanted before the first row. */
+Rows *rows_create(Context *cx, FieldList fields);
+void rows_want(Rows *rows, size_t column, Datum fallback);
 /* Starts a row of defaults. */
 void rows_add(Rows *rows);
 /* Sets cells of the latest row. `site` stands for the place in the code, which always names the same columns. */
@@ -86,12 +88,6 @@ bool rows_site_wants(Rows *rows, const void *site, const char *column);
 #define ROW(rows, ...) (rows_add(rows), AMEND(rows, __VA_ARGS__))
 #define ROWS_WANT(rows, column) rows_site_wants(rows, SITE, column)
 
-/* The one value that the query accepts in this column; all zeros if it accepts others. */
-Value rows_only(Rows *rows, const char *column);
-/* Whether the query accepts only built-in objects' OIDs in this column. */
-bool rows_only_builtin(const Rows *rows, const char *column);
-/* The entries of some kinds whose OIDs, in this column, the query could accept: the one it names, or else all. */
-EntryList rows_entries(Rows *rows, const char *column, unsigned kinds);
 Vector rows_vector(const Rows *rows, Arena *arena, size_t column, size_t first, size_t count);
 
 /* A set function that makes all its rows at once: {"name", {args}, &type_record, flags, LISTING(list, OUT(...))}. */

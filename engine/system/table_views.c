@@ -11,43 +11,40 @@ static Datum owner_name(Context *cx, const CatalogEntry *entry)
     return STRING(entry_name(cx, entry->owner));
 }
 
-static void fill_tables(Rows *rows)
+static void add_table(Rows *rows, const CatalogEntry *entry)
 {
     Context *cx = rows->cx;
-    FOR_EACH (entry, catalog_list(cx))
-        if (relation_kind(entry) == 'r')
-            ROW(rows, {"schemaname", schema_name(cx, entry)}, {"tablename", STRING(entry->name)},
-                {"tableowner", owner_name(cx, entry)}, {"hasindexes", FLAG(entry->indexes.count)},
-                IF_WANTED(rows, "hastriggers", FLAG(has_foreign_keys(cx, entry))));
+    if (relation_kind(entry) == 'r')
+        ROW(rows, {"schemaname", schema_name(cx, entry)}, {"tablename", STRING(entry->name)},
+            {"tableowner", owner_name(cx, entry)}, {"hasindexes", FLAG(entry->indexes.count)},
+            IF_WANTED(rows, "hastriggers", FLAG(has_foreign_keys(cx, entry))));
 }
 
-static void fill_views(Rows *rows)
+static void add_view(Rows *rows, const CatalogEntry *entry)
 {
     Context *cx = rows->cx;
-    FOR_EACH (entry, catalog_list(cx))
-        if (relation_kind(entry) == 'v')
-            ROW(rows, {"schemaname", schema_name(cx, entry)}, {"viewname", STRING(entry->name)},
-                {"viewowner", owner_name(cx, entry)},
-                IF_WANTED(rows, "definition", STRING(entry_has_query(entry) ? view_definition(cx, entry) : NULL)));
+    if (relation_kind(entry) == 'v')
+        ROW(rows, {"schemaname", schema_name(cx, entry)}, {"viewname", STRING(entry->name)},
+            {"viewowner", owner_name(cx, entry)},
+            IF_WANTED(rows, "definition", STRING(entry_has_query(entry) ? view_definition(cx, entry) : NULL)));
 }
 
-static void fill_matviews(Rows *rows)
+static void add_matview(Rows *rows, const CatalogEntry *entry)
 {
     Context *cx = rows->cx;
-    FOR_EACH (entry, catalog_list_of(cx, KIND_BIT(ENTRY_MATERIALIZED_VIEW)))
-        ROW(rows, {"schemaname", schema_name(cx, entry)}, {"matviewname", STRING(entry->name)},
-            {"matviewowner", owner_name(cx, entry)}, {"hasindexes", FLAG(entry->indexes.count)},
-            {"ispopulated", FLAG(entry->view.populated)},
-            IF_WANTED(rows, "definition", STRING(view_definition(cx, entry))));
+    ROW(rows, {"schemaname", schema_name(cx, entry)}, {"matviewname", STRING(entry->name)},
+        {"matviewowner", owner_name(cx, entry)}, {"hasindexes", FLAG(entry->indexes.count)},
+        {"ispopulated", FLAG(entry->view.populated)},
+        IF_WANTED(rows, "definition", STRING(view_definition(cx, entry))));
 }
 
-static void fill_indexes(Rows *rows)
+static void add_indexes(Rows *rows, const CatalogEntry *table)
 {
     Context *cx = rows->cx;
-    FOR_EACH (entry, catalog_list_of(cx, KIND_BIT(ENTRY_INDEX)))
-        ROW(rows, {"schemaname", schema_name(cx, entry)}, {"tablename", STRING(entry_name(cx, entry->index.table))},
-            {"indexname", STRING(entry->name)},
-            IF_WANTED(rows, "indexdef", STRING(index_definition(cx, entry, false))));
+    FOR_EACH (oid, table->indexes)
+        ROW(rows, {"schemaname", schema_name(cx, table)}, {"tablename", STRING(table->name)},
+            {"indexname", STRING(entry_name(cx, oid))},
+            IF_WANTED(rows, "indexdef", STRING(index_definition(cx, catalog_get(cx, oid), false))));
 }
 
 static bool may_see_state(Context *cx, const CatalogEntry *sequence)
@@ -68,35 +65,32 @@ static Datum last_value(Context *cx, const CatalogEntry *sequence)
     return state.used && may_see_state(cx, sequence) ? NUMBER(state.value) : DATUM_NULL;
 }
 
-static void fill_sequences(Rows *rows)
+static void add_sequence(Rows *rows, const CatalogEntry *entry)
 {
     Context *cx = rows->cx;
-    FOR_EACH (entry, catalog_list_of(cx, KIND_BIT(ENTRY_SEQUENCE)))
-        ROW(rows, {"schemaname", schema_name(cx, entry)}, {"sequencename", STRING(entry->name)},
-            {"sequenceowner", owner_name(cx, entry)}, {"data_type", NUMBER(entry->sequence.type->oid)},
-            {"start_value", NUMBER(entry->sequence.start)}, {"min_value", NUMBER(entry->sequence.minimum)},
-            {"max_value", NUMBER(entry->sequence.maximum)}, {"increment_by", NUMBER(entry->sequence.increment)},
-            {"cycle", FLAG(entry->sequence.cycle)}, {"cache_size", NUMBER(entry->sequence.cache)},
-            {"last_value", last_value(cx, entry)});
+    ROW(rows, {"schemaname", schema_name(cx, entry)}, {"sequencename", STRING(entry->name)},
+        {"sequenceowner", owner_name(cx, entry)}, {"data_type", NUMBER(entry->sequence.type->oid)},
+        {"start_value", NUMBER(entry->sequence.start)}, {"min_value", NUMBER(entry->sequence.minimum)},
+        {"max_value", NUMBER(entry->sequence.maximum)}, {"increment_by", NUMBER(entry->sequence.increment)},
+        {"cycle", FLAG(entry->sequence.cycle)}, {"cache_size", NUMBER(entry->sequence.cache)},
+        {"last_value", last_value(cx, entry)});
 }
 
 /* Only the count of live rows is kept. The counters of activity are NULL. */
-static void fill_table_statistics(Rows *rows)
+static void add_table_statistics(Rows *rows, const CatalogEntry *entry)
 {
     Context *cx = rows->cx;
-    FOR_EACH (entry, rows_entries(rows, "relid", ALL_KINDS))
-        if (entry_is_stored(entry) || entry->kind == ENTRY_FILE_TABLE)
-            ROW(rows, {"relid", NUMBER(entry->oid)}, {"schemaname", schema_name(cx, entry)},
-                {"relname", STRING(entry->name)}, {"n_live_tup", NUMBER(MAX(relation_rows(cx, entry), 0))});
+    if (entry_is_stored(entry) || entry->kind == ENTRY_FILE_TABLE)
+        ROW(rows, {"relid", NUMBER(entry->oid)}, {"schemaname", schema_name(cx, entry)},
+            {"relname", STRING(entry->name)}, {"n_live_tup", NUMBER(MAX(relation_rows(cx, entry), 0))});
 }
 
-static void fill_index_statistics(Rows *rows)
+static void add_index_statistics(Rows *rows, const CatalogEntry *entry)
 {
     Context *cx = rows->cx;
-    FOR_EACH (entry, rows_entries(rows, "indexrelid", KIND_BIT(ENTRY_INDEX)))
-        ROW(rows, {"relid", NUMBER(entry->index.table)}, {"indexrelid", NUMBER(entry->oid)},
-            {"schemaname", schema_name(cx, entry)}, {"relname", STRING(entry_name(cx, entry->index.table))},
-            {"indexrelname", STRING(entry->name)});
+    ROW(rows, {"relid", NUMBER(entry->index.table)}, {"indexrelid", NUMBER(entry->oid)},
+        {"schemaname", schema_name(cx, entry)}, {"relname", STRING(entry_name(cx, entry->index.table))},
+        {"indexrelname", STRING(entry->name)});
 }
 
 static const char table_statistics[] =
@@ -115,21 +109,27 @@ static const SystemRelation relations[] = {
     {"pg_tables", 0,
      "schemaname name, tablename name, tableowner name, tablespace name, hasindexes bool, hasrules bool=f, "
      "hastriggers bool, rowsecurity bool=f",
-     fill_tables},
-    {"pg_views", 0, "schemaname name, viewname name, viewowner name, definition text", fill_views},
+     .entries = {add_table, KINDS_WITH_COLUMNS, .name_column = "tablename"}},
+    {"pg_views", 0, "schemaname name, viewname name, viewowner name, definition text",
+     .entries = {add_view, KINDS_WITH_COLUMNS, .name_column = "viewname"}},
     {"pg_matviews", 0,
      "schemaname name, matviewname name, matviewowner name, tablespace name, hasindexes bool, ispopulated bool, "
      "definition text",
-     fill_matviews},
-    {"pg_indexes", 0, "schemaname name, tablename name, indexname name, tablespace name, indexdef text", fill_indexes},
+     .entries = {add_matview, KIND_BIT(ENTRY_MATERIALIZED_VIEW)}},
+    {"pg_indexes", 0, "schemaname name, tablename name, indexname name, tablespace name, indexdef text",
+     .entries = {add_indexes, KINDS_WITH_COLUMNS, .name_column = "tablename"}},
     {"pg_sequences", 0,
      "schemaname name, sequencename name, sequenceowner name, data_type regtype, start_value int8, min_value int8, "
      "max_value int8, increment_by int8, cycle bool, cache_size int8, last_value int8",
-     fill_sequences},
-    {"pg_stat_all_tables", 0, table_statistics, fill_table_statistics},
-    {"pg_stat_user_tables", 0, table_statistics, fill_table_statistics},
-    {"pg_stat_all_indexes", 0, index_statistics, fill_index_statistics},
-    {"pg_stat_user_indexes", 0, index_statistics, fill_index_statistics},
+     .entries = {add_sequence, KIND_BIT(ENTRY_SEQUENCE), .name_column = "sequencename"}},
+    {"pg_stat_all_tables", 0, table_statistics,
+     .entries = {add_table_statistics, KINDS_WITH_COLUMNS, "relid", "relname"}},
+    {"pg_stat_user_tables", 0, table_statistics,
+     .entries = {add_table_statistics, KINDS_WITH_COLUMNS, "relid", "relname"}},
+    {"pg_stat_all_indexes", 0, index_statistics,
+     .entries = {add_index_statistics, KIND_BIT(ENTRY_INDEX), "indexrelid"}},
+    {"pg_stat_user_indexes", 0, index_statistics,
+     .entries = {add_index_statistics, KIND_BIT(ENTRY_INDEX), "indexrelid"}},
 };
 SYSTEM_RELATIONS(table_views, OID_PG_CATALOG, relations);
 

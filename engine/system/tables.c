@@ -5,11 +5,10 @@
 #include "engine/system/relations.h"
 
 /* The public schema starts with more than a schema's default privileges, so they are spelt out. */
-static void fill_namespace(Rows *rows)
+static void add_namespace(Rows *rows, const CatalogEntry *entry)
 {
-    FOR_EACH (entry, rows_entries(rows, "oid", KIND_BIT(ENTRY_SCHEMA)))
-        ROW(rows, {"oid", NUMBER(entry->oid)}, {"nspname", STRING(entry->name)}, {"nspowner", NUMBER(entry->owner)},
-            {"nspacl", acl_datum(rows->cx, entry->oid == OID_PUBLIC ? acl_of(rows->cx->arena, entry) : entry->acl)});
+    ROW(rows, {"oid", NUMBER(entry->oid)}, {"nspname", STRING(entry->name)}, {"nspowner", NUMBER(entry->owner)},
+        {"nspacl", acl_datum(rows->cx, entry->oid == OID_PUBLIC ? acl_of(rows->cx->arena, entry) : entry->acl)});
 }
 
 static int count_checks(Context *cx, const CatalogEntry *table)
@@ -33,47 +32,23 @@ static size_t count_columns(const CatalogEntry *entry)
                                       : MAX((size_t)entry->last_column_number, entry->columns.count);
 }
 
-static EntryList classes_asked_for(Rows *rows)
-{
-    Context *cx = rows->cx;
-    Text name = rows_only(rows, "relname").text;
-    if (!name.length)
-        return rows_entries(rows, "oid", KINDS_WITH_COLUMNS | KIND_BIT(ENTRY_INDEX) | KIND_BIT(ENTRY_SEQUENCE));
-    EntryList named = {0};
-    FOR_EACH (schema, catalog_list_of(cx, KIND_BIT(ENTRY_SCHEMA)))
-        FOR_EACH (entry,
-                  catalog_children(cx, NAMES_RELATION, schema->oid, format(cx, "%.*s", (int)name.length, name.data)))
-            list_push(cx->arena, &named, entry);
-    return named;
-}
-
 /* No table has pages, which also keeps clients from reading one by ranges of ctid. */
-static void fill_class(Rows *rows)
+static void add_class(Rows *rows, const CatalogEntry *entry)
 {
     Context *cx = rows->cx;
-    enum { AHEAD = 8 };
-    EntryList entries = classes_asked_for(rows);
-    for (size_t i = 0; i < entries.count; i++) {
-        const CatalogEntry *entry = entries.items[i];
-        __builtin_prefetch(&entries.items[MIN(i + 2 * AHEAD, entries.count - 1)]->name);
-        __builtin_prefetch(entries.items[MIN(i + AHEAD, entries.count - 1)]->name);
-        char kind = relation_kind(entry);
-        if (!kind)
-            continue;
-        ROW(rows, {"oid", NUMBER(entry->oid)}, {"relname", STRING(entry->name)},
-            {"relnamespace", NUMBER(entry->parent)}, {"reltype", NUMBER(has_row_type(entry) ? entry->oid : 0)},
-            {"relowner", NUMBER(entry->owner)}, {"relam", NUMBER(access_method(entry))},
-            IF_WANTED(rows, "reltuples", REAL((float)relation_rows(cx, entry))),
-            {"relhasindex", FLAG(entry->indexes.count)},
-            {"relpersistence", NUMBER(entry->lifetime == LIFETIME_SESSION ? 't' : 'p')}, {"relkind", NUMBER(kind)},
-            {"relnatts", NUMBER((int64_t)count_columns(entry))},
-            IF_WANTED(rows, "relchecks", NUMBER(count_checks(cx, entry))),
-            {"relhasrules", FLAG(kind == 'v' || kind == 'm')},
-            IF_WANTED(rows, "relhastriggers", FLAG(has_foreign_keys(cx, entry))),
-            {"relispopulated", FLAG(kind != 'm' || entry->view.populated)},
-            {"relreplident", NUMBER(kind == 'r' || kind == 'm' ? 'd' : 'n')}, {"relacl", acl_datum(cx, entry->acl)},
-            {"reloptions", entry->kind == ENTRY_FILE_TABLE ? DATUM_NULL : datum_options(cx, entry->options)});
-    }
+    char kind = relation_kind(entry);
+    ROW(rows, {"oid", NUMBER(entry->oid)}, {"relname", STRING(entry->name)}, {"relnamespace", NUMBER(entry->parent)},
+        {"reltype", NUMBER(has_row_type(entry) ? entry->oid : 0)}, {"relowner", NUMBER(entry->owner)},
+        {"relam", NUMBER(access_method(entry))}, IF_WANTED(rows, "reltuples", REAL((float)relation_rows(cx, entry))),
+        {"relhasindex", FLAG(entry->indexes.count)},
+        {"relpersistence", NUMBER(entry->lifetime == LIFETIME_SESSION ? 't' : 'p')}, {"relkind", NUMBER(kind)},
+        {"relnatts", NUMBER((int64_t)count_columns(entry))},
+        IF_WANTED(rows, "relchecks", NUMBER(count_checks(cx, entry))),
+        {"relhasrules", FLAG(kind == 'v' || kind == 'm')},
+        IF_WANTED(rows, "relhastriggers", FLAG(has_foreign_keys(cx, entry))),
+        {"relispopulated", FLAG(kind != 'm' || entry->view.populated)},
+        {"relreplident", NUMBER(kind == 'r' || kind == 'm' ? 'd' : 'n')}, {"relacl", acl_datum(cx, entry->acl)},
+        {"reloptions", entry->kind == ENTRY_FILE_TABLE ? DATUM_NULL : datum_options(cx, entry->options)});
 }
 
 static void add_attribute(Rows *rows, const CatalogEntry *entry, const Column *column)
@@ -101,46 +76,40 @@ static void add_dropped_attribute(Rows *rows, const CatalogEntry *entry, int num
         {"attisdropped", FLAG(true)});
 }
 
-static void fill_attribute(Rows *rows)
+static void add_attributes(Rows *rows, const CatalogEntry *entry)
 {
-    bool is_of_one = rows_only(rows, "attrelid").integer;
-    FOR_EACH (entry, rows_entries(rows, "attrelid", ALL_KINDS)) {
-        int number = 1;
-        FOR_EACH (column, relation_kind(entry) ? relation_columns(rows->cx, entry, is_of_one) : (Columns){0}) {
-            for (; number < column.number; number++)
-                add_dropped_attribute(rows, entry, number);
-            add_attribute(rows, entry, &column);
-            number++;
-        }
-        for (; entry_is_stored(entry) && number <= entry->last_column_number; number++)
+    rows->is_transient |= entry->kind == ENTRY_FILE_TABLE && !entry->columns.count;
+    int number = 1;
+    FOR_EACH (column, relation_columns(rows->cx, entry, rows->is_of_one)) {
+        for (; number < column.number; number++)
             add_dropped_attribute(rows, entry, number);
+        add_attribute(rows, entry, &column);
+        number++;
     }
+    for (; entry_is_stored(entry) && number <= entry->last_column_number; number++)
+        add_dropped_attribute(rows, entry, number);
 }
 
-static void fill_attrdef(Rows *rows)
+static void add_defaults(Rows *rows, const CatalogEntry *entry)
 {
-    FOR_EACH (entry, rows_entries(rows, "adrelid", KINDS_WITH_COLUMNS))
-        FOR_EACH (column, entry->columns)
-            if (column_has_default(&column))
-                ROW(rows, {"oid", NUMBER(column_oid(entry, &column))}, {"adrelid", NUMBER(entry->oid)},
-                    {"adnum", NUMBER(column.number)},
-                    IF_WANTED(rows, "adbin", datum_tree(rows->cx, TREE_DEFAULT, column_oid(entry, &column))));
+    FOR_EACH (column, entry->columns)
+        if (column_has_default(&column))
+            ROW(rows, {"oid", NUMBER(column_oid(entry, &column))}, {"adrelid", NUMBER(entry->oid)},
+                {"adnum", NUMBER(column.number)},
+                IF_WANTED(rows, "adbin", datum_tree(rows->cx, TREE_DEFAULT, column_oid(entry, &column))));
 }
 
-static void fill_sequence(Rows *rows)
+static void add_sequence(Rows *rows, const CatalogEntry *entry)
 {
-    FOR_EACH (entry, rows_entries(rows, "seqrelid", KIND_BIT(ENTRY_SEQUENCE)))
-        ROW(rows, {"seqrelid", NUMBER(entry->oid)}, {"seqtypid", NUMBER(entry->sequence.type->oid)},
-            {"seqstart", NUMBER(entry->sequence.start)}, {"seqincrement", NUMBER(entry->sequence.increment)},
-            {"seqmax", NUMBER(entry->sequence.maximum)}, {"seqmin", NUMBER(entry->sequence.minimum)},
-            {"seqcache", NUMBER(entry->sequence.cache)}, {"seqcycle", FLAG(entry->sequence.cycle)});
+    ROW(rows, {"seqrelid", NUMBER(entry->oid)}, {"seqtypid", NUMBER(entry->sequence.type->oid)},
+        {"seqstart", NUMBER(entry->sequence.start)}, {"seqincrement", NUMBER(entry->sequence.increment)},
+        {"seqmax", NUMBER(entry->sequence.maximum)}, {"seqmin", NUMBER(entry->sequence.minimum)},
+        {"seqcache", NUMBER(entry->sequence.cache)}, {"seqcycle", FLAG(entry->sequence.cycle)});
 }
 
-static void fill_rewrite(Rows *rows)
+static void add_rule(Rows *rows, const CatalogEntry *entry)
 {
-    FOR_EACH (entry, rows_entries(rows, "ev_class", KIND_BIT(ENTRY_VIEW) | KIND_BIT(ENTRY_MATERIALIZED_VIEW)))
-        if (entry_has_query(entry))
-            ROW(rows, {"oid", NUMBER(entry->oid)}, {"ev_class", NUMBER(entry->oid)});
+    ROW(rows, {"oid", NUMBER(entry->oid)}, {"ev_class", NUMBER(entry->oid)});
 }
 
 static void fill_am(Rows *rows)
@@ -157,31 +126,33 @@ static void fill_tablespace(Rows *rows)
 }
 
 static const SystemRelation relations[] = {
-    {"pg_namespace", 2615, "oid oid, nspname name, nspowner oid, nspacl _aclitem?", fill_namespace},
+    {"pg_namespace", 2615, "oid oid, nspname name, nspowner oid, nspacl _aclitem?",
+     .entries = {add_namespace, KIND_BIT(ENTRY_SCHEMA), "oid"}, .flags = KEPT},
     {"pg_class", 1259,
      "oid oid, relname name, relnamespace oid, reltype oid, reloftype oid, relowner oid, relam oid, relfilenode oid, "
-     "reltablespace oid, relpages int4, reltuples float4, relallvisible int4, relallfrozen int4, reltoastrelid oid, "
+     "reltablespace oid, relpages int4, reltuples float4!, relallvisible int4, relallfrozen int4, reltoastrelid oid, "
      "relhasindex bool, relisshared bool, relpersistence char, relkind char, relnatts int2, relchecks int2, "
      "relhasrules bool, relhastriggers bool, relhassubclass bool, relrowsecurity bool, relforcerowsecurity bool, "
      "relispopulated bool, relreplident char, relispartition bool, relrewrite oid, relfrozenxid xid, relminmxid xid, "
      "relacl _aclitem?, reloptions _text?, relpartbound pg_node_tree?",
-     fill_class},
+     .entries = {add_class, KINDS_OF_RELATION, "oid", "relname"}, .flags = KEPT},
     {"pg_attribute", 1249,
      "attrelid oid, attname name, atttypid oid, attlen int2, attnum int2, atttypmod int4, attndims int2, "
      "attbyval bool, attalign char=i, attstorage char=p, attcompression char, attnotnull bool, atthasdef bool, "
      "atthasmissing bool, attidentity char, attgenerated char, attisdropped bool, attislocal bool=t, "
      "attinhcount int2, attcollation oid, attstattarget int2?, attacl _aclitem?, attoptions _text?, "
      "attfdwoptions _text?, attmissingval _text?",
-     fill_attribute},
-    {"pg_attrdef", 2604, "oid oid, adrelid oid, adnum int2, adbin pg_node_tree", fill_attrdef},
+     .entries = {add_attributes, KINDS_OF_RELATION, "attrelid"}, .flags = KEPT | ORDERED},
+    {"pg_attrdef", 2604, "oid oid, adrelid oid, adnum int2, adbin pg_node_tree",
+     .entries = {add_defaults, KINDS_WITH_COLUMNS, "adrelid"}, .flags = KEPT},
     {"pg_sequence", 2224,
      "seqrelid oid, seqtypid oid, seqstart int8, seqincrement int8, seqmax int8, seqmin int8, seqcache int8, "
      "seqcycle bool",
-     fill_sequence},
+     .entries = {add_sequence, KIND_BIT(ENTRY_SEQUENCE), "seqrelid"}, .flags = KEPT},
     {"pg_rewrite", 2618,
      "oid oid, rulename name=_RETURN, ev_class oid, ev_type char=1, ev_enabled char=O, is_instead bool=t, "
      "ev_qual pg_node_tree=<>, ev_action pg_node_tree",
-     fill_rewrite},
+     .entries = {add_rule, KINDS_WITH_QUERY, "ev_class"}, .flags = KEPT},
     {"pg_am", 2601, "oid oid, amname name, amhandler regproc, amtype char", fill_am},
     {"pg_tablespace", 1213, "oid oid, spcname name, spcowner oid, spcacl _aclitem?, spcoptions _text?",
      fill_tablespace},

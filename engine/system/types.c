@@ -45,36 +45,30 @@ static void add_row_type(Rows *rows, const CatalogEntry *entry)
     add_type(rows, &array);
 }
 
-static void fill_type(Rows *rows)
+static void fill_builtin_types(Rows *rows)
 {
-    const Type *only = catalog_type(rows->cx, (Oid)rows_only(rows, "oid").integer);
-    if (only && only->kind != 'c') {
-        add_type(rows, only);
-        return;
-    }
     size_t count;
     const Type *const *types = builtin_types(&count);
     for (size_t i = 0; i < count; i++)
         add_type(rows, types[i]);
-    if (rows_only_builtin(rows, "oid"))
-        return;
-    FOR_EACH (entry, catalog_list_of(rows->cx, KINDS_WITH_COLUMNS | KIND_BIT(ENTRY_ENUM))) {
-        if (entry->kind == ENTRY_ENUM) {
-            add_type(rows, entry->enumeration.type);
-            add_type(rows, entry->enumeration.type->array);
-        } else if (has_row_type(entry)) {
-            add_row_type(rows, entry);
-        }
+}
+
+static void add_types(Rows *rows, const CatalogEntry *entry)
+{
+    if (entry->kind == ENTRY_ENUM) {
+        add_type(rows, entry->enumeration.type);
+        add_type(rows, entry->enumeration.type->array);
+    } else if (has_row_type(entry)) {
+        add_row_type(rows, entry);
     }
 }
 
-static void fill_enum(Rows *rows)
+static void add_labels(Rows *rows, const CatalogEntry *entry)
 {
     enum { LABEL_BITS = 12 };
-    FOR_EACH (entry, rows_entries(rows, "enumtypid", KIND_BIT(ENTRY_ENUM)))
-        for (size_t i = 0; i < entry->enumeration.labels.count; i++)
-            ROW(rows, {"oid", NUMBER((Oid)((entry->oid << LABEL_BITS) + i))}, {"enumtypid", NUMBER(entry->oid)},
-                {"enumsortorder", REAL((double)i + 1)}, {"enumlabel", STRING(entry->enumeration.labels.items[i].name)});
+    for (size_t i = 0; i < entry->enumeration.labels.count; i++)
+        ROW(rows, {"oid", NUMBER((Oid)((entry->oid << LABEL_BITS) + i))}, {"enumtypid", NUMBER(entry->oid)},
+            {"enumsortorder", REAL((double)i + 1)}, {"enumlabel", STRING(entry->enumeration.labels.items[i].name)});
 }
 
 static void fill_cast(Rows *rows)
@@ -116,26 +110,30 @@ static void fill_opclass(Rows *rows)
 }
 
 static const SystemRelation relations[] = {
-    {"pg_type", 1247,
+    {"pg_type",
+     1247,
      "oid oid, typname name, typnamespace oid, typowner oid, typlen int2, typbyval bool, typtype char, "
      "typcategory char, typispreferred bool, typisdefined bool=t, typdelim char, typrelid oid, typsubscript regproc, "
      "typelem oid, typarray oid, typinput regproc, typoutput regproc, typreceive regproc, typsend regproc, "
      "typmodin regproc, typmodout regproc, typanalyze regproc, typalign char, typstorage char, typnotnull bool, "
      "typbasetype oid, typtypmod int4=-1, typndims int4, typcollation oid, typdefaultbin pg_node_tree?, "
      "typdefault text?, typacl _aclitem?",
-     fill_type},
-    {"pg_enum", 3501, "oid oid, enumtypid oid, enumsortorder float4, enumlabel name", fill_enum},
+     fill_builtin_types,
+     {add_types, KINDS_WITH_COLUMNS | KIND_BIT(ENTRY_ENUM)},
+     KEPT},
+    {"pg_enum", 3501, "oid oid, enumtypid oid, enumsortorder float4, enumlabel name",
+     .entries = {add_labels, KIND_BIT(ENTRY_ENUM), "enumtypid"}, .flags = KEPT | ORDERED},
     {"pg_cast", 2605, "oid oid, castsource oid, casttarget oid, castfunc oid, castcontext char, castmethod char",
-     fill_cast},
+     fill_cast, .flags = KEPT},
     /* colliculocale is for psql 15 and 16. */
     {"pg_collation", 3456,
      "oid oid, collname name, collnamespace oid=11, collowner oid=10, collprovider char, collisdeterministic bool=t, "
      "collencoding int4=-1, collcollate text?, collctype text?, colllocale text?, collicurules text?, "
      "collversion text?, colliculocale text?",
-     fill_collation},
+     fill_collation, .flags = KEPT},
     {"pg_opclass", 2616,
      "oid oid, opcmethod oid=403, opcname name, opcnamespace oid=11, opcowner oid=10, opcfamily oid, opcintype oid, "
      "opcdefault bool=t, opckeytype oid",
-     fill_opclass},
+     fill_opclass, .flags = KEPT},
 };
 SYSTEM_RELATIONS(type_catalogs, OID_PG_CATALOG, relations);

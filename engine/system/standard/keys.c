@@ -14,16 +14,16 @@ static const CatalogEntry *not_null_as_check(Context *cx, const CatalogEntry *ta
                 .constraint = {RULE_CHECK, {arena_copy(cx->arena, &column->number, sizeof(int)), 1}});
 }
 
-static void for_each_constraint(Rows *rows, ConstraintRows add)
+static void for_each_constraint(Rows *rows, const CatalogEntry *table, ConstraintRows add)
 {
     Context *cx = rows->cx;
-    FOR_EACH (table, accessible_tables(cx)) {
-        FOR_EACH (oid, table->constraints)
-            add(rows, table, catalog_get(cx, oid));
-        FOR_EACH (column, table->columns)
-            if (column.field.not_null && table->kind == ENTRY_TABLE)
-                add(rows, table, not_null_as_check(cx, table, &column));
-    }
+    if (!is_shown_table(cx, table))
+        return;
+    FOR_EACH (oid, table->constraints)
+        add(rows, table, catalog_get(cx, oid));
+    FOR_EACH (column, table->columns)
+        if (column.field.not_null && table->kind == ENTRY_TABLE)
+            add(rows, table, not_null_as_check(cx, table, &column));
 }
 
 static void add_table_constraint(Rows *rows, const CatalogEntry *table, const CatalogEntry *entry)
@@ -109,42 +109,43 @@ static void add_check(Rows *rows, const CatalogEntry *table, const CatalogEntry 
     ROW(rows, CONSTRAINT_NAMED(cx, "constraint", table, check->name), {"check_clause", STRING(clause)});
 }
 
-#define FILL_BY_CONSTRAINT(fill, add)   \
-    static void fill(Rows *rows)        \
-    {                                   \
-        for_each_constraint(rows, add); \
+#define FOR_WHOLE_TABLE(add)                                           \
+    static void add##_for_table(Rows *rows, const CatalogEntry *table) \
+    {                                                                  \
+        for_each_constraint(rows, table, add);                         \
     }
-FILL_BY_CONSTRAINT(fill_table_constraints, add_table_constraint)
-FILL_BY_CONSTRAINT(fill_key_columns, add_key_columns)
-FILL_BY_CONSTRAINT(fill_references, add_reference)
-FILL_BY_CONSTRAINT(fill_used_tables, add_used_table)
-FILL_BY_CONSTRAINT(fill_used_columns, add_used_columns)
-FILL_BY_CONSTRAINT(fill_checks, add_check)
+FOR_WHOLE_TABLE(add_table_constraint)
+FOR_WHOLE_TABLE(add_key_columns)
+FOR_WHOLE_TABLE(add_reference)
+FOR_WHOLE_TABLE(add_used_table)
+FOR_WHOLE_TABLE(add_used_columns)
+FOR_WHOLE_TABLE(add_check)
 
 static const SystemRelation relations[] = {
     {"table_constraints", 0,
      "constraint_catalog name, constraint_schema name, constraint_name name, table_catalog name, table_schema name, "
      "table_name name, constraint_type varchar, is_deferrable varchar, initially_deferred varchar, "
      "enforced varchar=YES, nulls_distinct varchar",
-     fill_table_constraints},
+     .entries = BY_TABLE_NAME(add_table_constraint_for_table)},
     {"key_column_usage", 0,
      "constraint_catalog name, constraint_schema name, constraint_name name, table_catalog name, table_schema name, "
      "table_name name, column_name name, ordinal_position int4, position_in_unique_constraint int4",
-     fill_key_columns},
+     .entries = BY_TABLE_NAME(add_key_columns_for_table), .flags = ORDERED},
     {"referential_constraints", 0,
      "constraint_catalog name, constraint_schema name, constraint_name name, unique_constraint_catalog name, "
      "unique_constraint_schema name, unique_constraint_name name, match_option varchar, update_rule varchar, "
      "delete_rule varchar",
-     fill_references},
+     .entries = BY_TABLE(add_reference_for_table)},
     {"constraint_table_usage", 0,
      "table_catalog name, table_schema name, table_name name, constraint_catalog name, constraint_schema name, "
      "constraint_name name",
-     fill_used_tables},
+     .entries = BY_TABLE(add_used_table_for_table)},
     {"constraint_column_usage", 0,
      "table_catalog name, table_schema name, table_name name, column_name name, constraint_catalog name, "
      "constraint_schema name, constraint_name name",
-     fill_used_columns},
+     .entries = BY_TABLE(add_used_columns_for_table)},
     {"check_constraints", 0,
-     "constraint_catalog name, constraint_schema name, constraint_name name, check_clause varchar", fill_checks},
+     "constraint_catalog name, constraint_schema name, constraint_name name, check_clause varchar",
+     .entries = BY_TABLE(add_check_for_table)},
 };
 SYSTEM_RELATIONS(standard_key_views, OID_INFORMATION_SCHEMA, relations);

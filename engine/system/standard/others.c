@@ -12,8 +12,8 @@ static EntryList accessible_functions(Context *cx)
     EntryList functions = {0};
     FOR_EACH (procedure, builtin_procedures())
         list_push(cx->arena, &functions, &procedure->entry);
-    FOR_EACH (entry, catalog_list(cx))
-        if (entry->kind == ENTRY_FUNCTION && is_accessible(cx, entry))
+    FOR_EACH (entry, catalog_list_of(cx, KIND_BIT(ENTRY_FUNCTION)))
+        if (is_accessible(cx, entry))
             list_push(cx->arena, &functions, entry);
     return functions;
 }
@@ -74,66 +74,64 @@ static void add_grants(Rows *rows, const CatalogEntry *table, const Column *colu
     }
 }
 
-static void fill_table_privileges(Rows *rows)
+static void add_table_privileges(Rows *rows, const CatalogEntry *table)
 {
-    FOR_EACH (table, accessible_tables(rows->cx))
-        add_grants(rows, table, NULL, ~PRIVILEGE_MAINTAIN);
+    if (!is_shown_table(rows->cx, table))
+        return;
+    add_grants(rows, table, NULL, ~PRIVILEGE_MAINTAIN);
 }
 
-static void fill_column_privileges(Rows *rows)
+static void add_column_privileges(Rows *rows, const CatalogEntry *table)
 {
-    FOR_EACH (table, accessible_tables(rows->cx))
-        FOR_EACH (column, table->columns)
-            add_grants(rows, table, &column, COLUMN_PRIVILEGES);
+    if (!is_shown_table(rows->cx, table))
+        return;
+    FOR_EACH (column, table->columns)
+        add_grants(rows, table, &column, COLUMN_PRIVILEGES);
 }
 
-static void fill_enabled_roles(Rows *rows)
+static void add_enabled_role(Rows *rows, const CatalogEntry *entry)
 {
-    FOR_EACH (entry, catalog_list(rows->cx))
-        if (entry->kind == ENTRY_ROLE && role_acts_as(rows->cx, 0, entry->oid))
-            ROW(rows, {"role_name", STRING(entry->name)});
+    if (role_acts_as(rows->cx, 0, entry->oid))
+        ROW(rows, {"role_name", STRING(entry->name)});
 }
 
-static void fill_applicable_roles(Rows *rows)
+static void add_applicable_roles(Rows *rows, const CatalogEntry *entry)
 {
-    FOR_EACH (entry, catalog_list(rows->cx))
-        if (entry->kind == ENTRY_ROLE && role_acts_as(rows->cx, 0, entry->oid))
-            FOR_EACH (membership, entry->role.member_of)
-                ROW(rows, {"grantee", STRING(entry->name)},
-                    {"role_name", STRING(entry_name(rows->cx, membership.role))},
-                    {"is_grantable", YES_NO(membership.admin)});
+    if (role_acts_as(rows->cx, 0, entry->oid))
+        FOR_EACH (membership, entry->role.member_of)
+            ROW(rows, {"grantee", STRING(entry->name)}, {"role_name", STRING(entry_name(rows->cx, membership.role))},
+                {"is_grantable", YES_NO(membership.admin)});
 }
 
 /* The element type of each column that is an array. */
-static void fill_element_types(Rows *rows)
+static void add_element_types(Rows *rows, const CatalogEntry *table)
 {
     Context *cx = rows->cx;
-    FOR_EACH (table, accessible_tables(cx))
-        FOR_EACH (column, table->columns)
-            if (column.field.type->element)
-                ROW(rows, NAMED(cx, "object", table),
-                    {"collection_type_identifier", STRING(format(cx, "%d", column.number))},
-                    {"data_type", STRING(standard_type_name(cx, column.field.type->element))},
-                    TYPE_NAMED(cx, "udt", column.field.type->element),
-                    {"dtd_identifier", STRING(format(cx, "a%d", column.number))});
+    if (!is_shown_table(cx, table))
+        return;
+    FOR_EACH (column, table->columns)
+        if (column.field.type->element)
+            ROW(rows, NAMED(cx, "object", table),
+                {"collection_type_identifier", STRING(format(cx, "%d", column.number))},
+                {"data_type", STRING(standard_type_name(cx, column.field.type->element))},
+                TYPE_NAMED(cx, "udt", column.field.type->element),
+                {"dtd_identifier", STRING(format(cx, "a%d", column.number))});
 }
 
-static void fill_composite_types(Rows *rows)
+static void add_composite_type(Rows *rows, const CatalogEntry *entry)
 {
     Context *cx = rows->cx;
-    FOR_EACH (entry, catalog_list_of(cx, KIND_BIT(ENTRY_COMPOSITE)))
-        ROW(rows, NAMED(cx, "user_defined_type", entry));
+    ROW(rows, NAMED(cx, "user_defined_type", entry));
 }
 
-static void fill_composite_fields(Rows *rows)
+static void add_composite_fields(Rows *rows, const CatalogEntry *entry)
 {
     Context *cx = rows->cx;
-    FOR_EACH (entry, catalog_list(cx))
-        FOR_EACH (column, entry->kind == ENTRY_COMPOSITE ? entry->columns : (Columns){0})
-            ROW(rows, NAMED(cx, "udt", entry), {"attribute_name", STRING(column.field.name)},
-                {"ordinal_position", NUMBER(column.number)},
-                {"data_type", STRING(standard_type_name(cx, column.field.type))},
-                TYPE_NAMED(cx, "attribute_udt", column.field.type));
+    FOR_EACH (column, entry->columns)
+        ROW(rows, NAMED(cx, "udt", entry), {"attribute_name", STRING(column.field.name)},
+            {"ordinal_position", NUMBER(column.number)},
+            {"data_type", STRING(standard_type_name(cx, column.field.type))},
+            TYPE_NAMED(cx, "attribute_udt", column.field.type));
 }
 
 static void fill_catalog_name(Rows *rows)
@@ -194,12 +192,13 @@ static const SystemRelation relations[] = {
      "udt_name name, scope_catalog name, scope_schema name, scope_name name, maximum_cardinality int4, "
      "dtd_identifier name, parameter_default varchar",
      fill_parameters},
-    {"table_privileges", 0, table_grants, fill_table_privileges},
-    {"role_table_grants", 0, table_grants, fill_table_privileges},
-    {"column_privileges", 0, column_grants, fill_column_privileges},
-    {"role_column_grants", 0, column_grants, fill_column_privileges},
-    {"enabled_roles", 0, "role_name name", fill_enabled_roles},
-    {"applicable_roles", 0, "grantee name, role_name name, is_grantable varchar", fill_applicable_roles},
+    {"table_privileges", 0, table_grants, .entries = BY_TABLE_NAME(add_table_privileges)},
+    {"role_table_grants", 0, table_grants, .entries = BY_TABLE_NAME(add_table_privileges)},
+    {"column_privileges", 0, column_grants, .entries = BY_TABLE_NAME(add_column_privileges)},
+    {"role_column_grants", 0, column_grants, .entries = BY_TABLE_NAME(add_column_privileges)},
+    {"enabled_roles", 0, "role_name name", .entries = {add_enabled_role, KIND_BIT(ENTRY_ROLE)}},
+    {"applicable_roles", 0, "grantee name, role_name name, is_grantable varchar",
+     .entries = {add_applicable_roles, KIND_BIT(ENTRY_ROLE)}},
     {"information_schema_catalog_name", 0, "catalog_name name", fill_catalog_name},
     {"character_sets", 0,
      "character_set_catalog name, character_set_schema name, character_set_name name=UTF8, "
@@ -217,7 +216,7 @@ static const SystemRelation relations[] = {
      "numeric_precision_radix int4, numeric_scale int4, datetime_precision int4, interval_type varchar, "
      "interval_precision int4, udt_catalog name, udt_schema name, udt_name name, scope_catalog name, "
      "scope_schema name, scope_name name, maximum_cardinality int4, dtd_identifier name",
-     fill_element_types},
+     .entries = BY_TABLE(add_element_types)},
     {"user_defined_types", 0,
      "user_defined_type_catalog name, user_defined_type_schema name, user_defined_type_name name, "
      "user_defined_type_category varchar=STRUCTURED, is_instantiable varchar=YES, is_final varchar, "
@@ -227,7 +226,7 @@ static const SystemRelation relations[] = {
      "collation_catalog name, collation_schema name, collation_name name, numeric_precision int4, "
      "numeric_precision_radix int4, numeric_scale int4, datetime_precision int4, interval_type varchar, "
      "interval_precision int4, source_dtd_identifier name, ref_dtd_identifier name",
-     fill_composite_types},
+     .entries = {add_composite_type, KIND_BIT(ENTRY_COMPOSITE)}},
     {"attributes", 0,
      "udt_catalog name, udt_schema name, udt_name name, attribute_name name, ordinal_position int4, "
      "attribute_default varchar, is_nullable varchar=YES, data_type varchar, character_maximum_length int4, "
@@ -237,7 +236,7 @@ static const SystemRelation relations[] = {
      "interval_precision int4, attribute_udt_catalog name, attribute_udt_schema name, attribute_udt_name name, "
      "scope_catalog name, scope_schema name, scope_name name, maximum_cardinality int4, dtd_identifier name, "
      "is_derived_reference_attribute varchar",
-     fill_composite_fields},
+     .entries = {add_composite_fields, KIND_BIT(ENTRY_COMPOSITE)}},
     {"column_domain_usage", 0,
      "domain_catalog name, domain_schema name, domain_name name, table_catalog name, table_schema name, "
      "table_name name, column_name name"},

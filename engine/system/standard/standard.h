@@ -13,8 +13,17 @@
     }
 #define NAMED(cx, prefix, entry) NAMED_IN(cx, prefix, schema_name(cx, entry), (entry)->name)
 
-/* Tables and views. */
-EntryList accessible_tables(Context *cx);
+/* Whether it is a table or view that the current user is shown. */
+bool is_shown_table(Context *cx, const CatalogEntry *entry);
+/* For SystemRelation.entries: rows made from each table, which are named by it in table_name, or not. */
+#define BY_TABLE_NAME(add)                                   \
+    {                                                        \
+        add, KINDS_WITH_COLUMNS, .name_column = "table_name" \
+    }
+#define BY_TABLE(add)           \
+    {                           \
+        add, KINDS_WITH_COLUMNS \
+    }
 /* For data_type, and for the three cells that name a type. */
 const char *standard_type_name(Context *cx, const Type *type);
 #define TYPE_NAMED(cx, prefix, type) \

@@ -9,13 +9,9 @@
 #include "engine/types/time/datetime.h"
 #include <float.h>
 
-EntryList accessible_tables(Context *cx)
+bool is_shown_table(Context *cx, const CatalogEntry *entry)
 {
-    EntryList tables = {0};
-    FOR_EACH (entry, catalog_list(cx))
-        if (is_table_or_view(entry) && !is_other_temporary(cx, entry->parent) && is_accessible(cx, entry))
-            list_push(cx->arena, &tables, entry);
-    return tables;
+    return is_table_or_view(entry) && !is_other_temporary(cx, entry->parent) && is_accessible(cx, entry);
 }
 
 bool is_updatable(Context *cx, const CatalogEntry *relation)
@@ -28,40 +24,38 @@ bool is_updatable(Context *cx, const CatalogEntry *relation)
            analyze_write(&own, &(Analysis){0}, parsed.items[0]->query);
 }
 
-static void fill_schemata(Rows *rows)
+static void add_schema(Rows *rows, const CatalogEntry *entry)
 {
     Context *cx = rows->cx;
-    FOR_EACH (entry, catalog_list(cx))
-        if (entry->kind == ENTRY_SCHEMA && is_accessible(cx, entry))
-            ROW(rows, {"catalog_name", database_name(cx)}, {"schema_name", STRING(entry->name)},
-                {"schema_owner", STRING(entry_name(cx, entry->owner))});
+    if (is_accessible(cx, entry))
+        ROW(rows, {"catalog_name", database_name(cx)}, {"schema_name", STRING(entry->name)},
+            {"schema_owner", STRING(entry_name(cx, entry->owner))});
 }
 
-static void fill_tables(Rows *rows)
+static void add_table(Rows *rows, const CatalogEntry *table)
 {
     Context *cx = rows->cx;
-    FOR_EACH (table, accessible_tables(cx))
-        ROW(rows, NAMED(cx, "table", table),
-            {"table_type", STRING(table->lifetime == LIFETIME_SESSION ? "LOCAL TEMPORARY"
-                                  : relation_kind(table) == 'v'       ? "VIEW"
-                                                                      : "BASE TABLE")},
-            IF_WANTED(rows, "is_insertable_into", YES_NO(is_updatable(cx, table))));
+    if (!is_shown_table(cx, table))
+        return;
+    ROW(rows, NAMED(cx, "table", table),
+        {"table_type", STRING(table->lifetime == LIFETIME_SESSION ? "LOCAL TEMPORARY"
+                              : relation_kind(table) == 'v'       ? "VIEW"
+                                                                  : "BASE TABLE")},
+        IF_WANTED(rows, "is_insertable_into", YES_NO(is_updatable(cx, table))));
 }
 
-static void fill_views(Rows *rows)
+static void add_view(Rows *rows, const CatalogEntry *view)
 {
     static const char *const checks[] = {"NONE", "LOCAL", "CASCADED"};
     Context *cx = rows->cx;
-    FOR_EACH (view, accessible_tables(cx)) {
-        if (relation_kind(view) != 'v')
-            continue;
-        bool is_users = view->kind == ENTRY_VIEW, is_shown = is_users && role_acts_as(cx, 0, view->owner);
-        ROW(rows, NAMED(cx, "table", view),
-            IF_WANTED(rows, "view_definition", STRING(is_shown ? view_definition(cx, view) : NULL)),
-            {"check_option", STRING(checks[is_users ? view->view.check : 0])},
-            IF_WANTED(rows, "is_updatable", YES_NO(is_updatable(cx, view))),
-            IF_WANTED(rows, "is_insertable_into", YES_NO(is_updatable(cx, view))));
-    }
+    if (relation_kind(view) != 'v' || !is_shown_table(cx, view))
+        return;
+    bool is_users = view->kind == ENTRY_VIEW, is_shown = is_users && role_acts_as(cx, 0, view->owner);
+    ROW(rows, NAMED(cx, "table", view),
+        IF_WANTED(rows, "view_definition", STRING(is_shown ? view_definition(cx, view) : NULL)),
+        {"check_option", STRING(checks[is_users ? view->view.check : 0])},
+        IF_WANTED(rows, "is_updatable", YES_NO(is_updatable(cx, view))),
+        IF_WANTED(rows, "is_insertable_into", YES_NO(is_updatable(cx, view))));
 }
 
 /* What the standard says of a type with its modifier. Each is NULL for a type that it does not apply to. */
@@ -156,79 +150,70 @@ static void add_column(Rows *rows, const CatalogEntry *table, const Column *colu
               {"generation_expression", STRING(deparse_default(cx, table, column, false))});
 }
 
-static void fill_columns(Rows *rows)
+static void add_columns(Rows *rows, const CatalogEntry *table)
 {
     Context *cx = rows->cx;
-    Text only = rows_only(rows, "table_name").text;
-    FOR_EACH (table, accessible_tables(cx)) {
-        if (only.length && !text_equal(only, text_of(table->name)))
-            continue;
-        bool updatable = ROWS_WANT(rows, "is_updatable") && is_updatable(cx, table);
-        FOR_EACH (column, relation_columns(cx, table, only.length > 0))
-            add_column(rows, table, &column, updatable);
-    }
+    if (!is_shown_table(cx, table))
+        return;
+    bool updatable = ROWS_WANT(rows, "is_updatable") && is_updatable(cx, table);
+    FOR_EACH (column, relation_columns(cx, table, rows->is_of_one))
+        add_column(rows, table, &column, updatable);
 }
 
-/* A row for each table that a view reads; or, `by_column`, for each column. */
-static void add_view_usage(Rows *rows, bool by_column)
+static EntryList visible_dependents(Context *cx, const CatalogEntry *table)
+{
+    return is_shown_table(cx, table) && role_acts_as(cx, 0, table->owner) ? catalog_dependents(cx, table->oid)
+                                                                          : (EntryList){0};
+}
+
+static void add_views_of_table(Rows *rows, const CatalogEntry *table)
 {
     Context *cx = rows->cx;
-    FOR_EACH (table, accessible_tables(cx)) {
-        FOR_EACH (view, role_acts_as(cx, 0, table->owner) ? catalog_dependents(cx, table->oid) : (EntryList){0}) {
-            if (view->kind == ENTRY_VIEW && !by_column)
-                ROW(rows, NAMED(cx, "view", view), NAMED(cx, "table", table));
-            FOR_EACH (dependency, view->dependencies)
-                if (view->kind == ENTRY_VIEW && by_column && dependency.on == table->oid && dependency.column)
-                    ROW(rows, NAMED(cx, "view", view), NAMED(cx, "table", table),
-                        {"column_name", STRING(column_numbered(table, dependency.column)->field.name)});
-        }
-    }
+    FOR_EACH (view, visible_dependents(cx, table))
+        if (view->kind == ENTRY_VIEW)
+            ROW(rows, NAMED(cx, "view", view), NAMED(cx, "table", table));
 }
 
-static void fill_view_table_usage(Rows *rows)
-{
-    add_view_usage(rows, false);
-}
-
-static void fill_view_column_usage(Rows *rows)
-{
-    add_view_usage(rows, true);
-}
-
-static void fill_sequences(Rows *rows)
+static void add_views_of_columns(Rows *rows, const CatalogEntry *table)
 {
     Context *cx = rows->cx;
-    FOR_EACH (entry, catalog_list(cx)) {
-        bool is_listed =
-            entry->kind == ENTRY_SEQUENCE && !is_other_temporary(cx, entry->parent) && is_accessible(cx, entry);
-        FOR_EACH (dependency, entry->dependencies)
-            is_listed &= dependency.kind != DEPENDENCY_INTERNAL; /* an identity column's */
-        __auto_type sequence = &entry->sequence;
-        if (is_listed)
-            ROW(rows, NAMED(cx, "sequence", entry), {"data_type", STRING(sequence->type->sql_name)},
-                {"numeric_precision", number_precision(sequence->type, NO_TYPMOD)},
-                {"start_value", number_text(cx, sequence->start)},
-                {"minimum_value", number_text(cx, sequence->minimum)},
-                {"maximum_value", number_text(cx, sequence->maximum)},
-                {"increment", number_text(cx, sequence->increment)}, {"cycle_option", YES_NO(sequence->cycle)});
-    }
+    FOR_EACH (view, visible_dependents(cx, table))
+        FOR_EACH (dependency, view->dependencies)
+            if (view->kind == ENTRY_VIEW && dependency.on == table->oid && dependency.column)
+                ROW(rows, NAMED(cx, "view", view), NAMED(cx, "table", table),
+                    {"column_name", STRING(column_numbered(table, dependency.column)->field.name)});
+}
+
+static void add_sequence(Rows *rows, const CatalogEntry *entry)
+{
+    Context *cx = rows->cx;
+    bool is_listed = !is_other_temporary(cx, entry->parent) && is_accessible(cx, entry);
+    FOR_EACH (dependency, entry->dependencies)
+        is_listed &= dependency.kind != DEPENDENCY_INTERNAL; /* an identity column's */
+    __auto_type sequence = &entry->sequence;
+    if (is_listed)
+        ROW(rows, NAMED(cx, "sequence", entry), {"data_type", STRING(sequence->type->sql_name)},
+            {"numeric_precision", number_precision(sequence->type, NO_TYPMOD)},
+            {"start_value", number_text(cx, sequence->start)}, {"minimum_value", number_text(cx, sequence->minimum)},
+            {"maximum_value", number_text(cx, sequence->maximum)}, {"increment", number_text(cx, sequence->increment)},
+            {"cycle_option", YES_NO(sequence->cycle)});
 }
 
 static const SystemRelation relations[] = {
     {"schemata", 0,
      "catalog_name name, schema_name name, schema_owner name, default_character_set_catalog name, "
      "default_character_set_schema name, default_character_set_name name, sql_path varchar",
-     fill_schemata},
+     .entries = {add_schema, KIND_BIT(ENTRY_SCHEMA)}},
     {"tables", 0,
      "table_catalog name, table_schema name, table_name name, table_type varchar, self_referencing_column_name name, "
      "reference_generation varchar, user_defined_type_catalog name, user_defined_type_schema name, "
      "user_defined_type_name name, is_insertable_into varchar, is_typed varchar=NO, commit_action varchar",
-     fill_tables},
+     .entries = BY_TABLE_NAME(add_table)},
     {"views", 0,
      "table_catalog name, table_schema name, table_name name, view_definition varchar, check_option varchar, "
      "is_updatable varchar, is_insertable_into varchar, is_trigger_updatable varchar=NO, "
      "is_trigger_deletable varchar=NO, is_trigger_insertable_into varchar=NO",
-     fill_views},
+     .entries = BY_TABLE_NAME(add_view)},
     {"columns", 0,
      "table_catalog name, table_schema name, table_name name, column_name name, ordinal_position int4, "
      "column_default varchar, is_nullable varchar, data_type varchar, character_maximum_length int4, "
@@ -241,19 +226,19 @@ static const SystemRelation relations[] = {
      "identity_generation varchar, identity_start varchar, identity_increment varchar, identity_maximum varchar, "
      "identity_minimum varchar, identity_cycle varchar=NO, is_generated varchar=NEVER, "
      "generation_expression varchar, is_updatable varchar",
-     fill_columns},
+     .entries = BY_TABLE_NAME(add_columns), .flags = ORDERED},
     {"view_table_usage", 0,
      "view_catalog name, view_schema name, view_name name, table_catalog name, table_schema name, table_name name",
-     fill_view_table_usage},
+     .entries = BY_TABLE_NAME(add_views_of_table)},
     {"view_column_usage", 0,
      "view_catalog name, view_schema name, view_name name, table_catalog name, table_schema name, table_name name, "
      "column_name name",
-     fill_view_column_usage},
+     .entries = BY_TABLE_NAME(add_views_of_columns)},
     {"sequences", 0,
      "sequence_catalog name, sequence_schema name, sequence_name name, data_type varchar, numeric_precision int4, "
      "numeric_precision_radix int4=2, numeric_scale int4=0, start_value varchar, minimum_value varchar, "
      "maximum_value varchar, increment varchar, cycle_option varchar",
-     fill_sequences},
+     .entries = {add_sequence, KIND_BIT(ENTRY_SEQUENCE), .name_column = "sequence_name"}},
 };
 SYSTEM_RELATIONS(standard_table_views, OID_INFORMATION_SCHEMA, relations);
 
