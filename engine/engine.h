@@ -154,7 +154,8 @@ void session_close_prepared(Session *session, const char *name); /* an unknown n
 typedef enum { ARGUMENT_NULL, ARGUMENT_TEXT, ARGUMENT_BINARY, ARGUMENT_VALUE } ArgumentForm;
 typedef struct Argument {
     ArgumentForm form;
-    Value value; /* TEXT and BINARY: the bytes, in `text`. VALUE: of the parameter's type */
+    Value value;                   /* TEXT and BINARY: the bytes, in `text`. VALUE: of the parameter's type */
+    const struct Charset *charset; /* BINARY: of the text in it; NULL for UTF-8 */
 } Argument;
 
 typedef struct BindRequest {

@@ -15,22 +15,11 @@ typedef struct Cells {
     const uint8_t *nulls;
 } Cells;
 
-static const Text *encode_cells(Context *cx, const Charset *charset, const Text *cells, size_t n)
-{
-    Text *encoded = arena_allocate(cx->arena, n * sizeof(Text));
-    for (size_t i = 0; i < n; i++)
-        if (!charset_encode(cx, charset, cells[i], &encoded[i]))
-            return NULL;
-    return encoded;
-}
-
 static bool render_column(const DataRowEncoder *encoder, Context *cx, Batch *rows, size_t column, Cells *cells)
 {
     const Vector *vector = batch_column(rows, column);
     bool binary = encoder->binary && encoder->binary[column];
-    *cells = (Cells){vector_render(cx, vector, rows->count, binary), vector->nulls};
-    if (cells->bytes && encoder->charset && (!binary || type_is_sent_as_text(vector->type)))
-        cells->bytes = encode_cells(cx, encoder->charset, cells->bytes, rows->count);
+    *cells = (Cells){vector_render_in(cx, encoder->charset, vector, rows->count, binary), vector->nulls};
     return cells->bytes != NULL;
 }
 

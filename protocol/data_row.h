@@ -9,9 +9,3 @@ const RowEncoder *data_row_encoder(Arena *arena, const ResultShape *shape, const
 
 /* The bytes of an encoded batch from row *first on, as far as they lie end to end. Moves *first past them. */
 Text data_row_run(Batch *encoded, size_t *first);
-
-/* Whether the binary form of this type is text, and so is in the client's encoding. */
-static inline bool type_is_sent_as_text(const Type *type)
-{
-    return type->category == 'S' || type->kind == 'e' || type == &type_json || type == &type_jsonb;
-}

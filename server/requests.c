@@ -195,24 +195,15 @@ static bool on_parse(Context *cx, Connection *connection, Text body)
 
 static const Argument *decode_arguments(Context *cx, Connection *connection, const BindMessage *bind)
 {
-    const Type *const *types = NULL;
-    size_t type_count = 0;
-    if (connection->charset) {
-        const Prepared *prepared = session_find_prepared(session_of(connection), bind->statement.data);
-        if (!prepared)
-            return NULL;
-        types = prepared_parameters(prepared, &type_count);
-    }
     Argument *arguments = NEW_ARRAY(cx->arena, Argument, bind->value_count);
     for (size_t i = 0; i < bind->value_count; i++) {
         Text bytes = bind->values[i];
         if (!bytes.data)
             continue;
         bool binary = format_is_binary(bind->value_formats, i);
-        bool is_text = !binary || (i < type_count && type_is_sent_as_text(types[i]));
-        if (is_text && !decode_text(cx, connection, &bytes))
+        if (!binary && !decode_text(cx, connection, &bytes))
             return NULL;
-        arguments[i] = (Argument){binary ? ARGUMENT_BINARY : ARGUMENT_TEXT, value_text(bytes)};
+        arguments[i] = (Argument){binary ? ARGUMENT_BINARY : ARGUMENT_TEXT, value_text(bytes), connection->charset};
     }
     return arguments;
 }

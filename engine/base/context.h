@@ -31,11 +31,12 @@ typedef struct Context {
     Arena *arena; /* where results go; a caller may point it at scratch memory for a while */
     Arena *home;  /* lasts as long as the context, and holds the error */
     Error error;
-    Supervisor *supervisor;   /* optional */
-    struct Pool *pool;        /* optional: the threads that parallel_for() may use */
-    size_t lane;              /* inside parallel_for(): which of its threads this is */
-    uint32_t *last_id;        /* numbers the attributes of the statement's plans */
-    const char *spill_folder; /* for temporary files; NULL for the system's */
+    Supervisor *supervisor;               /* optional */
+    struct Pool *pool;                    /* optional: the threads that parallel_for() may use */
+    size_t lane;                          /* inside parallel_for(): which of its threads this is */
+    uint32_t *last_id;                    /* numbers the attributes of the statement's plans */
+    const char *spill_folder;             /* for temporary files; NULL for the system's */
+    const struct Charset *binary_charset; /* types/binary_form.h: passes the client's on to elements and fields */
 
     /* The session, through interfaces that the layers above declare. */
     const struct Formatting *formatting;    /* types/formatting.h; NULL means the defaults */

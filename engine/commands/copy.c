@@ -38,10 +38,8 @@ static bool read_options(Context *cx, Copy *copy, FieldList columns)
 {
     const CopyStatement *statement = copy->statement;
     SourceOptions given = source_options(cx, statement->options);
-    const StatementOption *format_option = option_find(statement->options, "format");
-    bool is_binary = format_option && format_option->value && strcmp(format_option->value, "binary") == 0;
     const char *encoding = cx->services->get_setting(cx, "client_encoding");
-    if (!statement->path && !is_binary && !option_find(statement->options, "encoding") && strcmp(encoding, "UTF8") != 0)
+    if (!statement->path && !option_find(statement->options, "encoding") && strcmp(encoding, "UTF8") != 0)
         list_push(cx->arena, &given, (SourceOption){"encoding", encoding});
     if (!copy_options_parse(cx, given, statement->is_from ? COPY_FROM : COPY_TO, columns, &copy->options))
         return false;

@@ -1,5 +1,6 @@
 /* A session's portals: making them by Bind or DECLARE, finding them, and closing them. */
 #include "engine/session/portal.h"
+#include "engine/types/binary_form.h"
 #include "engine/types/utf8.h"
 #include <inttypes.h>
 
@@ -83,12 +84,10 @@ static bool read_argument(Context *cx, const Type *type, const Argument *argumen
         return utf8_check(cx, argument->value.text) &&
                type->input(cx, type, NO_TYPMOD, text_copy(cx->arena, argument->value.text), &datum->value);
     case ARGUMENT_BINARY:
-        if (!type->receive)
-            return fail(cx, SQLSTATE_UNDEFINED_FUNCTION, "no binary input function available for type %s",
-                        type->sql_name);
         if (type->length > 0 && type->storage != STORAGE_BYTES && argument->value.text.length < (size_t)type->length)
             return fail(cx, SQLSTATE_PROTOCOL_VIOLATION, "insufficient data left in message");
-        return type->receive(cx, type, NO_TYPMOD, text_copy(cx->arena, argument->value.text), &datum->value);
+        return binary_form_read(cx, argument->charset, type, NO_TYPMOD, text_copy(cx->arena, argument->value.text),
+                                &datum->value);
     }
     return false;
 }

@@ -13,9 +13,10 @@ typedef struct CopyOptions {
     bool header, match_header;
     char delimiter, quote, escape;
     Text null;
-    const char *default_marker;                            /* DEFAULT 'text'; else NULL */
-    const Charset *charset;                                /* NULL for UTF-8 */
-    const char *compression;                               /* of a file that is written; NULL to go by its name */
+    const char *default_marker;    /* DEFAULT 'text'; else NULL */
+    const Charset *charset;        /* NULL for UTF-8 */
+    const Charset *binary_charset; /* takes its place in the binary format, where only the text is converted */
+    const char *compression;       /* of a file that is written; NULL to go by its name */
     const bool *force_quote, *force_not_null, *force_null; /* for each column */
     bool skip_bad_rows;                                    /* ON_ERROR ignore */
     int64_t reject_limit;                                  /* 0 for none */

@@ -1,4 +1,6 @@
 libengine_a_SOURCES += \
+	engine/types/binary_form.c \
+	engine/types/binary_form.h \
 	engine/types/bits.c \
 	engine/types/bits.h \
 	engine/types/boolean.c \

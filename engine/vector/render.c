@@ -1,4 +1,5 @@
 #include "engine/vector/render.h"
+#include "engine/types/binary_form.h"
 #include "engine/types/formatting.h"
 #include "engine/types/number_text.h"
 
@@ -92,5 +93,23 @@ const Text *vector_render(Context *cx, const Vector *vector, size_t n, bool bina
         return render_distinct_values(cx, cells, vector, n, binary) ? cells : NULL;
     else
         return output_each(cx, cells, vector, n, binary) ? cells : NULL;
+    return cells;
+}
+
+const Text *vector_render_in(Context *cx, const Charset *charset, const Vector *vector, size_t n, bool binary)
+{
+    if (!charset || (binary && !vector->type->send))
+        return vector_render(cx, vector, n, binary);
+    Text *cells = NEW_ARRAY(cx->arena, Text, n);
+    const Text *texts = binary ? NULL : vector_render(cx, vector, n, false);
+    for (size_t i = 0; i < n; i++) {
+        Buffer out = {cx->arena};
+        if (vector_is_null(vector, i))
+            cells[i] = TEXT("");
+        else if (binary && binary_form_write(cx, charset, vector->type, vector_value(vector, i), &out))
+            cells[i] = buffer_text(&out);
+        else if (!texts || !charset_encode(cx, charset, texts[i], &cells[i]))
+            return NULL;
+    }
     return cells;
 }

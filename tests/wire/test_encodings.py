@@ -1,14 +1,22 @@
 """client_encoding, both ways."""
 
+import struct
+
 from harness.wire import COPY_DONE, SYNC, bind, cells, copy_data, execute, parse, query
 
+TEXT_OID = 25
 
-def only_row(client, *sent):
+
+def bodies(client, *sent):
     client.send(*sent)
     replies = []
     while not replies or replies[-1].kind != "Z":
         replies.append(client.read())
-    row, = (reply.body for reply in replies if reply.kind in "Dd")
+    return [reply.body for reply in replies if reply.kind in "Dd"]
+
+
+def only_row(client, *sent):
+    row, = bodies(client, *sent)
     return row
 
 
@@ -47,3 +55,21 @@ def test_copy(raw):
     raw.expect("Complete(COPY 1) Ready(I)", copy_data(b"\xe9\n"), COPY_DONE)
     assert raw.run("SELECT ascii(a) FROM t") == [["233"]]
     assert only_row(raw, query("COPY t TO STDOUT")) == b"\xe9\n"
+
+
+def test_text_inside_binary_arrays_and_records(raw):
+    raw.log_in(client_encoding="LATIN1")
+    element = struct.pack("!i", 1) + b"\xe9"
+    array = struct.pack("!5i", 1, 0, TEXT_OID, 1, 1) + element
+    record = struct.pack("!2i", 1, TEXT_OID) + element
+    sent = parse("SELECT ascii(($1::text[])[1]), $1, ROW(chr(233))") + bind(array, formats=[1], results=[0, 1, 1])
+    assert only_row(raw, sent, execute(), SYNC) == cells("233", array, record)
+
+
+def test_binary_copy(raw):
+    raw.log_in(client_encoding="LATIN1").run("CREATE TEMP TABLE t (a text)")
+    rows = b"PGCOPY\n\xff\r\n\0" + struct.pack("!iihi", 0, 0, 1, 1) + b"\xe9" + struct.pack("!h", -1)
+    raw.expect("CopyIn(binary,1)", query("COPY t FROM STDIN (FORMAT binary)"))
+    raw.expect("Complete(COPY 1) Ready(I)", copy_data(rows), COPY_DONE)
+    assert raw.run("SELECT ascii(a) FROM t") == [["233"]]
+    assert b"".join(bodies(raw, query("COPY t TO STDOUT (FORMAT binary)"))) == rows

@@ -1,6 +1,7 @@
 /* Reading COPY's binary format. */
 #include "engine/sources/cells/plain.h"
 #include "engine/sources/copy/input.h"
+#include "engine/types/binary_form.h"
 
 static bool fail_format(Context *cx, const char *message)
 {
@@ -43,14 +44,6 @@ static bool split_row(Context *cx, const CopyInput *input, Text *cells, size_t *
     return true;
 }
 
-static bool receive_cell(Context *cx, const Field *field, Text cell, Value *value)
-{
-    if (!field->type->receive)
-        return fail(cx, SQLSTATE_UNDEFINED_FUNCTION, "no binary input function available for type %s",
-                    field->type->sql_name);
-    return field->type->receive(cx, field->type, field->typmod, cell, value);
-}
-
 /* Reads whole rows into arrays that hold MOST_CELLS for each column. */
 static bool read_rows(Context *cx, CopyInput *input, Value *values, uint8_t *nulls, size_t *rows)
 {
@@ -69,7 +62,8 @@ static bool read_rows(Context *cx, CopyInput *input, Value *values, uint8_t *nul
         for (size_t i = 0, place = *rows; i < columns.count; i++, place += MOST_CELLS) {
             values[place] = (Value){{0}};
             nulls[place] = !cells[i].data;
-            if (cells[i].data && !receive_cell(cx, &columns.items[i], cells[i], &values[place]))
+            if (cells[i].data && !binary_form_read(cx, input->options.binary_charset, columns.items[i].type,
+                                                   columns.items[i].typmod, cells[i], &values[place]))
                 return copy_input_blame(cx, input, 0, columns.items[i].name, NULL);
         }
         copy_input_consume(input, size);

@@ -213,7 +213,8 @@ static bool read_encodings(Context *cx, Given given, CopyOptions *options)
     if (encoding && !charset)
         return fail_at(cx, SQLSTATE_INVALID_PARAMETER_VALUE, encoding->position,
                        "argument to option \"encoding\" must be a valid encoding name");
-    options->charset = charset && charset->iconv && options->format != COPY_BINARY ? charset : NULL;
+    if (charset && charset->iconv)
+        *(options->format == COPY_BINARY ? &options->binary_charset : &options->charset) = charset;
     options->compression = compression ? arena_string(cx->arena, compression->value) : NULL;
     return true;
 }

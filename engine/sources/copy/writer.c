@@ -166,7 +166,7 @@ bool copy_write_rows(Context *cx, const CopyOptions *options, Batch *batch, Vect
     const Text **cells = NEW_ARRAY(cx->arena, const Text *, width), *leads = leads_of(cx, options);
     for (size_t i = 0; i < width; i++) {
         const Vector *vector = batch_column(batch, i);
-        cells[i] = is_binary                      ? vector_render(cx, vector, count, true)
+        cells[i] = is_binary                      ? vector_render_in(cx, options->binary_charset, vector, count, true)
                    : options->format == COPY_JSON ? json_render(cx, vector, count)
                                                   : text_cells(cx, options, i, vector, count);
         if (!cells[i])
