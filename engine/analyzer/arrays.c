@@ -3,6 +3,7 @@
 #include "engine/functions/registry.h"
 #include "engine/functions/syntax.h"
 #include "engine/types/containers/array.h"
+#include "engine/types/point.h"
 
 static bool cast_items(Analyzer *an, ExprList items, const Field *target)
 {
@@ -113,21 +114,25 @@ bool check_subscriptable(Context *cx, const Expr *container)
                    type_spelled(cx, container->type));
 }
 
-/* A name's bytes are "char"s, numbered from 0. */
-static const Expr *subscript_name(Scope *scope, const Expr *parsed, const Expr *name)
+/* A name's bytes and a point's coordinates are numbered from 0. */
+static const Expr *subscript_fixed(Scope *scope, const Expr *parsed, const Expr *container, const Function *getter)
 {
-    ExprList args = exprs_copy(scope->cx, EXPRS(name));
-    if (!resolve_array_subscripts(scope, parsed, &args, &(bool){false}))
+    ExprList args = exprs_copy(scope->cx, EXPRS(container));
+    bool is_slice;
+    if (!resolve_array_subscripts(scope, parsed, &args, &is_slice))
         return NULL;
-    return expr_call(scope->cx, FUNCTION_FOR("name_byte", &type_name, &type_int8), &type_char, args);
+    if (is_slice)
+        return fail_null(scope->cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "slices of fixed-length arrays not implemented");
+    return args.count == 2 ? expr_call(scope->cx, getter, getter->result, args) : expr_null(scope->cx, getter->result);
 }
 
 const Expr *apply_subscripts(Scope *scope, const Expr *parsed, const Expr *container)
 {
     Context *cx = scope->cx;
-    if (container && container->type == &type_name && parsed->unresolved->subscripts.count == 1 &&
-        !parsed->unresolved->subscripts.items[0].is_slice)
-        return subscript_name(scope, parsed, container);
+    if (container && container->type == &type_name)
+        return subscript_fixed(scope, parsed, container, FUNCTION_FOR("name_byte", &type_name, &type_int8));
+    if (container && container->type == &type_point)
+        return subscript_fixed(scope, parsed, container, FUNCTION_FOR("point_coordinate", &type_point, &type_int8));
     if (!container || !check_subscriptable(cx, container))
         return NULL;
     if (container->type == &type_jsonb)

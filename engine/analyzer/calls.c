@@ -1,4 +1,5 @@
 /* Calls of functions by name. */
+#include "engine/analyzer/absent.h"
 #include "engine/analyzer/collations.h"
 #include "engine/analyzer/queries.h"
 #include "engine/analyzer/records.h"
@@ -158,7 +159,11 @@ static const Expr *apply_function(Analyzer *an, const CallShape *call, Candidate
     if (match == MATCH_EXACT || match == MATCH_COERCED)
         return make_call(an, call, chosen);
     const Expr *field = call->args.count == 1 ? record_find_field(an, call->args.items[0], call->name.name) : NULL;
-    return field ? field : fail_no_function(cx, call, match);
+    if (field)
+        return field;
+    CatalogName lookup = name_in_catalog(an, call->name);
+    bool is_refused = !catalog_find_functions(cx, &lookup).count && refuse_absent_function(cx, call->name);
+    return is_refused ? NULL : fail_no_function(cx, call, match);
 }
 
 const Expr *call_builtin(Analyzer *an, const char *name, ExprList args)

@@ -1,4 +1,6 @@
 libengine_a_SOURCES += \
+	engine/analyzer/absent.c \
+	engine/analyzer/absent.h \
 	engine/analyzer/aggregates.c \
 	engine/analyzer/analyzer.c \
 	engine/analyzer/analyzer.h \

@@ -21,9 +21,12 @@ Match choose_candidate(Context *cx, Candidates candidates, ExprList args, Candid
 typedef struct TypeBindings {
     const Type *element;    /* anyelement and its kin */
     const Type *compatible; /* anycompatible */
+    const struct RangeFamily *ranges, *compatible_ranges;
 } TypeBindings;
 
 bool type_is_polymorphic(const Type *type);
+/* Whether an argument declared so tells what a polymorphic result is. */
+bool type_is_settled_by(const Type *result, const Type *argument);
 /* False, with no error, if the arguments do not fit the polymorphic types among those declared. */
 bool bind_types(Context *cx, const Type *const *declared, ExprList args, TypeBindings *bindings);
 /* The actual type for a declared one. */

@@ -1,7 +1,9 @@
 /* Assignment to a part of a column: SET a[1].b = x. A part is written as fields and subscripts over the name. */
 #include "engine/analyzer/records.h"
 #include "engine/analyzer/writes.h"
+#include "engine/functions/registry.h"
 #include "engine/functions/syntax.h"
+#include "engine/types/point.h"
 
 static bool is_whole(const Expr *part)
 {
@@ -24,6 +26,10 @@ bool narrow_to_part(Context *cx, const Expr *part, Field *field)
     const Type *type = field->type;
     int position = expr_start(part);
     if (expr_is_unresolved(part, UNRESOLVED_SUBSCRIPT)) {
+        if (type == &type_point && !has_slice(part) && part->unresolved->subscripts.count == 1) {
+            field->type = &type_float8;
+            return true;
+        }
         field->type = type->element && !has_slice(part) ? type->element : type;
         return check_subscriptable(cx, expr_at(cx, expr_null(cx, type), position));
     }
@@ -76,6 +82,8 @@ static const Expr *replace_subscripted(Scope *scope, const Expr *container, cons
         return NULL;
     list_push(cx->arena, &draft.args, value);
     draft.function = is_slice ? &syntax_set_slice : &syntax_set_element;
+    if (container->type == &type_point)
+        draft.function = FUNCTION_FOR("point_set_coordinate", &type_point, &type_int8, &type_float8);
     return expr_make(cx, &draft);
 }
 

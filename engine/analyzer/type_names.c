@@ -1,4 +1,5 @@
 /* Names of types, and CAST. */
+#include "engine/analyzer/absent.h"
 #include "engine/analyzer/expressions.h"
 #include "engine/analyzer/overloads.h"
 #include "engine/analyzer/records.h"
@@ -13,6 +14,8 @@ bool resolve_type_name(Analyzer *an, const TypeName *name, Field *field)
         return false;
     const Type *named = catalog_find_type(cx, &lookup);
     const Type *type = named && name->is_array ? named->array : named;
+    if (!named && refuse_absent_type(cx, name->name))
+        return false;
     if (!type)
         return fail_at(cx, SQLSTATE_UNDEFINED_OBJECT, position, "type \"%s%s\" does not exist",
                        qualified_name_text(cx, name->name), name->is_array ? "[]" : "");

@@ -1,4 +1,5 @@
 /* CREATE FUNCTION, in LANGUAGE sql. The analyzer expands calls of them. */
+#include "engine/analyzer/overloads.h"
 #include "engine/commands/definitions.h"
 #include "engine/commands/function_calls.h"
 #include "engine/functions/services.h"
@@ -47,19 +48,36 @@ static bool add_parameter(Context *cx, CatalogEntry *draft, const FunctionParame
     return true;
 }
 
+static bool require_settled(Context *cx, const CatalogEntry *draft, const Type *result)
+{
+    bool settled = !type_is_polymorphic(result);
+    for (size_t i = 0; !settled && i < draft->function.arguments.count; i++) {
+        const FunctionArgument *argument = &draft->function.arguments.items[i];
+        settled = argument_is_input(argument) && type_is_settled_by(result, argument->type);
+    }
+    return settled ||
+           error_set(cx, SQLSTATE_INVALID_FUNCTION_DEFINITION, .message = "cannot determine result data type",
+                     .detail = format(cx, "No input says what a result of type %s is.", result->sql_name));
+}
+
 static bool set_result(Context *cx, CatalogEntry *draft, const CreateFunction *create)
 {
     const Type *implied = NULL;
     for (size_t i = 0; i < draft->function.arguments.count; i++) {
         const FunctionArgument *argument = &draft->function.arguments.items[i];
-        if (!argument_is_input(argument) || argument->mode == 'b')
-            implied = implied ? &type_record : argument->type;
+        if (argument_is_input(argument) && argument->mode != 'b')
+            continue;
+        if (!require_settled(cx, draft, argument->type))
+            return false;
+        implied = implied ? &type_record : argument->type;
     }
     draft->function.result = create->result ? resolve_type(cx, draft, create->result) : implied;
     draft->function.returns_set = create->returns_set;
     if (!draft->function.result)
         return !create->result &&
                fail(cx, SQLSTATE_INVALID_FUNCTION_DEFINITION, "function result type must be specified");
+    if (!require_settled(cx, draft, draft->function.result))
+        return false;
     return !implied || implied == draft->function.result ||
            fail(cx, SQLSTATE_INVALID_FUNCTION_DEFINITION, "function result type must be %s because of OUT parameters",
                 implied->sql_name);

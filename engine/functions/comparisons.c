@@ -1,4 +1,7 @@
 #include "engine/functions/comparisons.h"
+#include "engine/types/money.h"
+#include "engine/types/network/inet.h"
+#include "engine/types/ranges/range.h"
 
 typedef LIST(Function) FunctionList;
 
@@ -20,6 +23,7 @@ static const struct {
     {"int82", &type_int8, &type_int2},          {"int84", &type_int8, &type_int4},
     {"float48", &type_float4, &type_float8},    {"float84", &type_float8, &type_float4},
     {"array_", &type_anyarray, &type_anyarray}, {"enum_", &type_anyenum, &type_anyenum},
+    {"range_", &type_anyrange, &type_anyrange}, {"multirange_", &type_anymultirange, &type_anymultirange},
 };
 
 /* Text alone has texteq and textne beside text_lt and its kin. */
@@ -36,17 +40,20 @@ static void add_operators(Context *cx, FunctionList *list, const char *prefix, c
                              .comparison = operators[i].comparison});
 }
 
-/* Arrays share the operators of anyarray; varchar and untyped literals use those of text; regclass and its kin, of oid.
- */
+/* Arrays and ranges share polymorphic operators. varchar and untyped literals use those of text; cidr, of inet;
+ * regclass and its kin, of oid. */
 static bool has_own_operators(const Type *type)
 {
     bool is_identifier = strncmp(type->name, "reg", 3) == 0;
-    return !is_identifier && type->compare && !type->element && type != &type_varchar && type != &type_unknown;
+    return !is_identifier && type->compare && !type->element && !range_family(type) && type != &type_varchar &&
+           type != &type_cidr && type != &type_unknown;
 }
 
 /* PostgreSQL's oldest types have names such as int4eq, and the others such as date_eq. */
 static const char *name_prefix(Context *cx, const Type *type)
 {
+    if (type == &type_inet || type == &type_money)
+        return type == &type_inet ? "network_" : "cash_";
     bool is_old = type->category == 'B' || type->category == 'S' || type->category == 'V' || type == &type_char ||
                   type == &type_bytea || (type->category == 'N' && type != &type_numeric);
     return is_old ? type->name : format(cx, "%s_", type->name);

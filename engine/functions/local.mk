@@ -26,6 +26,7 @@ libengine_a_SOURCES += \
 	engine/functions/cast_table.h \
 	engine/functions/comparisons.c \
 	engine/functions/comparisons.h \
+	engine/functions/enums.c \
 	engine/functions/families.h \
 	engine/functions/function.h \
 	engine/functions/json/access.c \
@@ -39,6 +40,8 @@ libengine_a_SOURCES += \
 	engine/functions/json/path_methods.c \
 	engine/functions/json/populate.c \
 	engine/functions/json/populate.h \
+	engine/functions/network/inet.c \
+	engine/functions/network/macaddr.c \
 	engine/functions/nulls.c \
 	engine/functions/numbers/buckets.c \
 	engine/functions/numbers/casts.c \
@@ -50,13 +53,18 @@ libengine_a_SOURCES += \
 	engine/functions/numbers/integers.c \
 	engine/functions/numbers/lanes.c \
 	engine/functions/numbers/lanes.h \
+	engine/functions/numbers/money.c \
 	engine/functions/numbers/numerics.c \
+	engine/functions/numbers/points.c \
 	engine/functions/numbers/quotients.c \
 	engine/functions/numbers/quotients.h \
 	engine/functions/numbers/random.c \
 	engine/functions/numbers/random.h \
 	engine/functions/numbers/series.c \
 	engine/functions/ordering.h \
+	engine/functions/ranges/algebra.c \
+	engine/functions/ranges/parts.c \
+	engine/functions/ranges/relations.c \
 	engine/functions/registry.c \
 	engine/functions/registry.h \
 	engine/functions/row_list.c \

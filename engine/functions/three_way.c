@@ -1,10 +1,14 @@
 /* A type's order as functions: the sign of a comparison, and the larger or smaller of two values. */
 #include "engine/functions/registry.h"
 #include "engine/functions/shared.h"
+#include "engine/types/money.h"
+#include "engine/types/network/inet.h"
+#include "engine/types/network/macaddr.h"
+#include "engine/types/ranges/range.h"
 
 static int order_of(const Call *call, const Value *args)
 {
-    const Type *type = call->function->args[0];
+    const Type *type = call->types[0];
     return type->compare(type, args[0], args[1]);
 }
 
@@ -47,6 +51,13 @@ static const Function functions[] = {
     ORDER(type_timestamp, "timestamp_cmp", "timestamp_"),
     ORDER(type_timestamptz, "timestamptz_cmp", "timestamptz_"),
     ORDER(type_interval, "interval_cmp", "interval_"),
+    ORDER(type_inet, "network_cmp", "network_"),
+    ORDER(type_money, "cash_cmp", "cash"),
+    BINARY("macaddr_cmp", type_macaddr, type_int4, three_way),
+    BINARY("macaddr8_cmp", type_macaddr8, type_int4, three_way),
+    BINARY("range_cmp", type_anyrange, type_int4, three_way),
+    BINARY("multirange_cmp", type_anymultirange, type_int4, three_way),
+    ORDER(type_anyenum, "enum_cmp", "enum_"),
     BINARY("btboolcmp", type_bool, type_int4, three_way),
     BINARY("uuid_cmp", type_uuid, type_int4, three_way),
     BINARY("jsonb_cmp", type_jsonb, type_int4, three_way),

@@ -87,6 +87,7 @@ struct Expr {
     int32_t typmod;
     int position;               /* as in Error */
     const Collation *collation; /* of a call: that of its arguments */
+    Oid domain;                 /* as in Field. It only names the type: nothing relies on its constraints */
     ExprList args;
     const Function *function; /* CALL, CAST, AGGREGATE, WINDOW; QUANTIFIED when it has no comparison */
     union {

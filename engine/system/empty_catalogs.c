@@ -38,9 +38,6 @@ static const SystemRelation relations[] = {
      "pubtruncate bool, pubviaroot bool, pubgencols char"},
     {"pg_publication_namespace", 6237, "oid oid, pnpubid oid, pnnspid oid"},
     {"pg_publication_rel", 6106, "oid oid, prpubid oid, prrelid oid, prqual pg_node_tree?, prattrs int2vector?"},
-    {"pg_range", 3541,
-     "rngtypid oid, rngsubtype oid, rngmultitypid oid, rngcollation oid, rngsubopc oid, rngcanonical regproc, "
-     "rngsubdiff regproc"},
     {"pg_replication_origin", 6000, "roident oid, roname text"},
     {"pg_seclabel", 3596, "objoid oid, classoid oid, objsubid int4, provider text, label text"},
     {"pg_shdepend", 1214,

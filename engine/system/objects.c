@@ -5,6 +5,9 @@
 #include "engine/storage/transaction.h"
 #include "engine/system/deparse.h"
 #include "engine/types/collation.h"
+#include "engine/types/network/inet.h"
+#include "engine/types/network/macaddr.h"
+#include "engine/types/ranges/range.h"
 #include <sys/stat.h>
 
 Oid entry_class(const CatalogEntry *entry)
@@ -155,6 +158,9 @@ Oid operator_class_of(const Type *type)
 {
     return (type->element           ? &type_anyarray
             : type->kind == 'e'     ? &type_anyenum
+            : type->kind == 'r'     ? &type_anyrange
+            : type->kind == 'm'     ? &type_anymultirange
+            : type == &type_cidr    ? &type_inet
             : type == &type_varchar ? &type_text
                                     : type)
         ->oid;
@@ -162,20 +168,21 @@ Oid operator_class_of(const Type *type)
 
 bool type_by_value(const Type *type)
 {
-    return type->length > 0 && type->length <= 8;
+    return type->length > 0 && type->length <= 8 && type != &type_macaddr && type != &type_macaddr8;
 }
 
 char type_alignment(const Type *type)
 {
-    if (type->element)
-        return type_alignment(type->element) == 'd' ? 'd' : 'i';
+    const Type *inner = range_family(type) ? range_family(type)->subtype : type->element;
+    if (inner || type == &type_macaddr8)
+        return inner && type_alignment(inner) == 'd' ? 'd' : 'i';
     bool is_bytes = type->length == 1 || type == &type_name || type == &type_uuid;
     return is_bytes ? 'c' : type->length == 2 ? 's' : type->length >= 8 ? 'd' : 'i';
 }
 
 char type_storage(const Type *type)
 {
-    return type == &type_numeric ? 'm' : type->length == -1 ? 'x' : 'p';
+    return type == &type_numeric || type->category == 'I' ? 'm' : type->length == -1 ? 'x' : 'p';
 }
 
 Oid field_collation(const Field *field)

@@ -2,6 +2,8 @@
 #include "engine/base/name_map.h"
 #include "engine/functions/registry.h"
 #include "engine/parser/parser.h"
+#include "engine/types/money.h"
+#include "engine/types/ranges/range.h"
 #include "engine/types/system_types.h"
 #include <pthread.h>
 
@@ -58,6 +60,12 @@ static const char *method_name(Context *cx, const Type *type, TypeMethod method)
 {
     static const char *const suffixes[] = {"in", "out", "recv", "send"};
     bool is_array = type->element && type->element->array == type;
+    if (type->category == 'R' || type == &type_money)
+        return format(cx, "%s_%s",
+                      type->kind == 'r'   ? "range"
+                      : type->kind == 'm' ? "multirange"
+                                          : "cash",
+                      suffixes[method]);
     const char *family = is_array ? "array" : type->kind == 'e' ? "enum" : type->kind == 'c' ? "record" : type->name;
     bool is_old = !is_array && (strchr("ABSNXZ", type->category) || type == &type_bytea || type == &type_aclitem ||
                                 type == &type_xid || type == &type_xid8);
@@ -89,6 +97,8 @@ static void list_procedures(void)
                 add_function(&families[i]->functions[j]);
     add_methods(&cx, &type_text_array, &type_anyarray);
     add_methods(&cx, &(Type){.kind = 'e', .category = 'E'}, &type_anyenum);
+    add_methods(&cx, &type_int4range, &type_anyrange);
+    add_methods(&cx, &type_int4multirange, &type_anymultirange);
     const Type *const *types = builtin_types(&count);
     for (size_t i = 0; i < count; i++)
         add_methods(&cx, types[i], types[i]);

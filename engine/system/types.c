@@ -5,6 +5,7 @@
 #include "engine/system/procedures.h"
 #include "engine/system/relations.h"
 #include "engine/types/collation.h"
+#include "engine/types/ranges/range.h"
 
 static Datum method(Rows *rows, const Type *type, TypeMethod which)
 {
@@ -71,6 +72,19 @@ static void add_labels(Rows *rows, const CatalogEntry *entry)
             {"enumsortorder", REAL((double)i + 1)}, {"enumlabel", STRING(entry->enumeration.labels.items[i].name)});
 }
 
+static void fill_range(Rows *rows)
+{
+    size_t count;
+    const Type *const *types = builtin_types(&count);
+    for (size_t i = 0; i < count; i++) {
+        const RangeFamily *family = range_family(types[i]);
+        if (family && family->range == types[i])
+            ROW(rows, {"rngtypid", NUMBER(family->range->oid)}, {"rngsubtype", NUMBER(family->subtype->oid)},
+                {"rngmultitypid", NUMBER(family->multirange->oid)},
+                {"rngsubopc", NUMBER(operator_class_of(family->subtype))});
+    }
+}
+
 static void fill_cast(Rows *rows)
 {
     enum { FIRST_CAST_OID = 10000 };
@@ -101,7 +115,8 @@ static void fill_opclass(Rows *rows)
     const Type *const *types = builtin_types(&count);
     for (size_t i = 0; i < count; i++) {
         const Type *type = types[i];
-        bool is_family = type == &type_anyarray || type == &type_anyenum;
+        bool is_family =
+            type == &type_anyarray || type == &type_anyenum || type == &type_anyrange || type == &type_anymultirange;
         if (operator_class_of(type) == type->oid && (type->compare || is_family))
             ROW(rows, {"oid", NUMBER(type->oid)},
                 {"opcname", STRING(format(rows->cx, "%s_ops", type->name + (is_family ? strlen("any") : 0)))},
@@ -123,6 +138,10 @@ static const SystemRelation relations[] = {
      KEPT},
     {"pg_enum", 3501, "oid oid, enumtypid oid, enumsortorder float4, enumlabel name",
      .entries = {add_labels, KIND_BIT(ENTRY_ENUM), "enumtypid"}, .flags = KEPT | ORDERED},
+    {"pg_range", 3541,
+     "rngtypid oid, rngsubtype oid, rngmultitypid oid, rngcollation oid, rngsubopc oid, rngcanonical regproc, "
+     "rngsubdiff regproc",
+     fill_range, .flags = KEPT},
     {"pg_cast", 2605, "oid oid, castsource oid, casttarget oid, castfunc oid, castcontext char, castmethod char",
      fill_cast, .flags = KEPT},
     /* colliculocale is for psql 15 and 16. */

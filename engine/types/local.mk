@@ -41,6 +41,12 @@ libengine_a_SOURCES += \
 	engine/types/json/jsonpath_parse.c \
 	engine/types/methods.c \
 	engine/types/methods.h \
+	engine/types/money.c \
+	engine/types/money.h \
+	engine/types/network/inet.c \
+	engine/types/network/inet.h \
+	engine/types/network/macaddr.c \
+	engine/types/network/macaddr.h \
 	engine/types/number_text.c \
 	engine/types/number_text.h \
 	engine/types/numeric/big.c \
@@ -54,6 +60,12 @@ libengine_a_SOURCES += \
 	engine/types/numeric/real.c \
 	engine/types/numeric/real.h \
 	engine/types/numeric/type.c \
+	engine/types/point.c \
+	engine/types/point.h \
+	engine/types/ranges/range.c \
+	engine/types/ranges/range.h \
+	engine/types/ranges/range_io.c \
+	engine/types/ranges/range_io.h \
 	engine/types/strings.c \
 	engine/types/system_types.h \
 	engine/types/tid.c \

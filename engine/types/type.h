@@ -25,6 +25,7 @@ typedef struct Field {
     int32_t typmod;
     bool not_null;
     const Collation *collation;
+    Oid domain; /* optional: the domain, or array of one, that it was declared as; `type` is then the base type */
 } Field;
 typedef LIST(Field) FieldList;
 
@@ -97,7 +98,7 @@ FOR_EACH_ELEMENT_TYPE(DECLARE_ARRAY_TYPE)
 
 /* Pseudo-types: untyped literals (held as text), no result, and the polymorphic arguments of functions. */
 extern const Type type_unknown, type_void, type_any, type_anyelement, type_anyarray, type_anynonarray, type_anyenum;
-extern const Type type_anycompatible, type_anycompatiblearray;
+extern const Type type_anycompatible, type_anycompatiblearray, type_anycompatiblenonarray;
 
 /* Built-in types; NULL when there is none. The name is pg_type's. */
 const Type *type_by_oid(Oid oid);

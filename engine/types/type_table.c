@@ -2,6 +2,11 @@
 #include "engine/types/bits.h"
 #include "engine/types/json/jsonpath.h"
 #include "engine/types/methods.h"
+#include "engine/types/money.h"
+#include "engine/types/network/inet.h"
+#include "engine/types/network/macaddr.h"
+#include "engine/types/point.h"
+#include "engine/types/ranges/range.h"
 #include "engine/types/system_types.h"
 #include "engine/types/tid.h"
 
@@ -70,12 +75,19 @@ const Type type_anynonarray = POLYMORPHIC_TYPE(2776, "anynonarray", "anynonarray
 const Type type_anyenum = POLYMORPHIC_TYPE(3500, "anyenum", "anyenum", 4);
 const Type type_anycompatible = POLYMORPHIC_TYPE(5077, "anycompatible", "anycompatible", 4);
 const Type type_anycompatiblearray = POLYMORPHIC_TYPE(5078, "anycompatiblearray", "anycompatiblearray", -1);
+const Type type_anycompatiblenonarray = POLYMORPHIC_TYPE(5079, "anycompatiblenonarray", "anycompatiblenonarray", 4);
+const Type type_anyrange = POLYMORPHIC_TYPE(3831, "anyrange", "anyrange", -1);
+const Type type_anymultirange = POLYMORPHIC_TYPE(4537, "anymultirange", "anymultirange", -1);
+const Type type_anycompatiblerange = POLYMORPHIC_TYPE(5080, "anycompatiblerange", "anycompatiblerange", -1);
+const Type type_anycompatiblemultirange =
+    POLYMORPHIC_TYPE(4538, "anycompatiblemultirange", "anycompatiblemultirange", -1);
 const Type type_trigger = POLYMORPHIC_TYPE(2279, "trigger", "trigger", 4);
 const Type type_internal = POLYMORPHIC_TYPE(2281, "internal", "internal", 8);
 const Type type_event_trigger = POLYMORPHIC_TYPE(3838, "event_trigger", "event_trigger", 4);
 
 #define WITH_ARRAY(name) &type_##name, &type_##name##_array
 #define LISTED_WITH_ARRAY(name) WITH_ARRAY(name),
+#define LISTED_RANGES(prefix, ...) WITH_ARRAY(prefix##range), WITH_ARRAY(prefix##multirange),
 
 static const Type *const types[] = {WITH_ARRAY(bool),
                                     WITH_ARRAY(int2),
@@ -105,6 +117,12 @@ static const Type *const types[] = {WITH_ARRAY(bool),
                                     WITH_ARRAY(jsonb),
                                     WITH_ARRAY(jsonpath),
                                     WITH_ARRAY(record),
+                                    WITH_ARRAY(inet),
+                                    WITH_ARRAY(cidr),
+                                    WITH_ARRAY(macaddr),
+                                    WITH_ARRAY(macaddr8),
+                                    WITH_ARRAY(money),
+                                    WITH_ARRAY(point),
                                     &type_unknown,
                                     &type_void,
                                     &type_any,
@@ -114,6 +132,11 @@ static const Type *const types[] = {WITH_ARRAY(bool),
                                     &type_anyenum,
                                     &type_anycompatible,
                                     &type_anycompatiblearray,
+                                    &type_anycompatiblenonarray,
+                                    &type_anyrange,
+                                    &type_anymultirange,
+                                    &type_anycompatiblerange,
+                                    &type_anycompatiblemultirange,
                                     &type_int2vector,
                                     &type_oidvector,
                                     &type_pg_node_tree,
@@ -121,7 +144,7 @@ static const Type *const types[] = {WITH_ARRAY(bool),
                                     &type_internal,
                                     &type_trigger,
                                     &type_event_trigger,
-                                    FOR_EACH_SYSTEM_ELEMENT_TYPE(LISTED_WITH_ARRAY)};
+                                    FOR_EACH_RANGE_TYPE(LISTED_RANGES) FOR_EACH_SYSTEM_ELEMENT_TYPE(LISTED_WITH_ARRAY)};
 
 const Type *const *builtin_types(size_t *count)
 {

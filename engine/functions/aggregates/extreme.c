@@ -2,6 +2,8 @@
 #include "engine/functions/aggregates/groups.h"
 #include "engine/functions/registry.h"
 #include "engine/types/collation.h"
+#include "engine/types/money.h"
+#include "engine/types/network/inet.h"
 #include "engine/types/tid.h"
 #include "engine/vector/keys.h"
 #include "engine/vector/simd.h"
@@ -279,6 +281,7 @@ static const Function functions[] = {
     MIN_AND_MAX(type_text),        MIN_AND_MAX(type_bpchar),   MIN_AND_MAX(type_bytea),     MIN_AND_MAX(type_date),
     MIN_AND_MAX(type_time),        MIN_AND_MAX(type_timetz),   MIN_AND_MAX(type_timestamp), MIN_AND_MAX(type_interval),
     MIN_AND_MAX(type_timestamptz), MIN_AND_MAX(type_anyarray), MIN_AND_MAX(type_anyenum),   MIN_AND_MAX(type_record),
+    MIN_AND_MAX(type_inet),        MIN_AND_MAX(type_money),
 };
 
 const FunctionFamily extreme_family = {"Least and greatest values", FAMILY_FUNCTIONS(functions)};

@@ -2,6 +2,8 @@
 #include "engine/functions/aggregates/sum.h"
 #include "engine/functions/aggregates/groups.h"
 #include "engine/functions/registry.h"
+#include "engine/types/methods.h"
+#include "engine/types/money.h"
 #include "engine/types/numeric/numeric.h"
 #include "engine/vector/simd.h"
 #include <stdlib.h>
@@ -118,8 +120,7 @@ static bool sum_finish(Call *call, void *state, const Datum *direct, Value *resu
         return true;
     }
     *result = value_int(0);
-    return numeric_to_int(total, &result->integer) ||
-           fail(call->cx, SQLSTATE_NUMERIC_VALUE_OUT_OF_RANGE, "bigint out of range");
+    return numeric_to_int(total, &result->integer) || fail_out_of_range(call->cx, call->result_type);
 }
 
 /* The caller knows that a batch of them cannot overflow. */
@@ -277,6 +278,7 @@ static const Function functions[] = {
     {"sum", {&type_int4}, &type_int8, STRICT, .aggregate = &sum},
     {"sum", {&type_int8}, &type_numeric, STRICT, .aggregate = &sum},
     {"sum", {&type_numeric}, &type_numeric, STRICT, .aggregate = &sum},
+    {"sum", {&type_money}, &type_money, STRICT, .aggregate = &sum},
 };
 
 const FunctionFamily sum_family = {"Exact sums", FAMILY_FUNCTIONS(functions)};

@@ -1,5 +1,6 @@
 #include "engine/types/containers/cell.h"
 #include "engine/base/hash.h"
+#include "engine/types/binary_form.h"
 #include "engine/types/methods.h"
 
 /* A record may have a field with no order of its own, such as json. Its bytes then decide. */
@@ -45,6 +46,26 @@ void element_quote(Buffer *out, size_t start, const char *brackets, char quote_e
     out->length += escapes + 2;
 }
 
+bool element_take_text(Text *rest, const char *ends, Buffer *field)
+{
+    bool quoted = false;
+    for (size_t at = 0; at < rest->length; at++) {
+        char c = rest->data[at];
+        bool has_next = at + 1 < rest->length;
+        if (!quoted && strchr(ends, c)) {
+            *rest = (Text){rest->data + at, rest->length - at};
+            return true;
+        }
+        if (has_next && (c == '\\' || (quoted && c == '"' && rest->data[at + 1] == '"')))
+            buffer_add_char(field, rest->data[++at]);
+        else if (c == '"')
+            quoted = !quoted;
+        else
+            buffer_add_char(field, c);
+    }
+    return false;
+}
+
 bool take_int32(Text *bytes, int32_t *result)
 {
     if (bytes->length < 4)
@@ -64,7 +85,7 @@ bool element_receive(Context *cx, const Type *type, int32_t typmod, Text *bytes,
         return true;
     Text element = {bytes->data, (size_t)length};
     *bytes = (Text){bytes->data + length, bytes->length - (size_t)length};
-    return type->receive(cx, type, typmod, element, &result->value);
+    return binary_form_read(cx, cx->binary_charset, type, typmod, element, &result->value);
 }
 
 bool element_send(Context *cx, const Type *type, Datum datum, Buffer *out)
@@ -73,7 +94,7 @@ bool element_send(Context *cx, const Type *type, Datum datum, Buffer *out)
     if (datum.is_null)
         return true;
     size_t start = out->length;
-    if (!type->send(cx, type, datum.value, out))
+    if (!binary_form_write(cx, cx->binary_charset, type, datum.value, out))
         return false;
     uint32_t length = __builtin_bswap32((uint32_t)(out->length - start));
     memcpy(out->data + start - 4, &length, 4);

@@ -63,6 +63,9 @@ uint64_t element_hash(const Type *type, Datum datum);
  * two `brackets`, or if `always`. A quote inside gets `quote_escape` before it, and a backslash is doubled. */
 void element_quote(Buffer *out, size_t start, const char *brackets, char quote_escape, bool always);
 
+/* Takes a field or a bound off the front, up to one of `ends` outside quotes. False if nothing ends it. */
+bool element_take_text(Text *rest, const char *ends, Buffer *field);
+
 /* These read from the front of a binary form, and move past what they read. */
 bool take_int32(Text *bytes, int32_t *result);
 /* A length, which is -1 for NULL, and that many bytes. */

@@ -25,27 +25,6 @@ static bool malformed(Context *cx, Text text, const char *detail)
                      .message = format(cx, "malformed record literal: \"%.*s\"", TEXT_ARGS(text)));
 }
 
-/* Takes a field off the front, up to the comma or parenthesis that ends it. False if nothing ends it. */
-static bool take_field(Text *rest, Buffer *field)
-{
-    bool quoted = false;
-    for (size_t at = 0; at < rest->length; at++) {
-        char c = rest->data[at];
-        bool has_next = at + 1 < rest->length;
-        if (!quoted && (c == ',' || c == ')')) {
-            *rest = (Text){rest->data + at, rest->length - at};
-            return true;
-        }
-        if (has_next && (c == '\\' || (quoted && c == '"' && rest->data[at + 1] == '"')))
-            buffer_add_char(field, rest->data[++at]);
-        else if (c == '"')
-            quoted = !quoted;
-        else
-            buffer_add_char(field, c);
-    }
-    return false;
-}
-
 bool record_input(Context *cx, const Type *type, int32_t typmod, Text text, Value *result)
 {
     if (!need_fields(cx, type))
@@ -59,7 +38,7 @@ bool record_input(Context *cx, const Type *type, int32_t typmod, Text text, Valu
             return malformed(cx, text, "Too few columns.");
         size_t before = rest.length;
         Buffer content = {cx->arena};
-        if (!take_field(&rest, &content))
+        if (!element_take_text(&rest, ",)", &content))
             return malformed(cx, text, "Unexpected end of input.");
         const Field *field = &type->fields.items[i];
         fields[i].is_null = rest.length == before;
