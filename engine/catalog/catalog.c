@@ -17,7 +17,10 @@ static EntryList entries_under(Context *cx, uint64_t major)
 const CatalogEntry *catalog_get(Context *cx, Oid oid)
 {
     const CatalogListing *listing = tree_memo(catalog_of(cx));
-    return listing ? listing_find(listing, oid) : tree_get(catalog_of(cx), key_by_oid(oid));
+    if (!listing)
+        return tree_get(catalog_of(cx), key_by_oid(oid));
+    const ListedEntry *listed = listing_find(listing, oid);
+    return listed ? listed->entry : NULL;
 }
 
 const CatalogEntry *catalog_get_kind(Context *cx, Oid oid, EntryKind kind)
@@ -56,12 +59,17 @@ EntryList catalog_dependents(Context *cx, Oid oid)
     return entries_under(cx, key_by_dependency(oid));
 }
 
+static bool is_child(const CatalogEntry *entry, NameSpace space, Oid parent, const char *name)
+{
+    return entry->parent == parent && entry_name_space(entry->kind) == space && strcmp(entry->name, name) == 0;
+}
+
 EntryList catalog_children(Context *cx, NameSpace space, Oid parent, const char *name)
 {
-    EntryList entries = entries_under(cx, key_by_name(space, parent, name));
+    EntryList entries = entries_under(cx, key_by_name(space, parent, name_hash(name)));
     size_t kept = 0;
     FOR_EACH (entry, entries)
-        if (entry->parent == parent && entry_name_space(entry->kind) == space && strcmp(entry->name, name) == 0)
+        if (is_child(entry, space, parent, name))
             entries.items[kept++] = entry;
     entries.count = kept;
     return entries;
@@ -69,6 +77,9 @@ EntryList catalog_children(Context *cx, NameSpace space, Oid parent, const char 
 
 const CatalogEntry *catalog_child(Context *cx, NameSpace space, Oid parent, const char *name)
 {
+    const CatalogEntry *any = tree_any_under(catalog_of(cx), key_by_name(space, parent, name_hash(name)));
+    if (!any || is_child(any, space, parent, name))
+        return any;
     EntryList entries = catalog_children(cx, space, parent, name);
     return entries.count ? entries.items[0] : NULL;
 }
@@ -230,6 +241,22 @@ bool catalog_is_visible(Context *cx, const CatalogEntry *entry)
     }
     const CatalogEntry *found = catalog_find(cx, entry_name_space(entry->kind), &name);
     return entry->kind == ENTRY_CONSTRAINT || (found && found->oid == entry->oid);
+}
+
+/* The entry itself is read only when a schema before its own has a name with the same hash. */
+Visibility catalog_relation_visibility(Context *cx, OidList path, Oid oid)
+{
+    const ListedEntry *listed = listing_find(catalog_listing(cx), oid);
+    if (!listed || entry_name_space(listed->kind) != NAMES_RELATION)
+        return VISIBILITY_ABSENT;
+    FOR_EACH (schema, path) {
+        if (schema == listed->parent)
+            return VISIBILITY_VISIBLE;
+        if (tree_any_under(catalog_of(cx), key_by_name(NAMES_RELATION, schema, listed->name_hash)) &&
+            catalog_child(cx, NAMES_RELATION, schema, listed->entry->name))
+            break;
+    }
+    return VISIBILITY_HIDDEN;
 }
 
 const char *catalog_sql_name(Context *cx, const CatalogEntry *entry)

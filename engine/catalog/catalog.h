@@ -54,6 +54,9 @@ EntryList catalog_dependents(Context *cx, Oid oid);
 EntryList catalog_search_path(Context *cx, bool implicit);
 /* Whether its name alone finds it. */
 bool catalog_is_visible(Context *cx, const CatalogEntry *entry);
+/* The same for each of many relations, given the OIDs of the whole search path. */
+typedef enum { VISIBILITY_ABSENT, VISIBILITY_HIDDEN, VISIBILITY_VISIBLE } Visibility;
+Visibility catalog_relation_visibility(Context *cx, OidList path, Oid oid);
 /* Its name as SQL: quoted where needed, and qualified unless it is visible. */
 const char *catalog_sql_name(Context *cx, const CatalogEntry *entry);
 

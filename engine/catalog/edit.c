@@ -63,7 +63,7 @@ bool catalog_lock(Context *cx, const CatalogEntry *entry, LockMode mode)
 
 static uint64_t name_key(const CatalogEntry *entry)
 {
-    return key_by_name(entry_name_space(entry->kind), entry->parent, entry->name);
+    return key_by_name(entry_name_space(entry->kind), entry->parent, name_hash(entry->name));
 }
 
 /* Sets all of the entry's keys to a value, or removes them. */

@@ -15,13 +15,16 @@ static inline TreeKey key_by_oid(Oid oid)
     return (TreeKey){0, oid};
 }
 
+static inline uint32_t name_hash(const char *name)
+{
+    return (uint32_t)hash_bytes(name, strlen(name));
+}
+
 /* These are major parts; the minor part is the entry's OID. Different names may share one.
  * The names in one parent lie together, so that looking many up there keeps to a small part of the tree. */
-static inline uint64_t key_by_name(NameSpace space, Oid parent, const char *name)
+static inline uint64_t key_by_name(NameSpace space, Oid parent, uint32_t hash)
 {
-    enum { NAME_BITS = 44 };
-    return (uint64_t)1 << 63 | hash_int((uint64_t)parent << 8 | space) << NAME_BITS |
-           hash_bytes(name, strlen(name)) >> (64 - NAME_BITS);
+    return (uint64_t)1 << 63 | hash_int((uint64_t)parent << 8 | space) << 32 | hash;
 }
 
 static inline uint64_t key_by_dependency(Oid on)

@@ -4,19 +4,24 @@
 
 enum { MEAN_PAGE_ENTRIES = 512 };
 
-/* How many of the listing's entries have a lower OID. */
-static size_t rank_of(const CatalogListing *listing, Oid oid)
+/* How many of the items have a lower OID. */
+static size_t rank_of(const ListedEntry *items, size_t count, Oid oid)
 {
     size_t at = 0;
-    for (size_t left = listing->count; left > 1; left -= left / 2)
-        at += listing->items[at + left / 2].oid < oid ? left / 2 : 0;
-    return at + (listing->count && listing->items[at].oid < oid);
+    for (size_t left = count; left > 1; left -= left / 2)
+        at += items[at + left / 2].oid < oid ? left / 2 : 0;
+    return at + (count && items[at].oid < oid);
 }
 
-const CatalogEntry *listing_find(const CatalogListing *listing, Oid oid)
+/* Queries mostly ask for OIDs in their order, so it first looks just past the one that this thread last found. */
+const ListedEntry *listing_find(const CatalogListing *listing, Oid oid)
 {
-    size_t at = rank_of(listing, oid);
-    return at < listing->count && listing->items[at].oid == oid ? listing->items[at].entry : NULL;
+    enum { NEARBY = 16 };
+    static _Thread_local size_t at;
+    const ListedEntry *items = listing->items;
+    bool is_near = at + NEARBY < listing->count && items[at].oid <= oid && oid <= items[at + NEARBY].oid;
+    at = is_near ? at + rank_of(items + at, NEARBY, oid) : rank_of(items, listing->count, oid);
+    return at < listing->count && items[at].oid == oid ? &items[at] : NULL;
 }
 
 /* Pages are cut by the OIDs themselves, so a change moves no boundary but its own. */
@@ -63,12 +68,12 @@ static CatalogListing *listing_with_changes(Context *cx, const CatalogListing *o
     ListedEntry *items = arena_allocate(cx->arena, (old->count + changes.count) * sizeof(ListedEntry)), *end = items;
     size_t copied = 0;
     FOR_EACH (change, changes) {
-        size_t at = rank_of(old, (Oid)change.key.minor);
+        size_t at = rank_of(old->items, old->count, (Oid)change.key.minor);
         end = mempcpy(end, old->items + copied, (at - copied) * sizeof(ListedEntry));
         copied = at + (change.before != NULL);
         const CatalogEntry *entry = change.after;
         if (entry)
-            *end++ = (ListedEntry){entry, entry->oid, entry->kind};
+            *end++ = (ListedEntry){entry, entry->oid, entry->parent, entry->kind, name_hash(entry->name)};
     }
     end = mempcpy(end, old->items + copied, (old->count - copied) * sizeof(ListedEntry));
     return listing_create(cx, items, (size_t)(end - items));

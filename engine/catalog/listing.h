@@ -6,8 +6,9 @@
 
 typedef struct ListedEntry {
     const CatalogEntry *entry;
-    Oid oid;
+    Oid oid, parent;
     EntryKind kind;
+    uint32_t name_hash;
 } ListedEntry;
 
 /* Some hundreds of neighbouring entries. The built-in ones fill the first page. */
@@ -29,7 +30,7 @@ typedef struct CatalogListing {
 /* Of the catalog that the statement sees, which holds it. */
 const CatalogListing *catalog_listing(Context *cx);
 /* NULL if there is no such entry. */
-const CatalogEntry *listing_find(const CatalogListing *listing, Oid oid);
+const ListedEntry *listing_find(const CatalogListing *listing, Oid oid);
 
 /* Keeps a shared object as the page's memo unless it has one, and returns the one that it then has. A memo passes to
  * other versions of the catalog in which the page's entries are the same, and so are the entries that they depend on

@@ -57,6 +57,13 @@ const void *tree_get(const Tree *tree, TreeKey key)
     return tree ? tree->value : NULL;
 }
 
+const void *tree_any_under(const Tree *tree, uint64_t major)
+{
+    while (tree && tree->key.major != major)
+        tree = major < tree->key.major ? tree->left : tree->right;
+    return tree ? tree->value : NULL;
+}
+
 const void *tree_memo(const Tree *tree)
 {
     return tree ? tree->memo : NULL;

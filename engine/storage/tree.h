@@ -10,6 +10,8 @@ typedef struct TreeKey {
 } TreeKey;
 
 const void *tree_get(const Tree *tree, TreeKey key);
+/* The value of any one key with this major part; NULL if there is none. */
+const void *tree_any_under(const Tree *tree, uint64_t major);
 /* A NULL value removes the key. `holder` holds the result. */
 const Tree *tree_put(Arena *holder, const Tree *tree, TreeKey key, const void *value);
 

@@ -65,19 +65,14 @@ static bool type_modifier(Call *call, const Value *args, Value *result)
 /* The search path is worked out once for each call site, since lists test every relation. */
 static bool table_is_visible(Call *call, const Value *args, Value *result)
 {
-    Context *cx = call->cx;
-    const CatalogEntry *entry = relation_entry(cx, (Oid)args[0].integer);
-    if (!entry)
-        return call_return_null(call);
     if (!call->memo) {
         OidList *schemas = call->memo = NEW(call->memo_arena, OidList);
-        FOR_EACH (schema, catalog_search_path(cx, true))
+        FOR_EACH (schema, catalog_search_path(call->cx, true))
             list_push(call->memo_arena, schemas, schema->oid);
     }
-    FOR_EACH (schema, *(const OidList *)call->memo)
-        if (schema == entry->parent || catalog_child(cx, NAMES_RELATION, schema, entry->name))
-            return return_int(schema == entry->parent, result);
-    return return_int(false, result);
+    Visibility visibility = catalog_relation_visibility(call->cx, *(const OidList *)call->memo, (Oid)args[0].integer);
+    return visibility == VISIBILITY_ABSENT ? call_return_null(call)
+                                           : return_int(visibility == VISIBILITY_VISIBLE, result);
 }
 
 static bool type_is_visible(Call *call, const Value *args, Value *result)
