@@ -175,13 +175,14 @@ Execution *query_start(Context *cx, Query *query, const ExecutionOptions *option
     return execution;
 }
 
-bool query_collect(Context *cx, Query *query, const ExecutionOptions *options, BatchList *rows)
+bool query_collect(Context *cx, Query *query, const ExecutionOptions *options, Spool *rows)
 {
     Execution *execution = query_start(cx, query, options);
     for (Batch *batch; execution && execution_next(execution, cx, &batch);) {
         if (!batch)
             return true;
-        list_push(cx->arena, rows, batch_copy(cx->arena, batch));
+        if (!spool_add(rows, cx, batch))
+            return false;
     }
     return false;
 }

@@ -7,6 +7,7 @@
 #include "engine/analyzer/analyzer.h"
 #include "engine/cache/cache.h"
 #include "engine/execution/execution.h"
+#include "engine/execution/spool.h"
 
 /* Start one with `parsed` and `analysis`, or with `analyzed`. */
 typedef struct Query {
@@ -29,8 +30,8 @@ const Physical *query_prepared(Context *cx, Query *query);
 void query_keep(Context *cx, Query *query);
 /* An execution in cx->arena, on the snapshot that cx->transaction is reading. */
 Execution *query_start(Context *cx, Query *query, const ExecutionOptions *options);
-/* Runs it to its end, adding copies of its batches to the list. */
-MUST_USE bool query_collect(Context *cx, Query *query, const ExecutionOptions *options, BatchList *rows);
+/* Runs it to its end, adding copies of its batches to the spool. */
+MUST_USE bool query_collect(Context *cx, Query *query, const ExecutionOptions *options, Spool *rows);
 /* Tells a serializable transaction which tables it reads. Starting it does so. */
 void query_note_reads(Context *cx, const Query *query);
 

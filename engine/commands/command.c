@@ -24,7 +24,7 @@ bool text_rows_finish(Context *cx, const TextRows *rows, Command *command)
             }
             batch_set(batch, column, vector_from_values(cx->arena, type, values, nulls, batch->count));
         }
-        list_push(cx->arena, &command->rows, batch);
+        list_push(cx->arena, &command->rows.batches, batch);
     }
     return true;
 }

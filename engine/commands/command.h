@@ -11,7 +11,7 @@ typedef struct Command {
     const Datum *parameters;
 
     const char *tag; /* the statement's usual one, which the command may replace */
-    BatchList rows;  /* its result, in cx->arena */
+    Spool rows;      /* its result, in cx->arena */
 } Command;
 
 typedef bool (*CommandFunction)(Context *cx, Command *command);

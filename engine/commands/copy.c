@@ -22,7 +22,8 @@ struct Copy {
     RowEncoder encoder;
     FileWriter *file;
     Execution *execution;
-    BatchList returned; /* instead, from a write */
+    Spool returned; /* instead, from a write */
+    size_t batches_sent;
     Arena *scratch;
     Text header;
     Batch *waiting;
@@ -228,6 +229,7 @@ static bool begin_output(Context *cx, Copy *copy)
     copy->header = buffer_text(&header);
     copy->encoder.encode = encode_rows;
     copy->scratch = arena_child(cx->arena);
+    copy->returned = (Spool){cx->arena};
     uint64_t count;
     if (runnable_has_effects(runnable))
         return runnable_run(cx, runnable, NULL, &copy->returned, &count);
@@ -248,11 +250,13 @@ static bool next_encoded(Context *cx, Copy *copy, Batch **batch)
     if (copy->execution)
         return execution_next(copy->execution, cx, batch);
     *batch = NULL;
-    if (copy->returned.count == 0)
+    if (copy->batches_sent == spool_count(&copy->returned))
         return true;
-    copy->returned.count--;
-    *batch = encode_rows(&copy->encoder, cx, *copy->returned.items++);
-    return *batch != NULL;
+    Context encoding = context_fork(cx, cx->home);
+    arena_reset(encoding.arena = copy->scratch);
+    Batch *rows = spool_read(&copy->returned, &encoding, copy->batches_sent++);
+    *batch = rows ? encode_rows(&copy->encoder, &encoding, rows) : NULL;
+    return *batch || error_store(cx, &encoding.error);
 }
 
 /* One message: the header if it has not gone yet, and then these bytes. */

@@ -29,12 +29,13 @@ static bool run_body(Context *cx, const CatalogEntry *function, RunnableList bod
     Transaction *transaction = cx->transaction;
     bool is_volatile = function->function.volatility == 'v';
     FOR_EACH (statement, body) {
-        BatchList rows = {0};
+        Spool spool = {cx->arena};
+        BatchList rows;
         if (!is_volatile && statement->writers.count)
             return fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "writing is not allowed in a non-volatile function");
         if (is_volatile)
             transaction->reading = shared_hold(cx->arena, transaction->work.view);
-        if (!runnable_run(cx, statement, arguments, &rows, &(uint64_t){0}))
+        if (!runnable_run(cx, statement, arguments, &spool, &(uint64_t){0}) || !spool_load(&spool, cx, &rows))
             return false;
         FOR_EACH (batch, rows)
             if (statement->analysis.yields_result && batch->count)

@@ -96,8 +96,10 @@ static bool update_conflicts(Context *cx, ConflictResolver *resolver, Batch *val
     memcpy(rows->columns + 1, existing->columns, width * sizeof(BatchColumn));
     batch_select_columns(cx->arena, values, selection_of_rows(cx->arena, sorting->conflicts, count),
                          rows->columns + 1 + width);
-    stand_in_fill(cx, resolver->writer->conflicts, (BatchList){&rows, 1});
-    return query_collect(cx, &resolver->writer->conflict_changes, &resolver->options, updates);
+    Spool changes = {cx->arena};
+    stand_in_fill(cx, resolver->writer->conflicts, &(Spool){.batches = {&rows, 1}});
+    return query_collect(cx, &resolver->writer->conflict_changes, &resolver->options, &changes) &&
+           spool_load(&changes, cx, updates);
 }
 
 static Batch *concatenate(Context *cx, BatchList parts, size_t total)

@@ -132,7 +132,7 @@ bool runnable_write(Context *cx, Runnable *runnable, const ExecutionOptions *opt
 typedef struct WholeRun {
     Runnable *runnable;
     ExecutionOptions options;
-    BatchList *rows;
+    Spool *rows;
     uint64_t *count;
 } WholeRun;
 
@@ -144,16 +144,13 @@ static bool run_whole(Context *cx, void *argument)
            (!result || query_collect(cx, result, &run->options, run->rows));
 }
 
-bool runnable_run(Context *cx, Runnable *runnable, const Datum *parameters, BatchList *rows, uint64_t *count)
+bool runnable_run(Context *cx, Runnable *runnable, const Datum *parameters, Spool *rows, uint64_t *count)
 {
     WholeRun run = {runnable, {parameters}, rows, count};
     if (!(runnable->locks_rows ? with_row_locks(cx, run_whole, &run) : run_whole(cx, &run)))
         return false;
-    if (!runnable->write) {
-        *count = 0;
-        FOR_EACH (batch, *rows)
-            *count += batch->count;
-    }
+    if (!runnable->write)
+        *count = spool_rows(rows);
     return true;
 }
 

@@ -30,8 +30,8 @@ const Plan *parse_whole_relation(Context *cx, const CatalogEntry *relation);
 bool runnable_has_effects(const Runnable *runnable);
 /* Sets *count to the rows that its own write changed. What `result` will read is in cx->arena. */
 MUST_USE bool runnable_write(Context *cx, Runnable *runnable, const ExecutionOptions *options, uint64_t *count);
-/* Runs all of it. The rows are added to the list, in cx->arena; *count is theirs for a SELECT. */
-MUST_USE bool runnable_run(Context *cx, Runnable *runnable, const Datum *parameters, BatchList *rows, uint64_t *count);
+/* Runs all of it. The rows are added to the spool; *count is theirs for a SELECT. */
+MUST_USE bool runnable_run(Context *cx, Runnable *runnable, const Datum *parameters, Spool *rows, uint64_t *count);
 /* The same, giving the rows as segments that belong to cx->arena. */
 MUST_USE bool runnable_materialize(Context *cx, Runnable *runnable, const Datum *parameters, SegmentList *rows);
 

@@ -2,19 +2,37 @@
 
 typedef struct StandInScan {
     RelationScan scan;
-    SegmentList rows;
+    StandIn stand_in;
 } StandInScan;
+
+static const Segment *as_segment(Arena *arena, Batch *batch)
+{
+    const Chunk **chunks = NEW_ARRAY(arena, const Chunk *, batch->width);
+    for (size_t column = 0; column < batch->width; column++)
+        chunks[column] = MAKE(arena, Chunk, *batch_column(batch, column));
+    return MAKE(arena, Segment, batch->count, chunks);
+}
+
+static const Segment *read_spilled(Context *cx, const Spool *rows, size_t number)
+{
+    Batch *batch = spool_read(rows, cx, number);
+    return batch ? as_segment(cx->arena, batch) : NULL;
+}
 
 static bool read_segment(RelationScan *scan, Context *cx, size_t morsel, ScanParts *parts)
 {
-    list_push(cx->arena, parts, (ScanPart){((StandInScan *)scan)->rows.items[morsel]});
-    return true;
+    const StandInScan *self = (StandInScan *)scan;
+    const Segment *segment =
+        self->stand_in.spilled ? read_spilled(cx, self->stand_in.spilled, morsel) : self->stand_in.rows.items[morsel];
+    list_push(cx->arena, parts, (ScanPart){segment});
+    return segment != NULL;
 }
 
 static RelationScan *open_stand_in(Context *cx, const Relation *relation, const ScanRequest *request)
 {
-    SegmentList rows = ((const StandIn *)relation)->rows;
-    return &MAKE(cx->arena, StandInScan, {rows.count, .read = read_segment}, rows)->scan;
+    const StandIn *stand_in = (const StandIn *)relation;
+    size_t morsels = stand_in->spilled ? spool_count(stand_in->spilled) : stand_in->rows.count;
+    return &MAKE(cx->arena, StandInScan, {morsels, .read = read_segment}, *stand_in)->scan;
 }
 
 static const RelationKind stand_in_kind = {"Rows", open_stand_in};
@@ -51,13 +69,10 @@ const Plan *stand_ins_substitute(Context *cx, StandIns stand_ins, const Plan *pl
     return stand_ins.count ? plan_transform_up(cx, plan, substitute, &stand_ins) : plan;
 }
 
-void stand_in_fill(Context *cx, StandIn *stand_in, BatchList batches)
+void stand_in_fill(Context *cx, StandIn *stand_in, const Spool *rows)
 {
+    stand_in->spilled = rows->file ? arena_copy(cx->arena, rows, sizeof(*rows)) : NULL;
     stand_in->rows = (SegmentList){0};
-    FOR_EACH (batch, batches) {
-        const Chunk **chunks = NEW_ARRAY(cx->arena, const Chunk *, batch->width);
-        for (size_t column = 0; column < batch->width; column++)
-            chunks[column] = MAKE(cx->arena, Chunk, *batch_column(batch, column));
-        list_push(cx->arena, &stand_in->rows, MAKE(cx->arena, Segment, batch->count, chunks));
-    }
+    FOR_EACH (batch, rows->batches)
+        list_push(cx->arena, &stand_in->rows, as_segment(cx->arena, batch));
 }

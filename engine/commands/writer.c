@@ -54,7 +54,7 @@ typedef struct WriteRun {
     const Table *source; /* the version that the changes' row ids are places in */
     TakenRows *taken;    /* for each lane */
     SegmentBuilder *added;
-    BatchList effective;
+    Spool effective;
     Written *written;
 } WriteRun;
 
@@ -175,9 +175,9 @@ static bool change_batch(Context *cx, WriteRun *run, Batch *changes)
         }
     }
     written->count += effective_count;
-    if (run->writer->written && effective_count > 0)
-        list_push(run->arena, &run->effective,
-                  batch_copy(run->arena, some_rows(cx, changes, effective, effective_count)));
+    if (run->writer->written && effective_count > 0 &&
+        !spool_add(&run->effective, cx, some_rows(cx, changes, effective, effective_count)))
+        return false;
     return adding_count == 0 || add_rows(run, cx, some_rows(cx, changes, adding, adding_count), 0);
 }
 
@@ -251,10 +251,10 @@ static bool begin(Context *cx, const Writer *writer, Written *written)
 
 static bool fill_result(Context *cx, Writer *writer, const ExecutionOptions *options)
 {
-    BatchList returned = {0};
+    Spool returned = {cx->arena};
     if (!query_collect(cx, &writer->returning, options, &returned))
         return false;
-    stand_in_fill(cx, writer->result, returned);
+    stand_in_fill(cx, writer->result, &returned);
     return true;
 }
 
@@ -272,6 +272,7 @@ bool writer_run(Context *cx, Writer *writer, const ExecutionOptions *options, Wr
                     cx->arena,
                     .taken = NEW_ARRAY(cx->arena, TakenRows, lanes),
                     .added = segment_builder_create(cx, writer->rules->columns),
+                    .effective = {cx->arena},
                     .written = written};
     run.source =
         write->kind == WRITE_INSERT ? written->before : snapshot_table(cx->transaction->reading, write->table->oid);
@@ -289,7 +290,7 @@ bool writer_run(Context *cx, Writer *writer, const ExecutionOptions *options, Wr
         return false;
 
     if (writer->written)
-        stand_in_fill(cx, writer->written, run.effective);
+        stand_in_fill(cx, writer->written, &run.effective);
     return !writer->result || fill_result(cx, writer, options);
 }
 

@@ -4,13 +4,11 @@
 #include "engine/base/parallel.h"
 #include "engine/execution/grouping.h"
 #include "engine/execution/partitions.h"
-#include "engine/execution/spill.h"
 
 enum {
     CACHED_GROUPS = 1 << 17, /* in a hash table that still fits the cache */
     MOST_LANE_GROUPS = 1 << 22,
     WORTH_PARTITIONS = 1 << 16, /* rows */
-    LEAST_TABLE_BYTES = 1 << 20,
     BYTES_PER_GROUP = 64,
     BYTES_PER_STATE = 32,
     POOR_REDUCTION = 12, /* rows for each group */
@@ -39,14 +37,12 @@ typedef struct Aggregation {
     _Atomic size_t partition_groups; /* in the last one read, and so about as many in the next */
 } Aggregation;
 
-/* Growing a table takes up to twice what it holds. */
 static bool has_outgrown(const Aggregation *aggregation, const Grouping *grouping)
 {
     if (!aggregation->partitions)
         return false;
     const GroupTable *table = grouping->table;
-    size_t held = grouping->arena->held;
-    if (held >= LEAST_TABLE_BYTES && memory_is_short(3 * held * aggregation->width))
+    if (group_table_has_outgrown(table, aggregation->width))
         return true;
     if (table->layout <= LAYOUT_ARRAY || table->count < CACHED_GROUPS)
         return false;
@@ -280,8 +276,8 @@ static bool open_aggregate(Context *cx, const Scope *scope, const Physical *base
         aggregation->constants = batch_copy(cx->arena, constants);
         lane_grouping(aggregation, 0);
     } else if (mergeable || input->rows >= WORTH_PARTITIONS) {
-        aggregation->partitions =
-            partitions_create(cx, node->input->exprs, first_positions(cx->arena, node->key_count), !mergeable);
+        aggregation->partitions = partitions_create(cx, node->input->exprs, first_positions(cx->arena, node->key_count),
+                                                    aggregate_needs_order(node));
         aggregation->partition_all = !mergeable;
     }
     aggregation->sink.serial = code_is_volatile(node->input) || (!mergeable && !aggregation->partition_all);

@@ -93,6 +93,19 @@ bool aggregator_add(Aggregator *aggregator, Context *cx, const Groups *groups, B
     return add_rows(aggregator, group_ids(cx->arena, groups), vectors, groups->rows);
 }
 
+bool aggregator_add_numbered(Aggregator *aggregator, Context *cx, Batch *rows)
+{
+    Groups groups = {rows->count, aggregator->count};
+    if (groups.count == 1) {
+        groups.masks = mask_of_all(cx->arena, rows->count);
+        groups.sizes = MAKE(cx->arena, uint32_t, (uint32_t)rows->count);
+    } else {
+        groups.ids = vector_resize(cx->arena, batch_column(rows, 0), rows->count, sizeof(uint32_t)).data;
+    }
+    Batch args = {cx->arena, rows->count, aggregator->call.count, rows->columns + 1};
+    return aggregator_add(aggregator, cx, &groups, &args);
+}
+
 bool aggregator_finish(const Aggregator *aggregator, Call *call, size_t first, Batch *direct, Vector *result)
 {
     const Aggregate *aggregate = aggregator->aggregate;

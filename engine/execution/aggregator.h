@@ -24,5 +24,7 @@ static inline void *aggregator_state(const Aggregator *aggregator, size_t group)
 
 /* Adds the rows of a batch of its arguments. */
 MUST_USE bool aggregator_add(Aggregator *aggregator, Context *cx, const Groups *groups, Batch *args);
+/* The same for rows that start with the number of a group that it has room for. */
+MUST_USE bool aggregator_add_numbered(Aggregator *aggregator, Context *cx, Batch *rows);
 /* The results of n groups from `first` on. `direct` holds their direct arguments. `call` is the reading lane's own. */
 MUST_USE bool aggregator_finish(const Aggregator *aggregator, Call *call, size_t first, Batch *direct, Vector *result);

@@ -2,6 +2,7 @@
 #include "engine/base/hash.h"
 #include "engine/base/memory.h"
 #include "engine/execution/sorted_keys.h"
+#include "engine/execution/spill.h"
 #include "engine/vector/keys.h"
 #include "engine/vector/simd.h"
 
@@ -30,6 +31,12 @@ Rows group_table_rows(const GroupTable *table, Arena *arena)
     for (size_t i = 0; i < table->width; i++)
         rows.columns[i] = table->columns[i].vector;
     return rows;
+}
+
+/* Growing takes up to twice what it holds. */
+bool group_table_has_outgrown(const GroupTable *table, size_t tables)
+{
+    return should_spill(table->arena->held, 3 * table->arena->held * tables);
 }
 
 /* Codes can be kept only if their dictionary lasts. */

@@ -37,5 +37,8 @@ void group_table_admit(GroupTable *table, Arena *scratch, const GroupTable *othe
 /* The numbers of admitted keys, or NO_ROW. Any number of threads may do this at once. */
 uint32_t *group_table_find(const GroupTable *table, Arena *scratch, const Vector *keys, size_t n);
 
+/* Whether memory would be short if it grew, and as many others as make up `tables`. Counts all that its arena holds. */
+bool group_table_has_outgrown(const GroupTable *table, size_t tables);
+
 /* The kept rows, until the table next changes. */
 Rows group_table_rows(const GroupTable *table, Arena *arena);

@@ -1,14 +1,16 @@
 #include "engine/execution/grouping.h"
-#include "engine/execution/sort.h"
+#include "engine/execution/deferred_rows.h"
+#include "engine/execution/first_rows.h"
 #include "engine/functions/aggregates/groups.h"
 
 enum { LOOK_AHEAD = 16 };
 
-/* A call with DISTINCT or ORDER BY sees its rows as: the group's number, the arguments, then the sort keys. */
+/* A call with FILTER, DISTINCT or an order sees its rows as the group's number and then its `columns`. */
 typedef struct GroupedCall {
     Aggregator aggregator;
-    GroupTable *seen;       /* DISTINCT */
-    ColumnBuffer *deferred; /* ORDER BY: the rows, to be added once they are sorted */
+    Positions columns;
+    FirstRows *firsts;      /* DISTINCT */
+    DeferredRows *deferred; /* with an order */
 } GroupedCall;
 
 bool aggregate_is_mergeable(const AggregateNode *node)
@@ -21,6 +23,14 @@ bool aggregate_is_mergeable(const AggregateNode *node)
     return true;
 }
 
+bool aggregate_needs_order(const AggregateNode *node)
+{
+    FOR_EACH (call, node->calls)
+        if (!call.expr->function->aggregate->merge)
+            return true;
+    return false;
+}
+
 Call *grouping_calls(Arena *arena, const AggregateNode *node)
 {
     Call *calls = NEW_ARRAY(arena, Call, node->calls.count);
@@ -29,23 +39,22 @@ Call *grouping_calls(Arena *arena, const AggregateNode *node)
     return calls;
 }
 
+static bool is_selective(const AggregateCall *spec)
+{
+    return spec->has_filter || spec->distinct || spec->order.count;
+}
+
 static void prepare_call(Grouping *grouping, const AggregateCall *spec, GroupedCall *call, double expected_rows)
 {
-    static const Expr group_number = {EXPR_COLUMN, .type = &type_int4};
     Arena *arena = grouping->arena;
-    ExprList input = grouping->node->input->exprs, columns = {0};
-    list_push(arena, &columns, &group_number);
-    for (size_t i = 0; i < spec->args.count; i++)
-        list_push(arena, &columns, input.items[spec->args.items[i]]);
+    call->columns = deferred_columns(arena, spec);
+    ExprList columns = columns_with(arena, (ExprList){0}, &type_int4);
+    FOR_EACH (column, call->columns)
+        list_push(arena, &columns, grouping->node->input->exprs.items[column]);
     if (spec->distinct)
-        call->seen = group_table_create(arena, columns, columns.count, expected_rows);
-    if (spec->order.count == 0)
-        return;
-    for (size_t i = 0; i < spec->order.count; i++)
-        list_push(arena, &columns, input.items[spec->order.items[i].column]);
-    call->deferred = NEW_ARRAY(arena, ColumnBuffer, columns.count);
-    for (size_t i = 0; i < columns.count; i++)
-        call->deferred[i] = column_buffer_make(arena, columns.items[i]->type);
+        call->firsts = first_rows_create(arena, exprs_slice(columns, 0, 1 + spec->args.count), expected_rows);
+    if (spec->order.count)
+        call->deferred = deferred_rows_create(arena, spec, columns);
 }
 
 Grouping *grouping_create(Arena *arena, const AggregateNode *node, double expected_rows, size_t expected_groups)
@@ -59,7 +68,7 @@ Grouping *grouping_create(Arena *arena, const AggregateNode *node, double expect
         const AggregateCall *spec = &node->calls.items[i];
         grouping->calls[i].aggregator = aggregator_make(calls[i]);
         grouping->calls[i].aggregator.expected = expected_groups;
-        if (spec->distinct || spec->order.count)
+        if (is_selective(spec))
             prepare_call(grouping, spec, &grouping->calls[i], expected_rows);
     }
     grouping_reserve(grouping);
@@ -72,25 +81,24 @@ void grouping_reserve(Grouping *grouping)
         aggregator_reserve(&grouping->calls[i].aggregator, grouping_count(grouping));
 }
 
-/* Adds rows that start with their group's number. */
-static bool add_numbered(GroupedCall *call, Context *cx, size_t group_count, Batch *rows)
+static bool pass_on(GroupedCall *call, Context *cx, Batch *rows)
 {
-    Vector ids = vector_resize(cx->arena, batch_column(rows, 0), rows->count, sizeof(uint32_t));
-    Batch args = {cx->arena, rows->count, call->aggregator.call.count, rows->columns + 1};
-    return aggregator_add(&call->aggregator, cx, &(Groups){rows->count, group_count, ids.data}, &args);
+    if (!rows || rows->count == 0)
+        return true;
+    return call->deferred ? deferred_rows_add(call->deferred, cx, rows)
+                          : aggregator_add_numbered(&call->aggregator, cx, rows);
 }
 
 static bool add_selectively(const AggregateCall *spec, GroupedCall *call, Context *cx, const Groups *groups,
                             Batch *input)
 {
     Arena *arena = cx->arena;
-    Batch *rows = batch_create(arena, input->count, 1 + spec->args.count + spec->order.count);
+    aggregator_reserve(&call->aggregator, groups->count);
+    Batch *rows = batch_create(arena, input->count, 1 + call->columns.count);
     batch_set(rows, 0,
               vector_of_ints(&type_int4, group_ids(arena, groups), sizeof(uint32_t), 0, (int64_t)groups->count - 1));
-    for (size_t i = 0; i < spec->args.count; i++)
-        rows->columns[1 + i] = input->columns[spec->args.items[i]];
-    for (size_t i = 0; i < spec->order.count; i++)
-        rows->columns[1 + spec->args.count + i] = input->columns[spec->order.items[i].column];
+    for (size_t i = 0; i < call->columns.count; i++)
+        rows->columns[1 + i] = input->columns[call->columns.items[i]];
 
     if (spec->has_filter) {
         const Vector *condition = batch_column(input, spec->filter);
@@ -100,18 +108,7 @@ static bool add_selectively(const AggregateCall *spec, GroupedCall *call, Contex
         if (!(rows = batch_filter(arena, rows, mask)))
             return true;
     }
-    if (call->seen) {
-        Selection *fresh;
-        group_table_add(call->seen, arena, rows, &fresh);
-        if (fresh->count == 0)
-            return true;
-        rows = batch_select(arena, rows, fresh);
-    }
-    if (!call->deferred)
-        return add_numbered(call, cx, groups->count, rows);
-    for (size_t i = 0; i < rows->width; i++)
-        column_buffer_append(&call->deferred[i], batch_column(rows, i), rows->count);
-    return true;
+    return (!call->firsts || first_rows_add(call->firsts, cx, rows, &rows)) && pass_on(call, cx, rows);
 }
 
 static Groups find_groups(Grouping *grouping, Arena *scratch, Batch *input)
@@ -134,7 +131,7 @@ bool grouping_add(Grouping *grouping, Context *cx, Batch *input)
     for (size_t i = 0; i < grouping->node->calls.count; i++) {
         const AggregateCall *spec = &grouping->node->calls.items[i];
         GroupedCall *call = &grouping->calls[i];
-        if (spec->has_filter || call->seen || call->deferred) {
+        if (is_selective(spec)) {
             if (!add_selectively(spec, call, cx, &groups, input))
                 return false;
             continue;
@@ -148,38 +145,27 @@ bool grouping_add(Grouping *grouping, Context *cx, Batch *input)
     return true;
 }
 
-static bool add_deferred(Grouping *grouping, Context *cx, const AggregateCall *spec, GroupedCall *call)
+static bool add_late_rows(GroupedCall *call, Context *cx)
 {
-    size_t width = 1 + spec->args.count + spec->order.count;
-    Rows rows = {call->deferred[0].count, width, NEW_ARRAY(cx->arena, Vector, width)};
-    for (size_t i = 0; i < width; i++)
-        rows.columns[i] = call->deferred[i].vector;
-    SortOrders order = {0};
-    list_push(cx->arena, &order, (SortOrder){0});
-    for (size_t i = 0; i < spec->order.count; i++) {
-        SortOrder key = spec->order.items[i];
-        key.column = 1 + spec->args.count + i;
-        list_push(cx->arena, &order, key);
-    }
-    const uint32_t *sorted = sort_rows(cx, &rows, order);
-    if (!sorted)
+    size_t batches;
+    if (!first_rows_judge(call->firsts, cx, &batches))
         return false;
     Context adding = context_fork(cx, cx->home);
     adding.arena = arena_child(cx->arena);
-    Span span = {0, rows.count};
-    for (size_t first, count; (count = span_take(&span, &first)); arena_reset(adding.arena))
-        if (!context_check(&adding) || !add_numbered(call, &adding, grouping_count(grouping),
-                                                     rows_batch(adding.arena, &rows, sorted, first, count)))
+    for (size_t i = 0; i < batches; arena_reset(adding.arena), i++) {
+        Batch *rows = first_rows_late(call->firsts, &adding, i);
+        if (!rows || !context_check(&adding) || !pass_on(call, &adding, rows))
             return error_store(cx, &adding.error);
+    }
     return true;
 }
 
 bool grouping_complete(Grouping *grouping, Context *cx)
 {
     grouping_reserve(grouping);
-    for (size_t i = 0; i < grouping->node->calls.count; i++)
-        if (grouping->calls[i].deferred &&
-            !add_deferred(grouping, cx, &grouping->node->calls.items[i], &grouping->calls[i]))
+    for (GroupedCall *call = grouping->calls; call < grouping->calls + grouping->node->calls.count; call++)
+        if ((call->firsts && !add_late_rows(call, cx)) ||
+            (call->deferred && !deferred_rows_deliver(call->deferred, cx, &call->aggregator)))
             return false;
     return true;
 }

@@ -21,6 +21,8 @@ static inline size_t grouping_count(const Grouping *grouping)
 
 /* Whether partial results of all the calls can be combined. */
 bool aggregate_is_mergeable(const AggregateNode *node);
+/* Whether the order of the rows can show in a result. */
+bool aggregate_needs_order(const AggregateNode *node);
 
 /* Adds a batch of the operator's evaluated input. */
 MUST_USE bool grouping_add(Grouping *grouping, Context *cx, Batch *input);

@@ -7,11 +7,16 @@ libengine_a_SOURCES += \
 	engine/execution/apply.c \
 	engine/execution/code_map.c \
 	engine/execution/code_map.h \
+	engine/execution/deferred_rows.c \
+	engine/execution/deferred_rows.h \
+	engine/execution/distinct_on.c \
 	engine/execution/execution.c \
 	engine/execution/execution.h \
 	engine/execution/explain.h \
 	engine/execution/external_sort.c \
 	engine/execution/external_sort.h \
+	engine/execution/first_rows.c \
+	engine/execution/first_rows.h \
 	engine/execution/generate.c \
 	engine/execution/group_table.c \
 	engine/execution/group_table.h \
@@ -34,6 +39,8 @@ libengine_a_SOURCES += \
 	engine/execution/map.c \
 	engine/execution/operators.h \
 	engine/execution/order_by.c \
+	engine/execution/paged_rows.c \
+	engine/execution/paged_rows.h \
 	engine/execution/partitions.c \
 	engine/execution/partitions.h \
 	engine/execution/physical.h \
@@ -47,12 +54,16 @@ libengine_a_SOURCES += \
 	engine/execution/shared.c \
 	engine/execution/sort.c \
 	engine/execution/sort.h \
+	engine/execution/sort_buffer.c \
+	engine/execution/sort_buffer.h \
 	engine/execution/sort_key.c \
 	engine/execution/sort_key.h \
 	engine/execution/sorted_keys.c \
 	engine/execution/sorted_keys.h \
 	engine/execution/spill.c \
 	engine/execution/spill.h \
+	engine/execution/spool.c \
+	engine/execution/spool.h \
 	engine/execution/stream.c \
 	engine/execution/stream.h \
 	engine/execution/union.c \

@@ -3,6 +3,7 @@
 #include "engine/execution/external_sort.h"
 #include "engine/execution/limit.h"
 #include "engine/execution/sort.h"
+#include "engine/execution/spill.h"
 #include "engine/vector/keys.h"
 
 enum { MOST_TOP_ROWS = 1 << 18, LEAST_SURPLUS = 1024 };
@@ -18,6 +19,14 @@ static bool emit_sorted(Context *cx, const SortNode *node, Rows rows, size_t mos
     return true;
 }
 
+static bool emit_runs(Context *cx, const Physical *node, Overflow *runs, Pipeline *pipeline)
+{
+    Source *merged = sorted_runs_source(runs, cx, node, node->output.count);
+    if (merged)
+        pipeline_add_source(cx, pipeline, merged);
+    return merged != NULL;
+}
+
 static bool open_sort(Context *cx, const Scope *scope, const Physical *base, Pipeline *pipeline)
 {
     const SortNode *node = (const SortNode *)base;
@@ -26,18 +35,13 @@ static bool open_sort(Context *cx, const Scope *scope, const Physical *base, Pip
     Rows rows;
     if (!rows_collect(cx, scope, (Collection){base, input, .overflow = runs}, false, &rows))
         return false;
-    if (!runs->happened)
-        return emit_sorted(cx, node, rows, SIZE_MAX, pipeline);
-    Source *merged = sorted_runs_source(runs, cx, base);
-    if (merged)
-        pipeline_add_source(cx, pipeline, merged);
-    return merged != NULL;
+    return runs->happened ? emit_runs(cx, base, runs, pipeline) : emit_sorted(cx, node, rows, SIZE_MAX, pipeline);
 }
 
 /* One lane's candidates. Once it has enough, a row that sorts after the last of them is dropped unread. */
 typedef struct Candidates {
     Arena *arena, *spare;
-    BatchList batches;
+    KeptBatches kept;
     size_t count;
     const Vector *last; /* that row's columns, once there is one */
 } Candidates;
@@ -46,7 +50,9 @@ typedef struct TopN {
     Sink sink;
     const SortNode *node;
     size_t wanted;
+    size_t lane_count;
     Candidates *lanes;
+    Overflow *runs; /* for candidates that do not fit memory */
 } TopN;
 
 /* Clears the bits of the rows whose key sorts after the bound, or with `only_ties`, differs from it. */
@@ -106,7 +112,8 @@ static bool trim(const TopN *top, Candidates *lane, Context *cx)
 {
     Rows rows;
     const uint32_t *order;
-    if (!rows_from_batches(cx, lane->batches, top->node->base.children.items[0]->output, false, &rows) ||
+    if (!rows_from_batches(cx, batches_of(cx->arena, lane->kept), top->node->base.children.items[0]->output, false,
+                           &rows) ||
         !(order = sort_rows(cx, &rows, top->node->order)))
         return false;
     Arena *arena = lane->spare;
@@ -114,18 +121,35 @@ static bool trim(const TopN *top, Candidates *lane, Context *cx)
     arena_reset(lane->arena);
     *lane = (Candidates){arena, lane->arena, .count = top->wanted,
                          .last = batch_vectors(batch_slice(arena, best, top->wanted - 1, 1), best->width)};
-    list_push(arena, &lane->batches, best);
+    list_push(arena, &lane->kept, (KeptBatch){0, best});
+    return true;
+}
+
+static bool spill_candidates(Context *cx, void *argument, size_t index)
+{
+    const TopN *top = argument;
+    Candidates *lane = &top->lanes[index];
+    Context writing = context_fork(cx, lane->arena);
+    writing.lane = index;
+    top->runs->happened = true;
+    if (!top->runs->take(top->runs, &writing, lane->kept))
+        return error_store(cx, &writing.error);
+    arena_free(lane->arena);
+    *lane = (Candidates){lane->arena, lane->spare};
     return true;
 }
 
 static bool consume_top(RowSink *sink, Context *cx, Batch *batch, uint64_t morsel)
 {
-    const TopN *top = (TopN *)sink;
+    TopN *top = (TopN *)sink;
     Candidates *lane = &top->lanes[cx->lane];
     if (lane->last && !(batch = contenders(top, lane, cx->arena, batch)))
         return true;
-    batches_keep(lane->arena, &lane->batches, batch);
+    list_push(lane->arena, &lane->kept, (KeptBatch){0, batch_copy(lane->arena, batch)});
     lane->count += batch->count;
+    size_t held = lane->arena->held;
+    if (should_spill(held, top->lane_count * (2 * held + lane->count * SORT_BYTES_PER_ROW)))
+        return spill_candidates(cx, top, cx->lane);
     return lane->count < top->wanted + MAX(top->wanted, LEAST_SURPLUS) || trim(top, lane, cx);
 }
 
@@ -141,15 +165,22 @@ static bool open_top_n(Context *cx, const Scope *scope, const Physical *base, Pi
         return true;
 
     size_t width = parallel_width(cx);
-    TopN top = {{{consume_top}, base}, node, window.count + window.offset, NEW_ARRAY(cx->arena, Candidates, width)};
+    TopN top = {{{consume_top}, base},
+                node,
+                window.count + window.offset,
+                width,
+                NEW_ARRAY(cx->arena, Candidates, width),
+                sorted_runs_create(cx, base->children.items[0]->output, node->order)};
     for (size_t lane = 0; lane < width; lane++)
         top.lanes[lane] = (Candidates){arena_child(cx->arena), arena_child(cx->arena)};
     if (!pipeline_drain(cx, scope, base->children.items[0], &top.sink))
         return false;
+    if (top.runs->happened)
+        return parallel_for(cx, width, spill_candidates, &top) && emit_runs(cx, base, top.runs, pipeline);
     BatchList all = {0};
     for (size_t lane = 0; lane < width; lane++)
-        for (size_t i = 0; i < top.lanes[lane].batches.count; i++)
-            list_push(cx->arena, &all, top.lanes[lane].batches.items[i]);
+        FOR_EACH (kept, top.lanes[lane].kept)
+            list_push(cx->arena, &all, kept.batch);
     Rows rows;
     return rows_from_batches(cx, all, base->children.items[0]->output, false, &rows) &&
            emit_sorted(cx, node, rows, top.wanted, pipeline);

@@ -4,7 +4,7 @@
 #include "engine/vector/keys.h"
 #include <stdlib.h>
 
-enum { LEAST_SPILL = 1 << 20, MOST_BUFFERED = 64 << 20 /* by a lane that has begun to spill */ };
+enum { MOST_BUFFERED = 64 << 20 /* by a lane that has begun to spill */ };
 
 typedef struct Piece {
     uint64_t morsel;
@@ -146,8 +146,7 @@ bool partitions_add(Partitions *partitions, Context *cx, Batch *batch, Batch *ke
     list_push(arena, &lane->kept,
               (KeptBatch){morsel, batch_copy(arena, ordered), arena_copy(arena, order.starts, sizeof(order.starts))});
     lane->rows += batch->count;
-    bool is_full = arena->held >= LEAST_SPILL &&
-                   ((partitions->spilled && arena->held >= MOST_BUFFERED) || memory_is_short(arena->held));
+    bool is_full = (partitions->spilled && arena->held >= MOST_BUFFERED) || should_spill(arena->held, arena->held);
     return !is_full || spill_lane(partitions, lane, cx);
 }
 
@@ -185,6 +184,7 @@ static size_t list_pieces(Partitions *partitions, Arena *arena)
 bool partitions_close(Partitions *partitions, Context *cx, size_t bytes_per_row)
 {
     KeptBatches *kept = NEW_ARRAY(cx->arena, KeptBatches, partitions->lane_count);
+    partitions->rows = 0;
     for (size_t i = 0; i < partitions->lane_count; i++) {
         if (partitions->lanes[i]) {
             partitions->rows += partitions->lanes[i]->rows;

@@ -19,7 +19,8 @@ PartitionOrder partition_order(Arena *arena, const Vector *keys, size_t key_coun
 Partitions *partitions_create(Context *cx, ExprList columns, Positions keys, bool keep_order);
 /* From any lane of a sink. `keys` is optional: columns to hash that are not among the batch's. */
 MUST_USE bool partitions_add(Partitions *partitions, Context *cx, Batch *batch, Batch *keys, uint64_t morsel);
-/* Ends the adding. `bytes_per_row` is what working on a partition will need beside twice its rows' own bytes. */
+/* Makes the rows so far readable, for as long as cx->arena lasts.
+ * `bytes_per_row` is what working on a partition will need beside twice its rows' own bytes. */
 MUST_USE bool partitions_close(Partitions *partitions, Context *cx, size_t bytes_per_row);
 
 size_t partitions_rows(const Partitions *partitions);

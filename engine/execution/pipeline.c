@@ -1,6 +1,8 @@
 #include "engine/execution/pipeline.h"
 #include "engine/base/parallel.h"
 #include "engine/execution/admission.h"
+#include "engine/execution/rows.h"
+#include "engine/execution/stream.h"
 
 enum { BATCHES_BETWEEN_NOTES = 16 };
 
@@ -169,6 +171,14 @@ typedef struct Drain {
     uint64_t earlier_morsels;
 } Drain;
 
+static bool consume(Sink *sink, Measures *measures, Context *lane, Batch *batch, uint64_t morsel)
+{
+    int64_t started = start_timing(measures);
+    bool consumed = sink->rows.consume(&sink->rows, lane, batch, morsel);
+    charge(measures, sink->node, started, NULL);
+    return consumed;
+}
+
 static bool drain_morsel(Context *cx, void *argument, size_t morsel)
 {
     Drain *drain = argument;
@@ -181,10 +191,8 @@ static bool drain_morsel(Context *cx, void *argument, size_t morsel)
     for (Batch *batch; next_batch(driver, &lane, &batch);) {
         if (!batch)
             return true;
-        int64_t started = start_timing(driver->measures);
-        if (!drain->sink->rows.consume(&drain->sink->rows, &lane, batch, drain->earlier_morsels + morsel))
+        if (!consume(drain->sink, driver->measures, &lane, batch, drain->earlier_morsels + morsel))
             break;
-        charge(driver->measures, drain->sink->node, started, NULL);
     }
     return error_store(cx, &lane.error);
 }
@@ -202,19 +210,41 @@ static bool drain_leg(Context *cx, Drain *drain, bool serial)
     return true;
 }
 
+static bool drain_legs(Context *cx, const Scope *scope, const Pipeline *pipeline, Sink *sink)
+{
+    Drain drain = {scope, sink, lane_arenas(cx), NEW_ARRAY(cx->arena, Driver *, parallel_width(cx))};
+    for (size_t i = 0; i < pipeline->legs.count; i++) {
+        drain.leg = &pipeline->legs.items[i];
+        if (!drain_leg(cx, &drain, pipeline->serial))
+            return false;
+        drain.earlier_morsels += drain.leg->source->morsels;
+    }
+    return true;
+}
+
+/* The work below a serial sink is still shared among the lanes. */
+static bool drain_in_order(Context *cx, const Scope *scope, const Pipeline *pipeline, Sink *sink)
+{
+    Stream *stream = stream_over(cx, scope, pipeline);
+    Context lane = context_fork(cx, arena_child(cx->arena));
+    lane.arena = arena_child(lane.home);
+    for (Batch *batch; stream_next(stream, &lane, &batch); arena_reset(lane.arena)) {
+        if (!batch)
+            return true;
+        if (!consume(sink, scope->measures, &lane, batch_view(lane.arena, batch, NULL, batch->width), 0))
+            break;
+    }
+    return error_store(cx, &lane.error);
+}
+
 static bool open_and_drain(Context *cx, const Scope *scope, const Physical *input, Sink *sink)
 {
     Pipeline pipeline;
     if (!pipeline_open(cx, scope, input, &pipeline))
         return false;
     int64_t started = start_timing(scope->measures);
-    Drain drain = {scope, sink, lane_arenas(cx), NEW_ARRAY(cx->arena, Driver *, parallel_width(cx))};
-    for (size_t i = 0; i < pipeline.legs.count; i++) {
-        drain.leg = &pipeline.legs.items[i];
-        if (!drain_leg(cx, &drain, pipeline.serial || sink->serial))
-            return false;
-        drain.earlier_morsels += drain.leg->source->morsels;
-    }
+    if (!(sink->serial ? drain_in_order : drain_legs)(cx, scope, &pipeline, sink))
+        return false;
     if (scope->measures)
         scope->measures->accounted += clock_nanoseconds() - started;
     return true;

@@ -45,11 +45,19 @@ void pipeline_add_stage(Context *cx, Pipeline *pipeline, Stage *stage);
 typedef struct Sink {
     RowSink rows;
     const Physical *node; /* charged for its time; optional */
-    bool serial;
+    bool serial;          /* lane 0 must be given all the rows, in order */
 } Sink;
 
 /* Opens `input`, runs it into the sink, and frees all that it used. The sink must keep nothing in cx->home. */
 MUST_USE bool pipeline_drain(Context *cx, const Scope *scope, const Physical *input, Sink *sink);
+
+/* For using a structure that has lanes from one thread only. */
+static inline Context context_on_first_lane(const Context *cx)
+{
+    Context first = *cx;
+    first.lane = 0;
+    return first;
+}
 
 /* An arena for each lane, freed with cx->arena. */
 Arena **lane_arenas(Context *cx);

@@ -3,7 +3,20 @@
 #include "engine/execution/spill.h"
 #include "engine/vector/convert.h"
 
-enum { WORTH_THREADS = 32768 /* rows */, LEAST_OVERFLOW = 1 << 20 /* bytes */ };
+enum { WORTH_THREADS = 32768 /* rows */ };
+
+bool rows_check_count(Context *cx, size_t count)
+{
+    return count <= ROWS_LIMIT ||
+           fail(cx, SQLSTATE_PROGRAM_LIMIT_EXCEEDED, "an intermediate result has more than %d rows", ROWS_LIMIT);
+}
+
+ExprList columns_with(Arena *arena, ExprList columns, const Type *type)
+{
+    ExprList all = {columns.items, columns.count};
+    list_push(arena, &all, MAKE(arena, Expr, EXPR_COLUMN, .type = type));
+    return all;
+}
 
 KeptBatches kept_batches_merge(Context *cx, const KeptBatches *lanes, size_t lane_count)
 {
@@ -64,8 +77,8 @@ static bool overflow_lane(Context *cx, void *argument, size_t lane)
 static bool must_overflow(const Collector *collector, size_t lane)
 {
     size_t held = collector->arenas[lane]->held;
-    return collector->overflow && held >= LEAST_OVERFLOW &&
-           memory_is_short(collector->width * (held + collector->rows[lane] * collector->overflow->bytes_per_row));
+    return collector->overflow &&
+           should_spill(held, collector->width * (held + collector->rows[lane] * collector->overflow->bytes_per_row));
 }
 
 static bool collect(RowSink *sink, Context *cx, Batch *batch, uint64_t morsel)
@@ -138,8 +151,8 @@ static bool join_batches(Context *cx, Joining *joining)
     *rows = (Rows){0, joining->columns.count, NEW_ARRAY(cx->arena, Vector, joining->columns.count)};
     for (size_t i = 0; i < joining->batches.count; i++)
         rows->count += joining->batches.items[i]->count;
-    if (rows->count > ROWS_LIMIT)
-        return fail(cx, SQLSTATE_PROGRAM_LIMIT_EXCEEDED, "an intermediate result has more than %d rows", ROWS_LIMIT);
+    if (!rows_check_count(cx, rows->count))
+        return false;
     if (rows->count >= WORTH_THREADS)
         return parallel_for(cx, rows->width, join_column, joining);
     for (size_t column = 0; column < rows->width; column++)

@@ -10,6 +10,9 @@ typedef struct Rows {
 } Rows;
 
 enum { ROWS_LIMIT = INT32_MAX - 1 };
+MUST_USE bool rows_check_count(Context *cx, size_t count);
+/* The columns and one more, which has nothing but a type. */
+ExprList columns_with(Arena *arena, ExprList columns, const Type *type);
 
 /* A batch kept by one lane, and where it belongs among those of all lanes. */
 typedef struct KeptBatch {

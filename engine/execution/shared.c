@@ -1,47 +1,50 @@
 /* Common table expressions: With computes one, Recursive computes one round by round, and SharedScan reads either. */
 #include "engine/base/parallel.h"
-#include "engine/execution/group_table.h"
+#include "engine/execution/first_rows.h"
 #include "engine/execution/operators.h"
-#include "engine/execution/spill.h"
+#include "engine/execution/spool.h"
 #include "engine/execution/stream.h"
 
 enum { BATCHES_PER_MORSEL = 4 };
 
-/* What a SharedScan reads: batches in memory, or else on disk with their places as `extra`. */
-typedef struct SharedRows {
-    Overflow overflow;
-    BatchList batches;
-    SpillFile *file;
-    Arena **arenas;
-    KeptBatches *lanes, spilled;
-} SharedRows;
+typedef struct SharedBatch {
+    const Spool *spool;
+    size_t number;
+} SharedBatch;
 
-static size_t shared_batch_count(const SharedRows *rows)
+/* What a SharedScan reads: batches in order, each with a SharedBatch as its `extra`. */
+typedef KeptBatches SharedRows;
+
+static bool share_batch(Context *cx, Spool *spool, SharedRows *rows, Batch *batch, uint64_t morsel)
 {
-    return rows->batches.count + rows->spilled.count;
+    list_push(spool->arena, rows,
+              (KeptBatch){morsel, .extra = MAKE(spool->arena, SharedBatch, spool, spool_count(spool))});
+    return spool_add(spool, cx, batch);
 }
 
-static bool spill_shared(Overflow *overflow, Context *cx, KeptBatches kept)
+typedef struct WithSink {
+    Sink sink;
+    Spool *spools; /* these two, for each lane */
+    SharedRows *lanes;
+} WithSink;
+
+static bool consume_shared(RowSink *sink, Context *cx, Batch *batch, uint64_t morsel)
 {
-    SharedRows *rows = (SharedRows *)overflow;
-    Arena *arena = rows->arenas[cx->lane];
-    for (size_t i = 0; i < kept.count; arena_reset(cx->arena), i++) {
-        Spilled *place = NEW(arena, Spilled);
-        if (!spill_write(rows->file, cx, kept.items[i].batch, place))
-            return false;
-        list_push(arena, &rows->lanes[cx->lane], (KeptBatch){kept.items[i].morsel, .extra = place});
-    }
-    return true;
+    WithSink *with = (WithSink *)sink;
+    return share_batch(cx, &with->spools[cx->lane], &with->lanes[cx->lane], batch, morsel);
 }
 
 static bool open_with(Context *cx, const Scope *scope, const Physical *base, Pipeline *pipeline)
 {
-    SharedRows *rows = MAKE(cx->arena, SharedRows, {spill_shared}, .file = spill_file_create(cx),
-                            .arenas = lane_arenas(cx), .lanes = NEW_ARRAY(cx->arena, KeptBatches, parallel_width(cx)));
-    if (!batches_collect(cx, scope, (Collection){base, base->children.items[0], .overflow = &rows->overflow},
-                         &rows->batches))
+    size_t width = parallel_width(cx);
+    WithSink with = {
+        {{consume_shared}, base}, NEW_ARRAY(cx->arena, Spool, width), NEW_ARRAY(cx->arena, SharedRows, width)};
+    for (size_t lane = 0; lane < width; lane++)
+        with.spools[lane].arena = arena_child(cx->arena);
+    if (!pipeline_drain(cx, scope, base->children.items[0], &with.sink))
         return false;
-    rows->spilled = kept_batches_merge(cx, rows->lanes, parallel_width(cx));
+    SharedRows *rows = NEW(cx->arena, SharedRows);
+    *rows = kept_batches_merge(cx, with.lanes, width);
     return pipeline_open(cx, scope_bind(cx, scope, ((const SharedNode *)base)->id, rows), base->children.items[1],
                          pipeline);
 }
@@ -55,8 +58,7 @@ typedef struct SharedScan {
 static void *begin_shared(Source *source, Context *cx, size_t morsel)
 {
     size_t first = morsel * BATCHES_PER_MORSEL;
-    return MAKE(cx->arena, Span, first,
-                MIN(first + BATCHES_PER_MORSEL, shared_batch_count(((SharedScan *)source)->rows)));
+    return MAKE(cx->arena, Span, first, MIN(first + BATCHES_PER_MORSEL, ((SharedScan *)source)->rows->count));
 }
 
 static bool next_shared(Source *source, Context *cx, void *cursor, Batch **batch)
@@ -66,11 +68,8 @@ static bool next_shared(Source *source, Context *cx, void *cursor, Batch **batch
     *batch = NULL;
     if (span->next == span->end)
         return true;
-    const SharedRows *rows = scan->rows;
-    size_t at = span->next++;
-    const Batch *whole = rows->spilled.count
-                             ? spill_read(rows->file, cx, *(const Spilled *)rows->spilled.items[at].extra)
-                             : rows->batches.items[at];
+    const SharedBatch *shared = scan->rows->items[span->next++].extra;
+    const Batch *whole = spool_read(shared->spool, cx, shared->number);
     *batch = whole ? batch_view(cx->arena, whole, scan->columns, source->node->output.count) : NULL;
     return whole != NULL;
 }
@@ -79,8 +78,7 @@ static bool open_shared_scan(Context *cx, const Scope *scope, const Physical *ba
 {
     const SharedNode *node = (const SharedNode *)base;
     const SharedRows *rows = scope_find(scope, node->id);
-    Source source = {base, divide_up(shared_batch_count(rows), BATCHES_PER_MORSEL), .begin = begin_shared,
-                     .next = next_shared};
+    Source source = {base, divide_up(rows->count, BATCHES_PER_MORSEL), .begin = begin_shared, .next = next_shared};
     SharedScan *scan = MAKE(cx->arena, SharedScan, source, rows, NEW_ARRAY(cx->arena, size_t, base->output.count));
     for (size_t i = 0; i < base->output.count; i++)
         scan->columns[i] = (size_t)node->columns[i];
@@ -90,7 +88,8 @@ static bool open_shared_scan(Context *cx, const Scope *scope, const Physical *ba
 
 /* One run of the first or the recursive term, and the rows that it has given. */
 typedef struct Round {
-    Arena *arena, *rows_arena;
+    Arena *arena;
+    Spool spool;
     SharedRows rows;
     Stream *stream;
 } Round;
@@ -99,7 +98,8 @@ typedef struct Round {
 typedef struct Recursion {
     Source source;
     const Scope *scope;
-    GroupTable *seen;
+    FirstRows *firsts; /* with UNION */
+    size_t late_given;
     Round rounds[2];
     size_t round_count;
 } Recursion;
@@ -110,12 +110,31 @@ static bool start_round(Recursion *recursion, Context *cx)
     size_t number = recursion->round_count++;
     Round *round = &recursion->rounds[number % 2], *previous = &recursion->rounds[(number + 1) % 2];
     arena_reset(previous->arena);
-    arena_reset(round->rows_arena);
-    round->rows.batches = (BatchList){0};
+    arena_reset(round->spool.arena);
+    round->spool = (Spool){round->spool.arena};
+    round->rows = (SharedRows){0};
     Context opening = context_fork(cx, round->arena);
     const Scope *scope = scope_bind(&opening, scope_for_round(&opening, recursion->scope), node->id, &previous->rows);
     round->stream = stream_open(&opening, scope, node->base.children.items[number > 0], NULL);
     return round->stream || error_store(cx, &opening.error);
+}
+
+/* The round's next rows that are new, of which there may be none; NULL at its end. */
+static bool next_in_round(Recursion *recursion, Context *cx, Round *round, Batch **batch)
+{
+    if (!stream_next(round->stream, cx, batch))
+        return false;
+    if (*batch) {
+        *batch = batch_detach(cx->arena, *batch);
+        if (recursion->firsts && !first_rows_add(recursion->firsts, cx, *batch, batch))
+            return false;
+        *batch = *batch ? *batch : batch_create(cx->arena, 0, 0);
+        return true;
+    }
+    size_t late = 0;
+    if (recursion->firsts && !first_rows_judge(recursion->firsts, cx, &late))
+        return false;
+    return recursion->late_given == late || (*batch = first_rows_late(recursion->firsts, cx, recursion->late_given++));
 }
 
 static bool next_recursive(Source *source, Context *cx, void *cursor, Batch **batch)
@@ -125,27 +144,14 @@ static bool next_recursive(Source *source, Context *cx, void *cursor, Batch **ba
         return false;
     for (;;) {
         Round *round = &recursion->rounds[(recursion->round_count - 1) % 2];
-        if (!stream_next(round->stream, cx, batch))
+        if (!next_in_round(recursion, cx, round, batch))
             return false;
-        if (!*batch && round->rows.batches.count == 0)
+        if (*batch)
+            return (*batch)->count == 0 || share_batch(cx, &round->spool, &round->rows, *batch, 0);
+        if (round->rows.count == 0)
             return true;
-        if (!*batch) {
-            if (!context_check(cx) || !start_round(recursion, cx))
-                return false;
-            continue;
-        }
-        if (recursion->seen) {
-            Selection *fresh;
-            *batch = batch_detach(cx->arena, *batch);
-            group_table_add(recursion->seen, cx->arena, *batch, &fresh);
-            *batch = batch_select(cx->arena, *batch, fresh);
-        }
-        if ((*batch)->count) {
-            Batch *kept = batch_detach(round->rows_arena, *batch);
-            list_push(round->rows_arena, &round->rows.batches, kept);
-            *batch = batch_view(cx->arena, kept, NULL, kept->width);
-        }
-        return true;
+        if (!context_check(cx) || !start_round(recursion, cx))
+            return false;
     }
 }
 
@@ -153,9 +159,9 @@ static bool open_recursive(Context *cx, const Scope *scope, const Physical *base
 {
     Recursion *recursion = MAKE(cx->arena, Recursion, {base, 1, .next = next_recursive}, scope);
     if (((const SharedNode *)base)->distinct)
-        recursion->seen = group_table_create(arena_child(cx->arena), base->output, base->output.count, base->rows);
+        recursion->firsts = first_rows_create(arena_child(cx->arena), base->output, base->rows);
     for (size_t i = 0; i < COUNT_OF(recursion->rounds); i++)
-        recursion->rounds[i] = (Round){arena_child(cx->arena), arena_child(cx->arena)};
+        recursion->rounds[i] = (Round){arena_child(cx->arena), {arena_child(cx->arena)}};
     pipeline_add_source(cx, pipeline, &recursion->source);
     return true;
 }

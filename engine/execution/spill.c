@@ -13,11 +13,17 @@
 enum {
     RESERVED_SHARE = 4, /* a quarter of the limit is left for scans, scratch and other statements */
     LEAST_ALLOWANCE = 4 << 20,
+    LEAST_SPILL = 1 << 20,
 };
 
 bool memory_is_short(size_t more)
 {
     return !memory_make_room(more + memory_limit() / RESERVED_SHARE);
+}
+
+bool should_spill(size_t held, size_t more)
+{
+    return held >= LEAST_SPILL && memory_is_short(more);
 }
 
 size_t spill_allowance(const Context *cx)
@@ -47,7 +53,7 @@ SpillFile *spill_file_create(Context *cx)
     return file;
 }
 
-static bool fail_io(Context *cx, const char *action, int reason)
+bool fail_temporary_file(Context *cx, const char *action, int reason)
 {
     const char *sqlstate = reason == ENOSPC || reason == EDQUOT ? SQLSTATE_DISK_FULL : SQLSTATE_IO_ERROR;
     return fail(cx, sqlstate, "could not %s a temporary file: %s", action, strerror(reason));
@@ -60,7 +66,7 @@ static bool open_once(SpillFile *file, Context *cx)
     int descriptor = temporary_file_open(cx), reason = descriptor < 0 ? errno : 0, none = -1;
     if (!reason && !atomic_compare_exchange_strong(&file->descriptor, &none, descriptor))
         close(descriptor);
-    return !reason || fail_io(cx, "create", reason);
+    return !reason || fail_temporary_file(cx, "create", reason);
 }
 
 static const void *add_array(Buffer *out, const void *data, size_t size)
@@ -119,6 +125,8 @@ static size_t encoded_size(Batch *batch)
         size += sizeof(Vector) + 4 * sizeof(Value) + batch->count * (vector->width + sizeof(uint32_t));
         for (size_t row = 0; vector->type->storage == STORAGE_BYTES && !vector->lasting && row < batch->count; row++)
             size += vector_value(vector, row).text.length;
+        if (holds_pointers(vector))
+            size += values_heap_size(vector->type, vector->data, batch->count) + batch->count * sizeof(uint64_t);
     }
     return size;
 }
@@ -139,7 +147,8 @@ bool spill_write(SpillFile *file, Context *cx, Batch *batch, Spilled *place)
     if (!context_check(cx) || !open_once(file, cx))
         return false;
     *place = (Spilled){atomic_fetch_add(&file->size, out.length), out.length, batch->count};
-    return write_fully(file->descriptor, buffer_text(&out), (off_t)place->offset) || fail_io(cx, "write to", errno);
+    return write_fully(file->descriptor, buffer_text(&out), (off_t)place->offset) ||
+           fail_temporary_file(cx, "write to", errno);
 }
 
 static void restore_pointers(Vector *vector, char *base, size_t n)
@@ -148,10 +157,8 @@ static void restore_pointers(Vector *vector, char *base, size_t n)
     vector->nulls = vector->nulls ? (uint8_t *)base + (uintptr_t)vector->nulls : NULL;
     if (vector->form == VECTOR_PACKED)
         vector->heap = base + (uintptr_t)vector->heap;
-    Value *values = (Value *)vector->data;
-    for (size_t i = 0; holds_pointers(vector) && i < n; i++)
-        if (numeric_form(values[i].numeric) == NUMERIC_BIG)
-            values[i].numeric.high += (uintptr_t)base;
+    if (holds_pointers(vector))
+        values_relocate(vector->type, (Value *)vector->data, n, (uintptr_t)base);
 }
 
 Batch *spill_read(SpillFile *file, Context *cx, Spilled place)
@@ -159,7 +166,7 @@ Batch *spill_read(SpillFile *file, Context *cx, Spilled place)
     char *bytes = arena_lanes(cx->arena, place.size);
     ssize_t got = read_fully(file->descriptor, bytes, place.size, (off_t)place.offset);
     if (got != (ssize_t)place.size) {
-        fail_io(cx, "read", got < 0 ? errno : EIO);
+        fail_temporary_file(cx, "read", got < 0 ? errno : EIO);
         return NULL;
     }
     Batch *batch = batch_create(cx->arena, place.rows, *(size_t *)bytes);

@@ -4,6 +4,8 @@
 
 /* Whether an operator should spill rather than go on to need this many more bytes. Caches are evicted first. */
 bool memory_is_short(size_t more);
+/* The same, for a structure that holds `held` bytes. A small one never spills, since that would gain nothing. */
+bool should_spill(size_t held, size_t more);
 /* What each lane may use for working through spilled data. */
 size_t spill_allowance(const Context *cx);
 
@@ -14,6 +16,9 @@ typedef struct Spilled {
     uint64_t offset;
     size_t size, rows;
 } Spilled;
+
+/* The error for a failed action, such as "read", with this errno. Yields false. */
+bool fail_temporary_file(Context *cx, const char *action, int reason);
 
 /* Opened by the first write, and closed with cx->arena. Any lane may write and read. */
 SpillFile *spill_file_create(Context *cx);

@@ -1,9 +1,11 @@
 #include "engine/execution/stream.h"
+#include "engine/base/memory.h"
 #include "engine/base/parallel.h"
 
 enum {
-    BYTES_AHEAD = 4 << 20, /* that each lane may have waiting */
-    WINDOW_GROWTH = 8,     /* rounds start small, since the reader may want only a few rows */
+    MOST_BYTES_AHEAD = 4 << 20,
+    AHEAD_SHARE = 32,  /* of the memory limit, for all lanes */
+    WINDOW_GROWTH = 8, /* rounds start small, since the reader may want only a few rows */
 };
 
 /* One morsel's rows that have been made but not yet read. */
@@ -25,6 +27,7 @@ struct Stream {
     const RowEncoder *encoder;
     Pipeline pipeline;
     size_t width;
+    size_t bytes_ahead; /* that each lane may have waiting */
     StreamLane *lanes;
 
     size_t next_leg;
@@ -44,17 +47,34 @@ static void free_backlogs(void *resource)
     stream->backlogs = NULL;
 }
 
+Stream *stream_over(Context *cx, const Scope *scope, const Pipeline *pipeline)
+{
+    Stream *stream = MAKE(cx->arena, Stream, .scope = scope, .pipeline = *pipeline, .width = parallel_width(cx));
+    stream->bytes_ahead = MIN(memory_limit() / AHEAD_SHARE / stream->width, MOST_BYTES_AHEAD);
+    stream->lanes = NEW_ARRAY(cx->arena, StreamLane, stream->width);
+    stream->arena = arena_child(cx->arena);
+    return stream;
+}
+
+Stream *stream_of_source(Context *cx, Source *source)
+{
+    static const Scope no_scope;
+    Pipeline pipeline = {0};
+    pipeline_add_source(cx, &pipeline, source);
+    return stream_over(cx, &no_scope, &pipeline);
+}
+
 Stream *stream_open(Context *cx, const Scope *scope, const Physical *input, const RowEncoder *encoder)
 {
-    Stream *stream = MAKE(cx->arena, Stream, .scope = scope, .encoder = encoder, .width = parallel_width(cx));
-    stream->lanes = NEW_ARRAY(cx->arena, StreamLane, stream->width);
     Context opening = context_fork(cx, cx->arena);
     opening.lane = 0;
-    if (!pipeline_open(&opening, scope, input, &stream->pipeline)) {
+    Pipeline pipeline;
+    if (!pipeline_open(&opening, scope, input, &pipeline)) {
         error_store(cx, &opening.error);
         return NULL;
     }
-    stream->arena = arena_child(cx->arena);
+    Stream *stream = stream_over(cx, scope, &pipeline);
+    stream->encoder = encoder;
     return stream;
 }
 
@@ -108,7 +128,8 @@ static bool claim_morsel(Stream *stream, size_t *morsel)
     size_t end = MIN(stream->morsels, stream->reading + stream->window);
     *morsel = stream->claimed;
     do {
-        if (*morsel >= end || (*morsel > stream->reading && stream->waiting_bytes >= stream->width * BYTES_AHEAD))
+        if (*morsel >= end ||
+            (*morsel > stream->reading && stream->waiting_bytes >= stream->width * stream->bytes_ahead))
             return false;
     } while (!atomic_compare_exchange_weak(&stream->claimed, morsel, *morsel + 1));
     return true;
@@ -117,7 +138,7 @@ static bool claim_morsel(Stream *stream, size_t *morsel)
 static bool fill_backlog(Stream *stream, Context *cx, StreamLane *lane)
 {
     Backlog *backlog = lane->backlog;
-    while (backlog->arena.held < BYTES_AHEAD) {
+    while (backlog->arena.held < stream->bytes_ahead) {
         Batch *batch;
         if (!driver_next(lane->driver, cx, &batch))
             return false;

@@ -4,15 +4,12 @@ enum { SMALL_RESULT_BYTES = 16 << 20 };
 
 Cursor cursor_over_execution(Context *cx, Execution *execution, Keeping keeping)
 {
-    return (Cursor){cx, execution, keeping, .kept = keeping == KEEP_NOTHING ? NULL : arena_child(cx->arena)};
+    return (Cursor){cx, execution, keeping, {keeping == KEEP_NOTHING ? NULL : arena_child(cx->arena)}};
 }
 
-Cursor cursor_over_rows(Context *cx, BatchList rows)
+Cursor cursor_over_rows(Context *cx, Spool rows)
 {
-    Cursor cursor = {cx, .keeping = KEEP_ALL, .batches = rows};
-    FOR_EACH (batch, rows)
-        cursor.produced += (int64_t)batch->count;
-    return cursor;
+    return (Cursor){cx, .keeping = KEEP_ALL, rows, .produced = (int64_t)spool_rows(&rows)};
 }
 
 static bool pull(Cursor *cursor)
@@ -20,22 +17,21 @@ static bool pull(Cursor *cursor)
     Batch *batch;
     if (!execution_next(cursor->execution, cursor->cx, &batch))
         return false;
-    if (cursor->keeping == KEEP_WHILE_SMALL && cursor->kept->held > SMALL_RESULT_BYTES) {
+    if (cursor->keeping == KEEP_WHILE_SMALL && cursor->kept.bytes > SMALL_RESULT_BYTES) {
         cursor->keeping = KEEP_NOTHING;
-        arena_free(cursor->kept);
+        arena_free(cursor->kept.arena);
     }
+    cursor->batch = NULL;
     if (cursor->keeping == KEEP_NOTHING) {
-        cursor->batches.count = cursor->batch_number = 0;
+        cursor->batch = batch;
         cursor->batch_start = cursor->produced;
     }
     if (!batch) {
         cursor->execution = NULL;
         return true;
     }
-    list_push(cursor->cx->arena, &cursor->batches,
-              cursor->keeping == KEEP_NOTHING ? batch : batch_copy(cursor->kept, batch));
     cursor->produced += (int64_t)batch->count;
-    return true;
+    return cursor->keeping == KEEP_NOTHING || spool_add(&cursor->kept, cursor->cx, batch);
 }
 
 static bool produce(Cursor *cursor, int64_t rows)
@@ -51,43 +47,60 @@ bool cursor_exhaust(Cursor *cursor)
     return produce(cursor, INT64_MAX);
 }
 
-/* Up to `limit` rows from one that is at hand. */
+static Arena *emptied(Cursor *cursor, Arena **arena)
+{
+    if (!*arena)
+        *arena = arena_child(cursor->cx->arena);
+    arena_reset(*arena);
+    return *arena;
+}
+
+/* Goes to the kept batch that has this row. */
+static bool seek(Cursor *cursor, int64_t row)
+{
+    const Spool *kept = &cursor->kept;
+    while (row < cursor->batch_start)
+        cursor->batch_start -= (int64_t)spool_batch_rows(kept, --cursor->batch_number);
+    while (row >= cursor->batch_start + (int64_t)spool_batch_rows(kept, cursor->batch_number))
+        cursor->batch_start += (int64_t)spool_batch_rows(kept, cursor->batch_number++);
+    Context reading = context_fork(cursor->cx, kept->file ? emptied(cursor, &cursor->loaded) : cursor->cx->arena);
+    cursor->batch = spool_read(kept, &reading, cursor->batch_number);
+    return cursor->batch || error_store(cursor->cx, &reading.error);
+}
+
+/* Up to `limit` rows from one that has been produced, and is kept or among the latest. NULL after an error. */
 static Batch *rows_at(Cursor *cursor, int64_t row, uint64_t limit)
 {
-    while (row < cursor->batch_start)
-        cursor->batch_start -= (int64_t)cursor->batches.items[--cursor->batch_number]->count;
-    while (row >= cursor->batch_start + (int64_t)cursor->batches.items[cursor->batch_number]->count)
-        cursor->batch_start += (int64_t)cursor->batches.items[cursor->batch_number++]->count;
-    Batch *batch = cursor->batches.items[cursor->batch_number];
+    bool is_at_hand = cursor->batch && (uint64_t)(row - cursor->batch_start) < cursor->batch->count;
+    if (!is_at_hand && !seek(cursor, row))
+        return NULL;
+    Batch *batch = cursor->batch;
     size_t first = (size_t)(row - cursor->batch_start);
     if (first == 0 && batch->count <= limit)
         return batch;
-    if (!cursor->scratch)
-        cursor->scratch = arena_child(cursor->cx->arena);
-    arena_reset(cursor->scratch);
-    return batch_slice(cursor->scratch, batch, first, MIN(batch->count - first, limit));
+    return batch_slice(emptied(cursor, &cursor->scratch), batch, first, MIN(batch->count - first, limit));
 }
 
 bool cursor_next(Cursor *cursor, uint64_t limit, Batch **batch)
 {
     if (!produce(cursor, cursor->position + 1))
         return false;
-    *batch = cursor->position < cursor->produced ? rows_at(cursor, cursor->position, limit) : NULL;
+    *batch = NULL;
+    if (cursor->position < cursor->produced && !(*batch = rows_at(cursor, cursor->position, limit)))
+        return false;
     cursor->position = *batch ? cursor->position + (int64_t)(*batch)->count : cursor->produced + 1;
     return true;
 }
 
 typedef struct Fetched {
-    Arena *arena;
-    BatchList *rows; /* NULL for MOVE */
+    Spool *rows; /* NULL for MOVE */
     uint64_t count;
 } Fetched;
 
-static void take(Fetched *fetched, Batch *batch)
+static bool take(Cursor *cursor, Fetched *fetched, Batch *batch)
 {
     fetched->count += batch->count;
-    if (fetched->rows)
-        list_push(fetched->arena, fetched->rows, batch_copy(fetched->arena, batch));
+    return !fetched->rows || spool_add(fetched->rows, cursor->cx, batch);
 }
 
 static bool go_forward(Cursor *cursor, uint64_t count, Fetched *fetched)
@@ -97,7 +110,8 @@ static bool go_forward(Cursor *cursor, uint64_t count, Fetched *fetched)
             return false;
         if (!batch)
             break;
-        take(fetched, batch);
+        if (!take(cursor, fetched, batch))
+            return false;
     }
     return true;
 }
@@ -113,8 +127,11 @@ static bool go_backward(Cursor *cursor, uint64_t count, Fetched *fetched)
 {
     if (!require_scroll(cursor))
         return false;
-    for (; count > 0 && cursor->position > 0 && --cursor->position > 0; count--)
-        take(fetched, rows_at(cursor, cursor->position - 1, 1));
+    for (; count > 0 && cursor->position > 0 && --cursor->position > 0; count--) {
+        Batch *row = rows_at(cursor, cursor->position - 1, 1);
+        if (!row || !take(cursor, fetched, row))
+            return false;
+    }
     return true;
 }
 
@@ -146,9 +163,9 @@ static bool move(Cursor *cursor, const Statement *statement, Fetched *fetched)
     return forward ? go_forward(cursor, distance, fetched) : go_backward(cursor, distance, fetched);
 }
 
-bool cursor_fetch(Cursor *cursor, const Statement *fetch, Arena *arena, BatchList *rows, uint64_t *count)
+bool cursor_fetch(Cursor *cursor, const Statement *fetch, Spool *rows, uint64_t *count)
 {
-    Fetched fetched = {arena, fetch->fetch.move ? NULL : rows};
+    Fetched fetched = {fetch->fetch.move ? NULL : rows};
     bool moved = move(cursor, fetch, &fetched);
     *count = fetched.count;
     return moved;

@@ -43,7 +43,7 @@ static bool catch_up(Context *cx, Portal *portal)
     return true;
 }
 
-static void hold_rows(Portal *portal, BatchList rows)
+static void hold_rows(Portal *portal, Spool rows)
 {
     portal->cursor = cursor_over_rows(&portal->cx, rows);
     portal->state = portal->shape.has_rows ? PORTAL_ROWS : PORTAL_DONE;
@@ -52,7 +52,7 @@ static void hold_rows(Portal *portal, BatchList rows)
 static bool run_write(Context *cx, void *argument)
 {
     Portal *portal = argument;
-    BatchList rows = {0};
+    Spool rows = {cx->arena};
     uint64_t count = 0;
     if (!catch_up(cx, portal) || !runnable_run(cx, portal->compiled->runnable, portal->parameters, &rows, &count))
         return false;
@@ -91,7 +91,8 @@ static bool run_command(Context *cx, void *argument)
         return fail(cx, SQLSTATE_NO_ACTIVE_SQL_TRANSACTION, "%s can only be used in transaction blocks", rule->tag);
     if (!(rule->flags & RUNS_WHEN_FAILED) && !catch_up(cx, portal))
         return false;
-    Command command = {portal->compiled->statement, portal->compiled->parameters, portal->parameters, rule->tag};
+    Command command = {
+        portal->compiled->statement, portal->compiled->parameters, portal->parameters, rule->tag, {cx->arena}};
     if ((rule->flags & RUNS_WRITING && !require_writable(cx, rule->tag)) || !inline_execute(cx, &command) ||
         !rule->run(cx, &command))
         return false;

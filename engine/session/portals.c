@@ -223,7 +223,6 @@ bool command_declare(Context *cx, Command *command)
 typedef struct Fetch {
     Portal *source;
     Command *command;
-    Arena *arena;
     uint64_t count;
 } Fetch;
 
@@ -235,13 +234,13 @@ static bool fetch_rows(Context *cx, void *argument)
         return false;
     if (source->state != PORTAL_ROWS || source->encoded_by_workers)
         return fail(cx, SQLSTATE_OBJECT_NOT_IN_PREREQUISITE_STATE, "portal \"%s\" cannot be run", source->name);
-    return cursor_fetch(&source->cursor, fetch->command->statement, fetch->arena, &fetch->command->rows, &fetch->count);
+    return cursor_fetch(&source->cursor, fetch->command->statement, &fetch->command->rows, &fetch->count);
 }
 
 bool command_fetch(Context *cx, Command *command)
 {
     const Statement *statement = command->statement;
-    Fetch fetch = {portal_require(cx, statement->fetch.name, "cursor"), command, cx->arena};
+    Fetch fetch = {portal_require(cx, statement->fetch.name, "cursor"), command};
     if (!fetch.source)
         return false;
     if (fetch.source->running)

@@ -47,35 +47,6 @@ static bool was_last_reference(Shared *shared)
     return atomic_fetch_sub(&shared->references, 1) == 1;
 }
 
-static size_t heap_size(const Type *type, const Value *values, size_t count)
-{
-    size_t bytes = 0;
-    for (size_t i = 0; type->storage != STORAGE_FIXED && i < count; i++) {
-        if (type->storage == STORAGE_BYTES)
-            bytes += values[i].text.length;
-        else if (numeric_form(values[i].numeric) == NUMERIC_BIG)
-            bytes += round_up(numeric_big_bytes(values[i].numeric).length, sizeof(uint64_t));
-    }
-    return bytes;
-}
-
-/* Copies the values, and moves what they point to into the heap. */
-static void copy_values(const Type *type, Value *out, char *heap, const Value *values, size_t count)
-{
-    memcpy(out, values, count * sizeof(Value));
-    for (size_t i = 0; type->storage != STORAGE_FIXED && i < count; i++) {
-        if (type->storage == STORAGE_BYTES) {
-            Text *text = &out[i].text;
-            text->data = text->length ? memcpy(heap, text->data, text->length) : heap;
-            heap += text->length;
-        } else if (numeric_form(values[i].numeric) == NUMERIC_BIG) {
-            Text bytes = numeric_big_bytes(values[i].numeric);
-            out[i].numeric.high = (uintptr_t)memcpy(heap, bytes.data, bytes.length);
-            heap += round_up(bytes.length, sizeof(uint64_t));
-        }
-    }
-}
-
 static SharedDictionary *shared_dictionary(const Dictionary *dictionary)
 {
     return CONTAINER_OF(dictionary, SharedDictionary, dictionary);
@@ -92,11 +63,11 @@ const Dictionary *dictionary_create(Arena *owner, const Type *type, const Value 
 {
     size_t values_at = round_up(sizeof(SharedDictionary), 64), hashes_at = values_at + count * sizeof(Value);
     size_t heap_at = hashes_at + count * sizeof(uint64_t);
-    SharedDictionary *shared = shared_allocate(heap_at + heap_size(type, values, count) + LANE_SLACK);
+    SharedDictionary *shared = shared_allocate(heap_at + values_heap_size(type, values, count) + LANE_SLACK);
     char *block = (char *)shared;
     Value *copies = (Value *)(block + values_at);
     uint64_t *hashes = (uint64_t *)(block + hashes_at);
-    copy_values(type, copies, block + heap_at, values, count);
+    values_pack(type, copies, block + heap_at, values, count);
     for (size_t i = 0; i < count; i++)
         hashes[i] = type->hash(type, copies[i]);
     shared->dictionary = (Dictionary){dictionary_new_id(), count, copies, hashes, sorted};
@@ -198,7 +169,7 @@ static size_t vector_heap_size(const Vector *vector, size_t rows)
 {
     if (vector->form == VECTOR_PACKED)
         return ((const uint32_t *)vector->data)[rows] - ((const uint32_t *)vector->data)[0];
-    return vector->form == VECTOR_VALUE ? heap_size(vector->type, vector->data, rows) : 0;
+    return vector->form == VECTOR_VALUE ? values_heap_size(vector->type, vector->data, rows) : 0;
 }
 
 static void copy_rows(Vector *copy, void *data, char *heap, const Vector *vector, size_t rows)
@@ -210,7 +181,7 @@ static void copy_rows(Vector *copy, void *data, char *heap, const Vector *vector
             ((uint32_t *)data)[i] = offsets[i] - first;
         copy->heap = offsets[rows] > first ? memcpy(heap, vector->heap + first, offsets[rows] - first) : heap;
     } else if (vector->form == VECTOR_VALUE) {
-        copy_values(vector->type, data, heap, vector->data, rows);
+        values_pack(vector->type, data, heap, vector->data, rows);
     } else {
         convert_ints(data, copy->width, vector->data, vector->width, rows);
     }

@@ -9,6 +9,11 @@ void convert_to_values(Value *out, const Vector *vector, size_t n);
 Vector vector_as_values(Arena *arena, const Vector *vector, size_t n);
 /* Moves the bytes that these values point to into the arena. */
 void values_keep(Arena *arena, const Type *type, Value *values, size_t n);
+/* The same into a block of the caller's: its size; copies of the values that point into it; and moving their pointers
+ * when the block has moved. */
+size_t values_heap_size(const Type *type, const Value *values, size_t count);
+void values_pack(const Type *type, Value *out, char *heap, const Value *values, size_t count);
+void values_relocate(const Type *type, Value *values, size_t count, uintptr_t distance);
 /* Whether a row is NULL. `nulls` may itself be NULL. */
 bool nulls_any(const uint8_t *nulls, size_t n);
 

@@ -33,5 +33,6 @@ libengine_a_SOURCES += \
 	engine/vector/string_table.h \
 	engine/vector/text_builder.c \
 	engine/vector/text_builder.h \
+	engine/vector/value_heap.c \
 	engine/vector/vector.c \
 	engine/vector/vector.h

@@ -7,7 +7,7 @@ MUST_USE bool window_function_compute(Context *cx, const Places *places, const W
 
 /* Counts, and exact sums and means that fit 64 bits: a frame's is the difference of two running totals. */
 typedef struct RunningTotals RunningTotals;
-/* NULL if the call is not of that kind. */
+/* NULL if the call is not of that kind, or its totals would not fit memory. */
 const RunningTotals *running_totals_create(Arena *arena, const WindowInput *input, const WindowCall *call);
 MUST_USE bool running_totals_compute(const RunningTotals *totals, Context *cx, const Places *places, Vector *result);
 

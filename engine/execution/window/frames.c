@@ -40,6 +40,15 @@ static void store_changes(uint64_t *changes, const uint64_t *same, size_t first,
     mask_trim(changes + first / 64, count);
 }
 
+static void list_rows(const WindowInput *input, size_t first, size_t count, uint32_t *rows)
+{
+    if (input->order)
+        memcpy(rows, input->order + first, count * sizeof(uint32_t));
+    for (size_t i = 0; !input->order && i < count; i++)
+        rows[i] = (uint32_t)(first + i);
+    paged_rows_note_read(input->paged, count);
+}
+
 static bool prepare_span(Context *cx, void *argument, size_t morsel)
 {
     const Preparation *preparation = argument;
@@ -48,8 +57,8 @@ static bool prepare_span(Context *cx, void *argument, size_t morsel)
     Span *span = span_of_morsel(cx->arena, morsel, input->rows.count);
     for (size_t first, count; (count = span_take(span, &first)); arena_reset(scratch)) {
         uint32_t *rows = arena_lanes(scratch, (count + 1) * sizeof(uint32_t));
-        rows[0] = input->order[first ? first - 1 : 0];
-        memcpy(rows + 1, input->order + first, count * sizeof(uint32_t));
+        list_rows(input, first ? first - 1 : 0, 1, rows);
+        list_rows(input, first, count, rows + 1);
         uint64_t *same = mask_of_all(scratch, count);
         same[0] &= first ? UINT64_MAX : UINT64_MAX - 1; /* the very first row starts a run */
         compare_with_previous(input, scratch, input->node->partition, rows, count, same);
@@ -99,34 +108,46 @@ static void find_columns_read(Arena *arena, Preparation *preparation, const Wind
         will_read(arena, preparation, call->end_offset);
 }
 
-static Runs runs_from(Arena *arena, const uint64_t *changes, size_t n)
+static bool find_runs(Context *cx, PagedRows *paged, const uint64_t *changes, size_t n, Runs *runs)
 {
-    Runs runs = {mask_count(changes, n)};
-    runs.starts = arena_lanes(arena, (runs.count + 1) * sizeof(uint32_t));
-    mask_to_rows(changes, n, 0, runs.starts);
-    runs.starts[runs.count] = (uint32_t)n;
-    return runs;
+    runs->count = mask_count(changes, n);
+    size_t size = (runs->count + 1) * sizeof(uint32_t);
+    uint32_t *starts = arena_lanes(cx->arena, paged ? SPAN_ROWS * sizeof(uint32_t) : size), end = (uint32_t)n;
+    if (!paged) {
+        starts[mask_to_rows(changes, n, 0, starts)] = end;
+        runs->starts = starts;
+        return true;
+    }
+    const uint32_t *next = runs->starts = paged_reserve(paged, cx, size);
+    for (size_t first = 0, count; next && first < n; first += SPAN_ROWS, next += count) {
+        count = mask_to_rows(changes + first / 64, MIN(n - first, SPAN_ROWS), (uint32_t)first, starts);
+        if (!paged_write(paged, cx, next, starts, count * sizeof(uint32_t)))
+            return false;
+    }
+    return next && paged_write(paged, cx, next, &end, sizeof(end));
+}
+
+SortOrders window_sort_orders(Arena *arena, const WindowNode *node)
+{
+    SortOrders keys = {node->partition.items, node->partition.count};
+    FOR_EACH (key, node->order)
+        list_push(arena, &keys, key);
+    return keys;
 }
 
 bool window_input_prepare(Context *cx, WindowInput *input)
 {
     const WindowNode *node = input->node;
     size_t n = input->rows.count;
-    SortOrders keys = {0};
-    for (size_t i = 0; i < node->partition.count + node->order.count; i++)
-        list_push(cx->arena, &keys,
-                  i < node->partition.count ? node->partition.items[i] : node->order.items[i - node->partition.count]);
-    if (!(input->order = sort_rows(cx, &input->rows, keys)))
+    if (!input->paged && !(input->order = sort_rows(cx, &input->rows, window_sort_orders(cx->arena, node))))
         return false;
-    input->sorted = NEW_ARRAY(cx->arena, Vector, input->rows.width);
+    input->sorted = input->paged ? input->rows.columns : NEW_ARRAY(cx->arena, Vector, input->rows.width);
     Preparation preparation = {input, {0}, mask_of_all(cx->arena, n), mask_of_all(cx->arena, n)};
     for (size_t i = 0; i < node->calls.count; i++)
         find_columns_read(cx->arena, &preparation, &node->calls.items[i]);
-    if (!parallel_for(cx, divide_up(n, SPAN_ROWS), prepare_span, &preparation))
-        return false;
-    input->partitions = runs_from(cx->arena, preparation.new_partition, n);
-    input->peers = runs_from(cx->arena, preparation.new_peer, n);
-    return true;
+    return parallel_for(cx, divide_up(n, SPAN_ROWS), prepare_span, &preparation) &&
+           find_runs(cx, input->paged, preparation.new_partition, n, &input->partitions) &&
+           find_runs(cx, input->paged, preparation.new_peer, n, &input->peers);
 }
 
 static const uint32_t *run_numbers(Arena *arena, Runs runs, size_t first, size_t count)
@@ -143,6 +164,7 @@ static const uint32_t *run_numbers(Arena *arena, Runs runs, size_t first, size_t
 
 Places places_of(Arena *arena, const WindowInput *input, size_t first, size_t count)
 {
+    paged_rows_note_read(input->paged, count);
     return (Places){input, first, count, run_numbers(arena, input->partitions, first, count),
                     run_numbers(arena, input->peers, first, count)};
 }

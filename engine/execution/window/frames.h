@@ -1,24 +1,26 @@
 /* A window's input in order, and where each row stands in it. Rows are named by their place in that order. */
 #pragma once
 #include "engine/execution/operators.h"
-#include "engine/execution/rows.h"
+#include "engine/execution/paged_rows.h"
 
 /* Runs of rows: run i is starts[i] .. starts[i + 1]. */
 typedef struct Runs {
     size_t count;
-    uint32_t *starts;
+    const uint32_t *starts;
 } Runs;
 size_t run_of_row(Runs runs, size_t row);
 
 typedef struct WindowInput {
     const WindowNode *node;
-    Rows rows;             /* as they came */
-    const uint32_t *order; /* the row at each place */
+    Rows rows;             /* as they came, unless they are paged */
+    PagedRows *paged;      /* if they do not fit memory; they are then in order, and their reader must report to it */
+    const uint32_t *order; /* otherwise, the row at each place */
     Vector *sorted;        /* the columns that calls read, in order */
     Runs partitions, peers;
 } WindowInput;
 
-/* Sorts the rows and finds the runs. */
+SortOrders window_sort_orders(Arena *arena, const WindowNode *node);
+/* Sorts the rows, unless they are paged, and finds the runs. */
 MUST_USE bool window_input_prepare(Context *cx, WindowInput *input);
 
 /* Up to a batch of rows, from `first` on, with the numbers of their runs. */

@@ -1,14 +1,18 @@
 /* A frame that slides is kept as two parts: a state for every suffix of its older rows, and one state for its newer
- * rows. When the older rows run out, the newer ones take their place, so each row is added twice at most. */
+ * rows. When the older rows run out, the newer ones take their place, so each row is added twice at most.
+ * Of a long frame's older rows, only one block has a state for every suffix, and the others one for their first. */
 #include "engine/execution/aggregator.h"
 #include "engine/execution/window/calls.h"
 
-enum { WORTH_A_KERNEL = 32 }; /* rows */
+enum { WORTH_A_KERNEL = 32, BLOCK_ROWS = BATCH_ROWS }; /* rows */
 
+/* Aggregators have an arena each, for their states and all that those point to. */
 typedef struct Slider {
-    Arena *arena;      /* of the states, and all that they point to */
-    Aggregator states; /* the newer rows' first, then the suffixes from row `oldest` on */
+    Arena *arena, *block_arena;
+    Aggregator states; /* the newer rows' first, then the suffix from each block after the one at row `oldest` */
     size_t oldest, middle;
+    Aggregator suffixes; /* from each row of `block` */
+    Span block;
     Span rows;
 } Slider;
 
@@ -28,7 +32,7 @@ SlidingAggregate *sliding_aggregate_create(Arena *arena, const WindowInput *inpu
         MAKE(arena, SlidingAggregate, input, call, call_for(arena, call->expr, columns, call->args),
              NEW_ARRAY(arena, Value, call->args.count), .scratch = arena_child(arena));
     for (size_t i = 0; i < FRAME_PIECES; i++)
-        aggregate->sliders[i] = (Slider){arena_child(arena), .rows = {SIZE_MAX, SIZE_MAX}};
+        aggregate->sliders[i] = (Slider){arena_child(arena), arena_child(arena), .rows = {SIZE_MAX, SIZE_MAX}};
     return aggregate;
 }
 
@@ -48,41 +52,84 @@ static bool add_row(SlidingAggregate *aggregate, Aggregator *states, size_t stat
     return states->aggregate->add(&states->call, aggregator_state(states, state), aggregate->args);
 }
 
-static bool add_newer(SlidingAggregate *aggregate, Context *cx, Slider *slider, Span rows)
+static bool add_rows(SlidingAggregate *aggregate, Context *cx, Aggregator *states, size_t state, Span rows)
 {
     const WindowCall *spec = aggregate->spec;
-    for (size_t first, count; !spec->expr->window.has_filter && rows.end - rows.next >= WORTH_A_KERNEL;) {
-        count = span_take(&rows, &first);
+    for (size_t first, count; (count = span_take(&rows, &first));) {
+        if (count >= WORTH_A_KERNEL) {
+            paged_rows_note_read(aggregate->input->paged, count);
+            if (!context_check(cx))
+                return false;
+        }
+        if (count < WORTH_A_KERNEL || spec->expr->window.has_filter) {
+            for (size_t row = first; row < first + count; row++)
+                if (!add_row(aggregate, states, state, row))
+                    return false;
+            continue;
+        }
         Batch *args = batch_create(cx->arena, count, spec->args.count);
         for (size_t i = 0; i < spec->args.count; i++)
             batch_set(args, i, vector_slice(&aggregate->input->sorted[spec->args.items[i]], first));
         Groups all = {count, 1, .masks = mask_of_all(cx->arena, count), .sizes = &(uint32_t){(uint32_t)count}};
-        if (!context_check(cx) || !aggregator_add(&slider->states, cx, &all, args))
+        Aggregator one = *states;
+        one.states = aggregator_state(states, state);
+        if (!aggregator_add(&one, cx, &all, args))
             return false;
+        arena_reset(cx->arena);
     }
-    for (; rows.next < rows.end; rows.next++)
-        if (!add_row(aggregate, &slider->states, 0, rows.next))
+    return true;
+}
+
+static Aggregator make_states(const SlidingAggregate *aggregate, Context *cx, Arena *arena, size_t count)
+{
+    arena_reset(arena);
+    Call call = aggregate->call;
+    call.cx = cx;
+    call.memo_arena = arena;
+    Aggregator states = aggregator_make(call);
+    aggregator_reserve(&states, count);
+    return states;
+}
+
+static bool merge_into(Aggregator *states, size_t state, const void *later)
+{
+    return states->aggregate->merge(&states->call, aggregator_state(states, state), later);
+}
+
+static Span block_rows(const Slider *slider, size_t block)
+{
+    size_t first = slider->oldest + block * BLOCK_ROWS;
+    return (Span){first, MIN(first + BLOCK_ROWS, slider->middle)};
+}
+
+/* Starts again at `first`, with the rows up to `middle` as the older part. */
+static bool restart(SlidingAggregate *aggregate, Context *cx, Slider *slider, size_t first, size_t middle)
+{
+    size_t blocks = MAX(divide_up(middle - first, BLOCK_ROWS), 1);
+    slider->states = make_states(aggregate, cx, slider->arena, blocks);
+    slider->oldest = first;
+    slider->middle = middle;
+    slider->block = (Span){first, first};
+    slider->rows = (Span){first, middle};
+    Aggregator *states = &slider->states;
+    for (size_t block = blocks - 1; block > 0; block--)
+        if (!add_rows(aggregate, cx, states, block, block_rows(slider, block)) ||
+            (block + 1 < blocks && !merge_into(states, block, aggregator_state(states, block + 1))))
             return false;
     return true;
 }
 
-/* Starts again at `rows.next`, with the rows up to `middle` as the older part. */
-static bool restart(SlidingAggregate *aggregate, Context *cx, Slider *slider, size_t first, size_t middle)
+/* Makes the suffixes for the block that has this one of the older rows. */
+static bool enter_block(SlidingAggregate *aggregate, Context *cx, Slider *slider, size_t row)
 {
-    arena_reset(slider->arena);
-    Call call = aggregate->call;
-    call.cx = cx;
-    call.memo_arena = slider->arena;
-    *slider = (Slider){slider->arena, aggregator_make(call), first, middle, {first, middle}};
-    Aggregator *states = &slider->states;
-    aggregator_reserve(states, 1 + middle - first);
-    for (size_t state = middle - first; state > 0; state--) {
-        if ((state % BATCH_ROWS == 0 && !context_check(cx)) || !add_row(aggregate, states, state, first + state - 1))
+    size_t block = (row - slider->oldest) / BLOCK_ROWS;
+    Span rows = slider->block = block_rows(slider, block);
+    slider->suffixes = make_states(aggregate, cx, slider->block_arena, rows.end - rows.next);
+    const void *later = rows.end < slider->middle ? aggregator_state(&slider->states, block + 1) : NULL;
+    for (size_t state = rows.end - rows.next; state--; later = aggregator_state(&slider->suffixes, state))
+        if (!add_row(aggregate, &slider->suffixes, state, rows.next + state) ||
+            (later && !merge_into(&slider->suffixes, state, later)))
             return false;
-        if (state < middle - first && !states->aggregate->merge(&states->call, aggregator_state(states, state),
-                                                                aggregator_state(states, state + 1)))
-            return false;
-    }
     return true;
 }
 
@@ -95,9 +142,11 @@ static bool slide(SlidingAggregate *aggregate, Context *cx, Slider *slider, Span
         if (!restart(aggregate, cx, slider, rows.next, is_sliding ? rows.end : rows.next))
             return false;
     }
+    if (rows.next >= slider->block.end && rows.next < slider->middle && !enter_block(aggregate, cx, slider, rows.next))
+        return false;
     Span newer = {slider->rows.end, rows.end};
     slider->rows = rows;
-    return add_newer(aggregate, cx, slider, newer);
+    return add_rows(aggregate, cx, &slider->states, 0, newer);
 }
 
 /* An aggregate that cannot be merged sees all the pieces in one state, made anew for each row. */
@@ -107,7 +156,7 @@ static bool add_pieces(SlidingAggregate *aggregate, Context *cx, const Span *pie
     if (!restart(aggregate, cx, slider, 0, 0))
         return false;
     for (size_t i = 0; i < FRAME_PIECES; i++)
-        if (!add_newer(aggregate, cx, slider, pieces[i]))
+        if (!add_rows(aggregate, cx, &slider->states, 0, pieces[i]))
             return false;
     return true;
 }
@@ -132,9 +181,9 @@ static bool aggregate_frame(SlidingAggregate *aggregate, Context *cx, const Span
         call->memo_arena = cx->arena;
         state = arena_zeroed(cx->arena, methods->state_size);
         for (const Slider *slider = first; slider < first + piece_count; slider++) {
-            size_t suffix = 1 + slider->rows.next - slider->oldest;
+            size_t suffix = slider->rows.next - slider->block.next;
             if ((slider->rows.next < slider->middle &&
-                 !methods->merge(call, state, aggregator_state(&slider->states, suffix))) ||
+                 !methods->merge(call, state, aggregator_state(&slider->suffixes, suffix))) ||
                 !methods->merge(call, state, slider->states.states))
                 return false;
         }

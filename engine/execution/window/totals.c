@@ -43,7 +43,10 @@ const RunningTotals *running_totals_create(Arena *arena, const WindowInput *inpu
         if (!sums_fit(values, n) || (totals.kind == TOTAL_MEAN && !is_function(function, "avg")))
             return NULL;
     }
-    if (filter || (values && values->nulls))
+    bool skips_rows = filter || (values && values->nulls);
+    if (input->paged && (skips_rows || totals.kind != TOTAL_COUNT))
+        return NULL;
+    if (skips_rows)
         totals.counts = count_rows(arena, values, filter, n);
     if (totals.kind != TOTAL_COUNT) {
         const uint32_t *counts = totals.counts;

@@ -1,6 +1,9 @@
-/* The Window operator: sorts its input, then computes the calls as spans of it are read, on all lanes. */
+/* The Window operator: sorts its input, then computes the calls as spans of it are read, on all lanes.
+ * Rows that do not fit memory are first hashed by their PARTITION BY keys, and each morsel is then a window of its own.
+ * One that still does not fit, like one with no such keys, is sorted on disk and paged. */
 #include "engine/execution/partitions.h"
 #include "engine/execution/sort.h"
+#include "engine/execution/sort_buffer.h"
 #include "engine/execution/window/calls.h"
 
 typedef struct Window {
@@ -57,14 +60,57 @@ static bool prepare(Context *cx, Window *window)
     return true;
 }
 
-/* Rows that did not fit memory were hashed by their PARTITION BY keys, and each morsel is a window of its own. */
+static ExprList input_columns(const Window *window)
+{
+    return window->input.node->base.children.items[0]->output;
+}
+
+/* What the calls need beside the sort. */
+static size_t call_bytes_per_row(const WindowNode *node)
+{
+    return node->calls.count * sizeof(Value);
+}
+
+static bool page_input(Context *cx, Window *window, Stream *sorted, size_t rows)
+{
+    window->input.paged = paged_rows_create(cx, input_columns(window), sorted, rows, &window->input.rows);
+    return window->input.paged != NULL;
+}
+
+static bool read_partition(Context *cx, PartitionReader reader, SortBuffer *buffer)
+{
+    Context reading = context_fork(cx, cx->home);
+    reading.arena = arena_child(buffer->arena);
+    for (Batch *batch; partition_read(&reader, &reading, &batch); arena_reset(reading.arena)) {
+        if (!batch)
+            return true;
+        if (!sort_buffer_add(buffer, &reading, batch))
+            break;
+    }
+    return error_store(cx, &reading.error);
+}
+
+static bool load_partition(Context *cx, Window *window, PartitionReader reader)
+{
+    const WindowNode *node = window->input.node;
+    SortBuffer buffer = sort_buffer_make(arena_child(cx->arena), input_columns(window),
+                                         window_sort_orders(cx->arena, node), call_bytes_per_row(node));
+    if (!read_partition(cx, reader, &buffer))
+        return false;
+    if (!buffer.runs)
+        return rows_from_batches(cx, batches_of(cx->arena, buffer.kept), buffer.columns, false, &window->input.rows);
+    Context sorting = context_fork(cx, buffer.arena);
+    Stream *sorted = sort_buffer_stream(&buffer, &sorting);
+    bool paged = sorted ? page_input(cx, window, sorted, buffer.rows) : error_store(cx, &sorting.error);
+    arena_free(buffer.arena);
+    return paged;
+}
+
 static void *begin_spilled(Source *source, Context *cx, size_t morsel)
 {
     const Window *whole = (Window *)source;
     Window *window = MAKE(cx->arena, Window, .input = {whole->input.node});
-    PartitionReader reader = partition_reader(whole->spilled, morsel);
-    bool ended;
-    if (!partition_load(&reader, cx, SIZE_MAX, false, &window->input.rows, &ended) || !prepare(cx, window))
+    if (!load_partition(cx, window, partition_reader(whole->spilled, morsel)) || !prepare(cx, window))
         return NULL;
     return cursor_create(cx, window, (Span){0, window->input.rows.count});
 }
@@ -80,7 +126,7 @@ static bool next_window(Source *source, Context *cx, void *state, Batch **batch)
     if (count == 0)
         return true;
     *batch = batch_create(cx->arena, count, node->base.output.count);
-    Selection *in_order = selection_of_rows(cx->arena, input->order + first, count);
+    Selection *in_order = input->order ? selection_of_rows(cx->arena, input->order + first, count) : NULL;
     for (size_t i = 0; i < node->kept; i++) {
         if (input->sorted[i].type)
             batch_set(*batch, i, vector_slice(&input->sorted[i], first));
@@ -100,30 +146,57 @@ static bool next_window(Source *source, Context *cx, void *state, Batch **batch)
     return true;
 }
 
+static bool collect(Context *cx, const Scope *scope, Window *window, Overflow *overflow)
+{
+    const Physical *node = &window->input.node->base;
+    overflow->bytes_per_row += call_bytes_per_row(window->input.node);
+    return rows_collect(cx, scope, (Collection){node, node->children.items[0], .overflow = overflow}, false,
+                        &window->input.rows);
+}
+
+static bool collect_partitions(Context *cx, const Scope *scope, Window *window)
+{
+    Positions keys = {0};
+    FOR_EACH (key, window->input.node->partition)
+        list_push(cx->arena, &keys, key.column);
+    PartitionOverflow overflow = partition_overflow(cx, input_columns(window), keys, SORT_BYTES_PER_ROW);
+    if (!collect(cx, scope, window, &overflow.base))
+        return false;
+    window->spilled = overflow.base.happened ? overflow.partitions : NULL;
+    return !window->spilled || partitions_close(overflow.partitions, cx, overflow.base.bytes_per_row);
+}
+
+static bool collect_whole(Context *cx, const Scope *scope, Window *window)
+{
+    Context sorting = context_fork(cx, arena_child(cx->arena));
+    Overflow *runs = sorted_runs_create(&sorting, input_columns(window), window->input.node->order);
+    if (!collect(cx, scope, window, runs))
+        return false;
+    if (runs->happened) {
+        Source *sorted = sorted_runs_source(runs, &sorting, NULL, input_columns(window).count);
+        if (!sorted)
+            return error_store(cx, &sorting.error);
+        if (!page_input(cx, window, stream_of_source(&sorting, sorted), sorted_runs_rows(runs)))
+            return false;
+    }
+    arena_free(sorting.arena);
+    return true;
+}
+
 static bool open_window(Context *cx, const Scope *scope, const Physical *base, Pipeline *pipeline)
 {
     const WindowNode *node = (const WindowNode *)base;
-    const Physical *input = base->children.items[0];
     Window *window = MAKE(cx->arena, Window, {base, .begin = begin_span, .next = next_window}, {node});
     pipeline_add_source(cx, pipeline, &window->source);
-    Positions keys = {0};
-    FOR_EACH (key, node->partition)
-        list_push(cx->arena, &keys, key.column);
-    size_t bytes_per_row = SORT_BYTES_PER_ROW + node->calls.count * sizeof(Value);
-    PartitionOverflow overflow = partition_overflow(cx, input->output, keys, bytes_per_row);
-    if (!rows_collect(cx, scope, (Collection){base, input, .overflow = keys.count ? &overflow.base : NULL}, false,
-                      &window->input.rows))
+    if (!(node->partition.count ? collect_partitions : collect_whole)(cx, scope, window))
         return false;
-    if (!overflow.base.happened) {
-        window->source.morsels = divide_up(window->input.rows.count, SPAN_ROWS);
-        return prepare(cx, window);
+    if (window->spilled) {
+        window->source.begin = begin_spilled;
+        window->source.morsels = PARTITION_COUNT * partitions_shares(window->spilled);
+        return true;
     }
-    if (!partitions_close(overflow.partitions, cx, bytes_per_row))
-        return false;
-    window->spilled = overflow.partitions;
-    window->source.begin = begin_spilled;
-    window->source.morsels = PARTITION_COUNT * partitions_shares(window->spilled);
-    return true;
+    window->source.morsels = divide_up(window->input.rows.count, SPAN_ROWS);
+    return prepare(cx, window);
 }
 
 static void describe_window(Context *cx, const Physical *base, Buffer *out)

@@ -76,19 +76,10 @@ static bool percentiles_finish(Call *call, void *state, const Datum *direct, Val
     return array_make(call->cx, call->types[0], &fractions.shape, items, result);
 }
 
-/* Of values that are equally frequent, the first in order. */
 static bool mode_finish(Call *call, void *state, const Datum *direct, Value *result)
 {
-    TallyList tallies = sample_tally(call->cx->arena, state, call->types[0]);
-    Tally best = {0};
-    for (size_t i = 0; i < tallies.count; i++) {
-        Tally tally = tallies.items[i];
-        if (tally.count > best.count ||
-            (tally.count == best.count &&
-             ordering_compare(call->order, call->types[0], (Datum){tally.value}, (Datum){best.value}) < 0))
-            best = tally;
-    }
-    return best.count ? return_value(best.value, result) : call_return_null(call);
+    const Sample *sample = state;
+    return sample->count ? sample_mode(call->cx, sample, call->types[0], call->order, result) : call_return_null(call);
 }
 
 /* The hypothetical-set aggregates keep each row as a record. */

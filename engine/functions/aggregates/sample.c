@@ -29,7 +29,7 @@ INLINE void store(char *items, Storage storage, size_t index, Value value)
         memcpy(items + index * sizeof(Value), &value, sizeof(Value));
 }
 
-Value sample_get(const Sample *sample, const Type *type, size_t index)
+static Value sample_get(const Sample *sample, const Type *type, size_t index)
 {
     return load(sample->items, type->storage, index);
 }
@@ -165,6 +165,10 @@ INLINE bool select_in(Context *cx, Sample *sample, Storage storage, const Order 
 bool sample_select(Context *cx, Sample *sample, const Type *type, const Ordering *ordering, size_t index, Value *result)
 {
     assert(index < sample->count);
+    if (sample->sorted) {
+        *result = sample->sorted->read(sample->sorted, index, BATCH_ROWS);
+        return true;
+    }
     Order order = {type, ordering->collation};
     index = ordering->descending ? sample->count - 1 - index : index;
     if (type->storage == STORAGE_INT)
@@ -212,4 +216,36 @@ TallyList sample_tally(Arena *arena, const Sample *sample, const Type *type)
         tallies.list.items[*slot - 1].count++;
     }
     return tallies.list;
+}
+
+static bool find_longest_run(Context *cx, const Sample *sample, const Type *type, Value *result)
+{
+    Tally run = {0};
+    for (size_t i = 0, longest = 0; i < sample->count; i++) {
+        size_t stride = i % BATCH_ROWS ? 0 : BATCH_ROWS;
+        if (stride && !context_check(cx))
+            return false;
+        Value value = sample->sorted->read(sample->sorted, i, stride);
+        run = i && type->compare(type, run.value, value) == 0 ? (Tally){run.value, run.count + 1} : (Tally){value, 1};
+        if (run.count > longest) {
+            longest = run.count;
+            *result = run.value;
+        }
+    }
+    return true;
+}
+
+bool sample_mode(Context *cx, const Sample *sample, const Type *type, const Ordering *ordering, Value *result)
+{
+    if (sample->sorted)
+        return find_longest_run(cx, sample, type, result);
+    TallyList tallies = sample_tally(cx->arena, sample, type);
+    Tally best = {0};
+    for (const Tally *tally = tallies.items; tally < tallies.items + tallies.count; tally++)
+        if (tally->count > best.count ||
+            (tally->count == best.count &&
+             ordering_compare(ordering, type, (Datum){tally->value}, (Datum){best.value}) < 0))
+            best = *tally;
+    *result = best.value;
+    return true;
 }
