@@ -18,6 +18,15 @@ static FuzzTarget target;
 static Database *database;
 static Session *session;
 
+void __ubsan_handle_pointer_overflow_abort(void *place, uintptr_t base, uintptr_t result);
+
+/* clang objects to NULL + 0, which is the end of every empty list and which C2y defines. The rest are findings. */
+void __wrap___ubsan_handle_pointer_overflow(void *place, uintptr_t base, uintptr_t result)
+{
+    if (base || result)
+        __ubsan_handle_pointer_overflow_abort(place, base, result);
+}
+
 bool fuzz_run(const char *sql)
 {
     Portal *portal;
