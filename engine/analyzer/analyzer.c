@@ -56,3 +56,8 @@ bool analyze_type_name(Context *cx, Analysis *analysis, const TypeName *name, Fi
 {
     return resolve_type_name(&(Analyzer){cx, analysis}, name, field);
 }
+
+const Expr *analyze_default(Context *cx, const CatalogEntry *table, const Column *column)
+{
+    return resolve_default(&(Analyzer){cx, NEW(cx->arena, Analysis)}, table, column, &column->field);
+}

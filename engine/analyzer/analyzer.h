@@ -57,8 +57,11 @@ typedef struct Standalone {
 MUST_USE const Expr *analyze_expression(Context *cx, Analysis *analysis, const Standalone *standalone,
                                         const Expr *parsed);
 
-/* Sets the field's type and typmod. */
+/* Sets all of the field but its name, and a collation that it has already. */
 MUST_USE bool analyze_type_name(Context *cx, Analysis *analysis, const TypeName *name, Field *field);
+
+/* What a column of the table has when it is given no value. */
+MUST_USE const Expr *analyze_default(Context *cx, const CatalogEntry *table, const Column *column);
 
 /* A resolved value as INSERT would store it in the column; 42804 if no assignment cast leads there. */
 MUST_USE const Expr *coerce_for_assignment(Context *cx, const Expr *value, const Field *column);

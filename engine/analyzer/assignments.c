@@ -1,4 +1,5 @@
 /* The values that INSERT and SET give to columns and to parts of them. */
+#include "engine/analyzer/domains.h"
 #include "engine/analyzer/records.h"
 #include "engine/analyzer/writes.h"
 
@@ -83,6 +84,18 @@ const Expr *admit_value(Scope *scope, const WriteTarget *target, const Destinati
     return value;
 }
 
+/* A column whose parts were assigned must suit its domain as a whole. */
+static bool constrain_wholes(Analyzer *an, const WriteTarget *target, Destinations destinations, ExprList row)
+{
+    FOR_EACH (destination, destinations) {
+        const Expr **item = &row.items[destination.column];
+        if (destination.part &&
+            !(*item = constrain(an, *item, &target->table->columns.items[destination.column].field)))
+            return false;
+    }
+    return true;
+}
+
 bool inserted_row(Scope *scope, const WriteTarget *target, Destinations destinations, ExprList values, ExprList *row)
 {
     Context *cx = scope->cx;
@@ -96,7 +109,7 @@ bool inserted_row(Scope *scope, const WriteTarget *target, Destinations destinat
         if (!(*item = replace_part(scope, destination->part, before, values.items[i])))
             return false;
     }
-    return true;
+    return constrain_wholes(scope->an, target, destinations, *row);
 }
 
 /* The values of SET (a, b) = ..., parsed or resolved. */
@@ -158,5 +171,5 @@ bool updated_row(Scope *scope, const WriteTarget *target, AssignmentList assignm
     }
     for (size_t i = 0; i < row->count; i++)
         assigned[i] |= target->table->columns.items[i].generated_sql != NULL;
-    return true;
+    return constrain_wholes(scope->an, target, earlier, *row);
 }

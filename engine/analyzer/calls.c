@@ -1,11 +1,13 @@
 /* Calls of functions by name. */
 #include "engine/analyzer/absent.h"
 #include "engine/analyzer/collations.h"
+#include "engine/analyzer/domains.h"
 #include "engine/analyzer/queries.h"
 #include "engine/analyzer/records.h"
 #include "engine/analyzer/signatures.h"
 #include "engine/analyzer/sql_json.h"
 #include "engine/catalog/catalog.h"
+#include "engine/catalog/domains.h"
 #include "engine/functions/registry.h"
 #include "engine/functions/syntax.h"
 #include "engine/types/containers/record.h"
@@ -83,16 +85,16 @@ static const Expr *fail_no_function(Context *cx, const CallShape *call, Match ma
     return NULL;
 }
 
-/* The type that a call such as text(x) or float8(x) casts to; NULL if it is no cast. */
-static const Type *cast_target(Analyzer *an, const CallShape *call)
+/* Whether a call such as text(x) or float8(x) is a cast, and to what. */
+static bool find_cast_target(Analyzer *an, const CallShape *call, Field *target)
 {
     if (call->args.count != 1 || call->arg_names || call->spread)
-        return NULL;
+        return false;
     CatalogName lookup = name_in_catalog(an, call->name);
-    const Type *source = call->args.items[0]->type, *target = catalog_find_type(an->cx, &lookup);
-    if (!target || type_is_record(target) || type_is_record(source))
-        return NULL;
-    return can_coerce(source, target, CAST_EXPLICIT) ? target : NULL;
+    const Type *source = call->args.items[0]->type, *named = catalog_find_type(an->cx, &lookup);
+    *target = named ? field_declared_as(an->cx, named) : (Field){0};
+    return target->type && !type_is_record(target->type) && !type_is_record(source) &&
+           can_coerce(source, target->type, CAST_EXPLICIT);
 }
 
 static const Type *result_type(Context *cx, const Function *function, const TypeBindings *bindings)
@@ -138,6 +140,8 @@ static const Expr *make_call(Analyzer *an, const CallShape *call, const Candidat
     if (function->comparison)
         return operation_apply(an, &(Operation){function, &type_bool, draft.args.items[0], draft.args.items[1]},
                                draft.position);
+    if (same_name(function->name, "pg_typeof") && draft.args.items[0]->domain) /* which only the analyzer knows */
+        return expr_int(cx, function->result, draft.args.items[0]->domain);
     draft.type = result_type(cx, function, &bindings);
     if (!draft.type || !combine_collations(an, draft.args, false, &draft.collation))
         return NULL;
@@ -151,10 +155,11 @@ static const Expr *apply_function(Analyzer *an, const CallShape *call, Candidate
 {
     Context *cx = an->cx;
     Match match = choose_candidate(cx, find_candidates(an, call), call->args, chosen);
-    const Type *target = match == MATCH_EXACT ? NULL : cast_target(an, call);
-    if (target) {
+    Field target;
+    if (match != MATCH_EXACT && find_cast_target(an, call, &target)) {
+        depend_on(an, target.domain ? target.domain : target.type->oid);
         *chosen = (Candidate){0};
-        return coerce(an, call->args.items[0], target, NO_TYPMOD, CAST_EXPLICIT);
+        return coerce_to_field(an, call->args.items[0], &target, CAST_EXPLICIT);
     }
     if (match == MATCH_EXACT || match == MATCH_COERCED)
         return make_call(an, call, chosen);
@@ -228,5 +233,7 @@ const Expr *resolve_call(Scope *scope, const Expr *parsed)
     if (!check_plain_syntax(scope->cx, parsed))
         return NULL;
     bool returns_set = chosen.entry ? chosen.entry->function.returns_set : function && function->set;
-    return !returns_set || scope_allows(scope, HOLDS_SET, "set-returning functions", parsed->position) ? call : NULL;
+    if (returns_set && !scope_allows(scope, HOLDS_SET, "set-returning functions", parsed->position))
+        return NULL;
+    return scope->place == PLACE_FROM_FUNCTION ? call : constrain_record_read(scope->an, call, call);
 }

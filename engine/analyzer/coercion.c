@@ -1,4 +1,5 @@
 #include "engine/analyzer/coercion.h"
+#include "engine/analyzer/domains.h"
 #include "engine/analyzer/records.h"
 #include "engine/functions/registry.h"
 #include "engine/functions/syntax.h"
@@ -156,6 +157,11 @@ const Expr *coerce(Analyzer *an, const Expr *value, const Type *type, int32_t ty
     return cast_by(cx, &syntax_fit[context == CAST_EXPLICIT], value, type, typmod);
 }
 
+const Expr *coerce_to_field(Analyzer *an, const Expr *value, const Field *field, CastContext context)
+{
+    return constrain(an, coerce(an, value, field->type, field->typmod, context), field);
+}
+
 const Expr *coerce_implicitly(Analyzer *an, const Expr *value, const Type *type)
 {
     return !value || same_type(value->type, type) ? value : coerce(an, value, type, NO_TYPMOD, CAST_IMPLICIT);
@@ -185,7 +191,7 @@ const Expr *coerce_to_column(Analyzer *an, const Expr *value, const Field *colum
 {
     Context *cx = an->cx;
     if (!value || can_coerce(value->type, column->type, CAST_ASSIGNMENT))
-        return coerce(an, value, column->type, column->typmod, CAST_ASSIGNMENT);
+        return coerce_to_field(an, value, column, CAST_ASSIGNMENT);
     error_store(cx,
                 &(Error){SQLSTATE_DATATYPE_MISMATCH,
                          format(cx, "column \"%s\" is of type %s but expression is of type %s", column->name,

@@ -21,6 +21,8 @@ MUST_USE const Type *array_type_of(Context *cx, const Type *element, int positio
 bool can_coerce(const Type *source, const Type *target, CastContext context);
 /* The value with exactly this type and typmod; 42846 if the context allows no such cast. */
 MUST_USE const Expr *coerce(Analyzer *an, const Expr *value, const Type *type, int32_t typmod, CastContext context);
+/* The same, and then the constraints of its domains. */
+MUST_USE const Expr *coerce_to_field(Analyzer *an, const Expr *value, const Field *field, CastContext context);
 /* These leave a value that has the type as it is, with its typmod and shape. */
 MUST_USE const Expr *coerce_implicitly(Analyzer *an, const Expr *value, const Type *type);
 /* For the argument of a construct such as WHERE or LIMIT, which errors name. */

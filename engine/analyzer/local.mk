@@ -16,6 +16,8 @@ libengine_a_SOURCES += \
 	engine/analyzer/collations.h \
 	engine/analyzer/column_names.c \
 	engine/analyzer/conditionals.c \
+	engine/analyzer/domains.c \
+	engine/analyzer/domains.h \
 	engine/analyzer/expressions.c \
 	engine/analyzer/expressions.h \
 	engine/analyzer/from.c \

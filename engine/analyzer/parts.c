@@ -26,6 +26,7 @@ bool narrow_to_part(Context *cx, const Expr *part, Field *field)
     const Type *type = field->type;
     int position = expr_start(part);
     if (expr_is_unresolved(part, UNRESOLVED_SUBSCRIPT)) {
+        field->domain = 0; /* the whole is checked once its parts are in place */
         if (type == &type_point && !has_slice(part) && part->unresolved->subscripts.count == 1) {
             field->type = &type_float8;
             return true;

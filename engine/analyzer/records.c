@@ -64,7 +64,7 @@ const Expr *record_field_at(Analyzer *an, const Expr *record, size_t index)
     const Field *field = &record->type->fields.items[index];
     an->collated |= field->collation != NULL;
     return expr_make(cx, &(Expr){EXPR_CALL, .type = field->type, .typmod = field->typmod, .position = record->position,
-                                 .collation = field->collation, .function = &syntax_field,
+                                 .collation = field->collation, .domain = field->domain, .function = &syntax_field,
                                  .args = EXPRS(record, expr_int(cx, &type_int4, (int64_t)index))});
 }
 

@@ -1,7 +1,9 @@
 /* Calls of the user's LANGUAGE sql functions. A body of one query is analyzed in place of each call: as an expression
  * if it is one, and else as a subquery. Any other body is run by the session for each row. */
+#include "engine/analyzer/domains.h"
 #include "engine/analyzer/records.h"
 #include "engine/analyzer/with.h"
+#include "engine/catalog/domains.h"
 #include "engine/catalog/privileges.h"
 #include "engine/functions/services.h"
 #include "engine/functions/syntax.h"
@@ -17,7 +19,8 @@ static const Type *find_result(Context *cx, const CatalogEntry *function, const 
         const FunctionArgument *argument = &function->function.arguments.items[i];
         if (argument_is_input(argument) && argument->mode != 'b')
             continue;
-        Field output = {argument->name, bound_type(cx, bindings, argument->type), NO_TYPMOD};
+        Field output = {argument->name, bound_type(cx, bindings, argument->type), NO_TYPMOD,
+                        .domain = argument->domain};
         if (!output.type)
             return NULL;
         list_push(cx->arena, outputs, output);
@@ -39,7 +42,7 @@ static const Expr *fail_result(Context *cx, const Type *type, const char *detail
 }
 
 /* The function's value for one row of its query. */
-static const Expr *result_of_row(Analyzer *an, ExprList columns, const Type *type)
+static const Expr *unchecked_result(Analyzer *an, ExprList columns, const Type *type)
 {
     Context *cx = an->cx;
     if (type == &type_void)
@@ -68,6 +71,16 @@ static const Expr *result_of_row(Analyzer *an, ExprList columns, const Type *typ
     }
     const Expr *record = record_of(cx, fields, NULL);
     return type == &type_record ? record : expr_call(cx, &syntax_record, type, record->args);
+}
+
+static const Expr *result_of_row(Analyzer *an, const CatalogEntry *function, ExprList columns, const Type *type)
+{
+    const Expr *value = unchecked_result(an, columns, type);
+    Oid domain = function->function.result_domain;
+    if (!domain)
+        return value;
+    Field declared = field_declared_as(an->cx, catalog_type(an->cx, domain));
+    return coerce_to_field(an, value, &declared, CAST_ASSIGNMENT);
 }
 
 /* `query` is left NULL if the body cannot take the place of this call. */
@@ -110,9 +123,16 @@ static bool prepare_arguments(Analyzer *an, const Candidate *chosen, ExprList *a
         *args = exprs_concatenate(cx, exprs_slice(*args, 0, inputs - 1),
                                   EXPRS(expr_call(cx, &syntax_array, type, repeated)));
     }
-    for (size_t i = 0; i < args->count; i++) {
-        args->items[i] = record_as_value(cx, args->items[i]);
-        if (!check_repeatable(cx, args->items[i], 2))
+    const Expr **value = args->items;
+    FOR_EACH (argument, chosen->entry->function.arguments) {
+        if (!argument_is_input(&argument))
+            continue;
+        *value = record_as_value(cx, *value);
+        if (argument.domain) {
+            Field declared = field_declared_as(cx, catalog_type(cx, argument.domain));
+            *value = coerce_to_field(an, *value, &declared, CAST_IMPLICIT);
+        }
+        if (!*value || !check_repeatable(cx, *value++, 2))
             return false;
     }
     return true;
@@ -217,7 +237,7 @@ const Expr *call_sql_function(Analyzer *an, const Candidate *chosen, ExprList ar
     if (!query || exprs_any(args, EXPR_HAS_SET))
         return call_at_run_time(an, function, outputs, type, args);
     const Plan *arguments = bind_arguments(an, args), *rows = resolve_body(an, function, query, args, position);
-    const Expr *value = rows ? result_of_row(an, rows->output, type) : NULL;
+    const Expr *value = rows ? result_of_row(an, function, rows->output, type) : NULL;
     if (!value)
         return NULL;
 
@@ -257,7 +277,7 @@ const Plan *plan_function_result(Analyzer *an, const Plan *rows)
     const Type *type = find_result(cx, function, &bindings, &(FieldList){0});
     if (!type)
         return NULL;
-    const Expr *value = rows ? result_of_row(an, rows->output, type)
+    const Expr *value = rows ? result_of_row(an, function, rows->output, type)
                              : fail_result(cx, type, "Function's final statement must be SELECT or have RETURNING.");
     value = value ? (function->function.returns_set ? gather_rows : first_row)(an, value, rows) : NULL;
     return value ? plan_project(cx, EXPRS(expr_alias(cx, value, function->name)), plan_one_row(cx)) : NULL;

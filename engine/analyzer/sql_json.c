@@ -1,4 +1,5 @@
 #include "engine/analyzer/sql_json.h"
+#include "engine/analyzer/domains.h"
 #include "engine/analyzer/expressions.h"
 
 typedef const Expr *(*JsonStep)(Analyzer *an, ExprList args);
@@ -43,10 +44,17 @@ static const Expr *return_naturally(Analyzer *an, ExprList args)
     return call;
 }
 
+/* RETURNING arrives as a cast of NULL, which is never computed. */
+static Field returned_field(const Expr *model)
+{
+    return (Field){.type = model->type, .typmod = model->typmod, .domain = model->domain};
+}
+
 /* RETURNING converts to the second argument's type as an assignment does, so it never cuts a document short. */
 static const Expr *return_as(Analyzer *an, ExprList args)
 {
-    return coerce(an, args.items[0], args.items[1]->type, args.items[1]->typmod, CAST_ASSIGNMENT);
+    Field target = returned_field(args.items[1]);
+    return coerce_to_field(an, args.items[0], &target, CAST_ASSIGNMENT);
 }
 
 /* A query function fits its result to the modifier itself, so that ON ERROR applies. Its last arguments are
@@ -61,8 +69,15 @@ static const Expr *finish_query(Analyzer *an, ExprList args)
             return fail_null_at(an->cx, SQLSTATE_DATATYPE_MISMATCH, expr_start(arg),
                                 "can only specify a constant, non-aggregate function, or operator expression "
                                 "for DEFAULT");
-    draft.typmod = args.items[1]->typmod;
-    return expr_make(an->cx, &draft);
+    Field target = returned_field(args.items[1]);
+    draft.typmod = target.typmod;
+    draft.args = exprs_copy(an->cx, draft.args);
+    const Expr **if_empty = &draft.args.items[draft.args.count - 3], **if_error = if_empty + 2;
+    *if_empty = unconstrained(*if_empty);
+    *if_error = unconstrained(*if_error);
+    const Expr *query = expr_make(an->cx, &draft);
+    return expr_is_bool(if_error[-1], true) ? constrain(an, query, &target)
+                                            : constrain_or_replace(an, query, *if_error, &target);
 }
 
 static JsonStep find_step(const Expr *parsed)

@@ -159,6 +159,7 @@ const Expr *column_for_field(Analyzer *an, const Field *field)
 {
     Expr draft = *expr_new_column(an->cx, field->name, field->type, field->typmod);
     draft.collation = field->collation;
+    draft.domain = field->domain;
     an->collated |= field->collation != NULL;
     return expr_make(an->cx, &draft);
 }

@@ -10,6 +10,7 @@ static const Expr *subquery(Context *cx, SubqueryKind kind, const Plan *plan, co
         draft.type = plan->output.items[0]->type;
         draft.typmod = plan->output.items[0]->typmod;
         draft.collation = plan->output.items[0]->collation;
+        draft.domain = plan->output.items[0]->domain;
     }
     return expr_make(cx, &draft);
 }

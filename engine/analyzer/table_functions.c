@@ -1,4 +1,5 @@
 /* Functions in FROM. Several run side by side, and a record's fields become columns. */
+#include "engine/analyzer/domains.h"
 #include "engine/analyzer/queries.h"
 #include "engine/analyzer/records.h"
 #include "engine/functions/syntax.h"
@@ -134,6 +135,8 @@ Range *resolve_table_function(Scope *scope, const Plan *parsed)
             value = generate_add_call(
                 an, &generate, returns_set(call) ? call : expr_call(cx, &syntax_single_row, call->type, EXPRS(call)));
         }
+        if (!(value = constrain_record_read(an, call, value)))
+            return NULL;
         is_scalar = !type_is_record(value->type);
         if (!is_scalar && !expand_record(an, value, &columns))
             return NULL;

@@ -4,6 +4,7 @@
 #include "engine/analyzer/overloads.h"
 #include "engine/analyzer/records.h"
 #include "engine/catalog/catalog.h"
+#include "engine/catalog/domains.h"
 
 bool resolve_type_name(Analyzer *an, const TypeName *name, Field *field)
 {
@@ -20,8 +21,13 @@ bool resolve_type_name(Analyzer *an, const TypeName *name, Field *field)
         return fail_at(cx, SQLSTATE_UNDEFINED_OBJECT, position, "type \"%s%s\" does not exist",
                        qualified_name_text(cx, name->name), name->is_array ? "[]" : "");
     depend_on(an, (type->element ? type->element : type)->oid);
-    field->type = type;
-    field->typmod = NO_TYPMOD;
+    Field declared = field_declared_as(cx, type);
+    if (!declared.type)
+        return fail_at(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, position,
+                       "arrays of a domain over an array are not supported");
+    declared.name = field->name;
+    declared.collation = field->collation ? field->collation : declared.collation;
+    *field = declared;
     if (!name->modifiers.count)
         return true;
     if (!named->typmod_input)
@@ -51,7 +57,7 @@ const Expr *resolve_cast(Scope *scope, const Expr *parsed)
         return value;
     if (!can_coerce(value->type, target.type, CAST_EXPLICIT))
         value = expr_at(cx, value, parsed->position);
-    return coerce(scope->an, value, target.type, target.typmod, CAST_EXPLICIT);
+    return coerce_to_field(scope->an, value, &target, CAST_EXPLICIT);
 }
 
 bool resolve_typed_columns(Analyzer *an, TypedColumnList columns, FieldList *fields)

@@ -1,6 +1,8 @@
 /* What a statement writes to: a table, or a view simple enough that each of its rows is one row of a table. */
+#include "engine/analyzer/domains.h"
 #include "engine/analyzer/writes.h"
 #include "engine/catalog/catalog.h"
+#include "engine/catalog/domains.h"
 #include "engine/parser/parser.h"
 
 static WriteTarget *open_table(Scope *scope, const CatalogEntry *table, Privileges needs, int position)
@@ -162,11 +164,21 @@ const Expr *resolve_stored(Analyzer *an, const CatalogEntry *owner, const char *
     return value;
 }
 
+const Expr *resolve_default(Analyzer *an, const CatalogEntry *table, const Column *filler, const Field *field)
+{
+    const char *sql = catalog_default_sql(an->cx, filler);
+    const CatalogEntry *owner = sql ? table : domain_with_default(an->cx, field);
+    if (!owner)
+        return constrain(an, relabel(an->cx, expr_null(an->cx, field->type), field->type, field->typmod), field);
+    return coerce_to_column(
+        an, resolve_stored(an, owner, sql ? sql : owner->domain.value.default_sql, table, (ExprList){0}), field);
+}
+
 const Expr *target_default(Analyzer *an, const WriteTarget *target, size_t column)
 {
-    const Field *field = &target->table->columns.items[column].field;
-    const char *sql = catalog_default_sql(an->cx, target->fillers[column]);
-    const Expr *value =
-        sql ? resolve_stored(an, target->table, sql, target->table, (ExprList){0}) : expr_null(an->cx, field->type);
-    return sql ? coerce_to_column(an, value, field) : relabel(an->cx, value, field->type, field->typmod);
+    const Column *stored = &target->table->columns.items[column];
+    if (stored->generated_sql) /* which is computed later, from the other columns */
+        return resolve_default(an, target->table, stored,
+                               &(Field){.type = stored->field.type, .typmod = stored->field.typmod});
+    return resolve_default(an, target->table, target->fillers[column], &stored->field);
 }

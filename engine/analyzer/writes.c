@@ -1,4 +1,5 @@
 #include "engine/analyzer/writes.h"
+#include "engine/analyzer/domains.h"
 #include "engine/catalog/catalog.h"
 
 const char *write_kind_name(WriteKind kind)
@@ -22,8 +23,16 @@ Write *write_for_rows(Analyzer *an, const CatalogEntry *table, const int *column
     Scope *scope = scope_open(an, NULL);
     const WriteTarget *target = target_open(scope, table, PRIVILEGE_INSERT, 0);
     Destinations destinations = {0};
-    for (size_t i = 0; i < rows->output.count; i++)
-        list_push(an->cx->arena, &destinations, (Destination){columns[i]});
+    ExprList values = {0};
+    FOR_EACH (read, rows->output) {
+        int column = columns[values.count];
+        const Expr *value = constrain(an, read, &table->columns.items[column].field);
+        if (!value)
+            return NULL;
+        list_push(an->cx->arena, &destinations, (Destination){column});
+        list_push(an->cx->arena, &values, value == read ? read : define_alias(an, value, "value"));
+    }
+    rows = exprs_identical(values, rows->output) ? rows : plan_project(an->cx, values, rows);
     const Plan *changes = target ? plan_insertion(scope, target, destinations, &(Returned){0}, rows) : NULL;
     return changes ? MAKE(an->cx->arena, Write, WRITE_INSERT, table, changes) : NULL;
 }

@@ -38,6 +38,8 @@ void target_bind(Context *cx, const WriteTarget *target, ExprList values, ExprLi
 /* An expression that the catalog keeps for `owner` as text, over a row of the table if one is given. */
 MUST_USE const Expr *resolve_stored(Analyzer *an, const CatalogEntry *owner, const char *sql, const CatalogEntry *table,
                                     ExprList row);
+/* The default of `filler`, a column of the table or of a view over it, or else that of the field's domain. */
+MUST_USE const Expr *resolve_default(Analyzer *an, const CatalogEntry *table, const Column *filler, const Field *field);
 MUST_USE const Expr *target_default(Analyzer *an, const WriteTarget *target, size_t column);
 
 /* assignments.c. A new row has an item for each column of the table; NULL stands for its default. */

@@ -16,6 +16,7 @@ Privileges acl_privileges_of(EntryKind kind)
         return PRIVILEGE_EXECUTE;
     case ENTRY_ENUM:
     case ENTRY_COMPOSITE:
+    case ENTRY_DOMAIN:
         return PRIVILEGE_USAGE;
     case ENTRY_DATABASE:
         return PRIVILEGE_CREATE | PRIVILEGE_TEMPORARY | PRIVILEGE_CONNECT;
@@ -43,6 +44,7 @@ Privileges acl_public_default(const CatalogEntry *entry)
     case ENTRY_FUNCTION:
     case ENTRY_ENUM:
     case ENTRY_COMPOSITE:
+    case ENTRY_DOMAIN:
         return acl_privileges_of(entry->kind);
     case ENTRY_SCHEMA:
         return entry->oid && entry->oid < FIRST_USER_OID ? PRIVILEGE_USAGE : 0;

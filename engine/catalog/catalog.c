@@ -1,4 +1,5 @@
 #include "engine/base/identifier.h"
+#include "engine/catalog/domains.h"
 #include "engine/catalog/keys.h"
 #include "engine/catalog/listing.h"
 #include "engine/catalog/privileges.h"
@@ -180,6 +181,8 @@ EntryList catalog_find_functions(Context *cx, const CatalogName *name)
 
 static const Type *type_of_entry(Context *cx, const CatalogEntry *entry)
 {
+    if (entry && entry->kind == ENTRY_DOMAIN)
+        return domain_type(cx, entry);
     return entry && entry->kind == ENTRY_ENUM ? entry->enumeration.type : catalog_row_type(cx, entry);
 }
 

@@ -31,7 +31,7 @@ const CatalogEntry *catalog_schema(Context *cx, const char *name);              
 const CatalogEntry *catalog_find(Context *cx, NameSpace space, const CatalogName *name);
 /* The user's own functions of this name, in the order of the search path. */
 EntryList catalog_find_functions(Context *cx, const CatalogName *name);
-/* Built-in types and the user's, arrays too. */
+/* Built-in types and the user's, arrays too. A domain's is only a description: see domains.h. */
 const Type *catalog_find_type(Context *cx, const CatalogName *name);
 const Type *catalog_type(Context *cx, Oid oid);
 

@@ -39,6 +39,7 @@ const char *entry_kind_name(EntryKind kind)
         [ENTRY_CONSTRAINT] = "constraint",
         [ENTRY_ENUM] = "type",
         [ENTRY_COMPOSITE] = "type",
+        [ENTRY_DOMAIN] = "type",
         [ENTRY_FUNCTION] = "function",
         [ENTRY_DATABASE] = "database",
     };
@@ -56,6 +57,7 @@ NameSpace entry_name_space(EntryKind kind)
         return NAMES_CONSTRAINT;
     case ENTRY_ENUM:
     case ENTRY_COMPOSITE:
+    case ENTRY_DOMAIN:
         return NAMES_TYPE;
     case ENTRY_FUNCTION:
         return NAMES_FUNCTION;

@@ -26,6 +26,7 @@ typedef enum {
     ENTRY_FUNCTION,
     ENTRY_DATABASE, /* the only one, which holds its privileges */
     ENTRY_COMPOSITE,
+    ENTRY_DOMAIN,
 } EntryKind;
 
 typedef enum {
@@ -127,6 +128,7 @@ typedef struct FunctionArgument {
     const Type *type;
     char mode;               /* as in pg_proc.proargmodes: i, o, b, v or t */
     const char *default_sql; /* optional */
+    Oid domain;              /* as in Field */
 } FunctionArgument;
 
 static inline bool argument_is_input(const FunctionArgument *argument)
@@ -144,7 +146,7 @@ typedef struct CatalogEntry {
     Arena arena; /* holds all that it points to */
     EntryKind kind;
     Oid oid;
-    Oid parent; /* its schema; a constraint's table; 0 for a role or schema */
+    Oid parent; /* its schema; a constraint's table or domain; 0 for a role or schema */
     const char *name;
     Oid owner;
     Lifetime lifetime;
@@ -209,9 +211,13 @@ typedef struct CatalogEntry {
             const Type *version; /* the same with this entry's name and labels */
             EnumLabelList labels;
         } enumeration;
+        struct {          /* its array has the next OID, and its CHECKs are in `constraints` */
+            Column value; /* the base type, NOT NULL and the default */
+        } domain;
         struct { /* LANGUAGE sql */
             LIST(FunctionArgument) arguments;
             const Type *result;
+            Oid result_domain; /* as Field.domain */
             bool returns_set, strict;
             char volatility;    /* i, s or v */
             const char *body;   /* its statements */

@@ -2,6 +2,7 @@
  * a number is "12 ", a string "5:hello ", and an absent one "-1: ". A list is its length, then its items. */
 #include "engine/catalog/entry_codec.h"
 #include "engine/catalog/catalog.h"
+#include "engine/catalog/domains.h"
 #include "engine/catalog/row_types.h"
 #include "engine/types/collation.h"
 #include <inttypes.h>
@@ -60,6 +61,20 @@ static void walk_type(Walk *walk, const Type **type)
     walk->malformed |= oid && !*type;
 }
 
+/* A domain stands in the place of its base type. */
+static void walk_declared_type(Walk *walk, const Type **type, Oid *domain)
+{
+    if (*domain)
+        walk_number(walk, *domain, ' ');
+    else
+        walk_type(walk, type);
+    if (walk->job == DECODING && *type) {
+        Field field = field_declared_as(walk->cx, *type);
+        *type = field.type;
+        *domain = field.domain;
+    }
+}
+
 /* Gives the list items of its own, and returns them. */
 static void *walk_list(Walk *walk, void *items, size_t *count, size_t item_size)
 {
@@ -115,7 +130,7 @@ static void walk_collation(Walk *walk, const Collation **collation)
 static void walk_column(Walk *walk, Column *column)
 {
     STRING(column->field.name);
-    walk_type(walk, &column->field.type);
+    walk_declared_type(walk, &column->field.type, &column->field.domain);
     NUMBER(column->field.typmod);
     walk_collation(walk, &column->field.collation);
     NUMBER(column->field.not_null);
@@ -189,11 +204,11 @@ static void walk_function(Walk *walk, CatalogEntry *entry)
     EACH(argument, entry->function.arguments)
     {
         STRING(argument->name);
-        walk_type(walk, &argument->type);
+        walk_declared_type(walk, &argument->type, &argument->domain);
         NUMBER(argument->mode);
         STRING(argument->default_sql);
     }
-    walk_type(walk, &entry->function.result);
+    walk_declared_type(walk, &entry->function.result, &entry->function.result_domain);
     NUMBER(entry->function.returns_set);
     NUMBER(entry->function.strict);
     NUMBER(entry->function.volatility);
@@ -274,6 +289,9 @@ static void walk_particulars(Walk *walk, CatalogEntry *entry)
         break;
     case ENTRY_FUNCTION:
         walk_function(walk, entry);
+        break;
+    case ENTRY_DOMAIN:
+        walk_column(walk, &entry->domain.value);
         break;
     case ENTRY_ROLE:
         walk_role(walk, entry);

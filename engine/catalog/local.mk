@@ -5,6 +5,8 @@ libengine_a_SOURCES += \
 	engine/catalog/bootstrap.h \
 	engine/catalog/catalog.c \
 	engine/catalog/catalog.h \
+	engine/catalog/domains.c \
+	engine/catalog/domains.h \
 	engine/catalog/edit.c \
 	engine/catalog/edit.h \
 	engine/catalog/entry.c \

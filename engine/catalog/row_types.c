@@ -18,7 +18,7 @@ static bool describes(const Type *type, const CatalogEntry *entry)
     for (size_t i = 0; same && i < entry->columns.count; i++) {
         const Field *a = &type->fields.items[i], *b = &entry->columns.items[i].field;
         same = strcmp(a->name, b->name) == 0 && a->type == b->type && a->typmod == b->typmod &&
-               a->collation == b->collation;
+               a->collation == b->collation && a->domain == b->domain;
     }
     return same;
 }

@@ -116,11 +116,12 @@ static bool apply_action(Context *cx, const CatalogEntry *entry, const AlterActi
         return sequence_configure(cx, draft, action->options, false) && catalog_put(cx, draft);
     case ALTER_ADD_LABEL:
     case ALTER_RENAME_LABEL:
-        return enum_alter(cx, entry, action);
+        return entry->kind == ENTRY_ENUM ? enum_alter(cx, entry, action)
+                                         : fail(cx, SQLSTATE_WRONG_OBJECT_TYPE, "%s is not an enum", entry->name);
     case ALTER_TUNING:
         return !action->name || column_require(cx, entry, action->name) >= 0;
     default:
-        return table_alter(cx, entry, action);
+        return (entry->kind == ENTRY_DOMAIN ? domain_alter : table_alter)(cx, entry, action);
     }
 }
 
@@ -156,7 +157,7 @@ bool command_comment(Context *cx, Command *command)
     const CatalogEntry *entry;
     if (!target_find(cx, target, false, &entry) || !claim_entry(cx, entry, LOCK_SHARE_UPDATE_EXCLUSIVE))
         return false;
-    entry = target->kind == TARGET_CONSTRAINT ? constraint_require(cx, entry, target->member) : entry;
+    entry = target->member && target->kind != TARGET_COLUMN ? constraint_require(cx, entry, target->member) : entry;
     int column = entry && target->kind == TARGET_COLUMN ? column_require(cx, entry, target->member) : 0;
     if (!entry || column < 0)
         return false;

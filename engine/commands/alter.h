@@ -9,6 +9,9 @@ const CatalogEntry *constraint_require(Context *cx, const CatalogEntry *table, c
 MUST_USE bool entry_rename(Context *cx, const CatalogEntry *entry, const char *name);
 /* An action on a column or a constraint. */
 MUST_USE bool table_alter(Context *cx, const CatalogEntry *table, const AlterAction *action);
+/* Drops, renames or validates a constraint of a table; or of a domain, whose values the caller checks. */
+MUST_USE bool constraint_alter(Context *cx, const CatalogEntry *parent, const AlterAction *action);
+MUST_USE bool domain_alter(Context *cx, const CatalogEntry *domain, const AlterAction *action);
 /* Rewrites the text of a table's constraints, indexes and generated columns: the column `from`, if one is given,
  * becomes `to`, and no column is qualified by the table's name any more. */
 MUST_USE bool expressions_rename_column(Context *cx, Oid table, const char *from, const char *to);

@@ -87,9 +87,7 @@ static const Expr *filler(Context *cx, const CatalogEntry *table, const Column *
         return analyze_stored(cx, NULL,
                               &(Standalone){STANDALONE_GENERATED, table->name, scan->output, &column->field, table},
                               column->generated_sql);
-    const char *sql = catalog_default_sql(cx, column);
-    return analyze_stored(cx, NULL, &(Standalone){STANDALONE_DEFAULT, .target = &column->field, table},
-                          sql ? sql : "NULL");
+    return analyze_default(cx, table, column);
 }
 
 static bool add_column(Context *cx, const CatalogEntry *table, const AlterAction *action)
@@ -129,11 +127,8 @@ static bool change_type(Context *cx, const CatalogEntry *table, CatalogEntry *dr
 {
     int position = (int)(column - draft->columns.items);
     Field field;
-    bool serial;
-    if (!column_field(cx, action->definition, &field, &serial) || !require_unused_by_others(cx, table, column))
+    if (!column_field(cx, action->definition, &field, NULL) || !require_unused_by_others(cx, table, column))
         return false;
-    if (serial)
-        return fail(cx, SQLSTATE_UNDEFINED_OBJECT, "type \"%s\" does not exist", action->definition->type->name.name);
     if (!column_check_type(cx, draft, &(Field){column->field.name, field.type}))
         return false;
     for (size_t i = draft->dependencies.count; i-- > 0;) {
@@ -141,8 +136,9 @@ static bool change_type(Context *cx, const CatalogEntry *table, CatalogEntry *dr
         if (dependency->from_column == column->number && catalog_type(cx, dependency->on))
             *dependency = draft->dependencies.items[--draft->dependencies.count];
     }
-    depend_on_type(cx, draft, field.type, column->number);
-    column->field = (Field){column->field.name, field.type, field.typmod, column->field.not_null, field.collation};
+    depend_on_field(cx, draft, &field, column->number);
+    column->field =
+        (Field){column->field.name, field.type, field.typmod, column->field.not_null, field.collation, field.domain};
     if (column->identity) {
         CatalogEntry *sequence = entry_edit(cx, catalog_get(cx, column->sequence));
         if (!sequence_configure(cx, sequence, (StatementOptions){&(StatementOption){"as", field.type->name}, 1},
@@ -260,6 +256,20 @@ static bool alter_column(Context *cx, const CatalogEntry *table, const AlterActi
     }
 }
 
+bool constraint_alter(Context *cx, const CatalogEntry *parent, const AlterAction *action)
+{
+    const CatalogEntry *constraint = constraint_require(cx, parent, action->name);
+    if (!constraint)
+        return skip_instead(cx, action->if_exists);
+    if (action->kind == ALTER_DROP_CONSTRAINT)
+        return drop_entries(cx, (EntryList){&constraint, 1}, action->cascade ? DROP_CASCADE : DROP_RESTRICT);
+    if (action->kind == ALTER_RENAME_CONSTRAINT)
+        return entry_rename(cx, constraint, action->new_name);
+    CatalogEntry *validated = entry_edit(cx, constraint);
+    validated->constraint.validated = true;
+    return (parent->kind == ENTRY_DOMAIN || constraint_validate(cx, constraint)) && catalog_put(cx, validated);
+}
+
 /* NOT NULL has a name, but no entry of its own. */
 static bool alter_constraint(Context *cx, const CatalogEntry *table, const AlterAction *action)
 {
@@ -272,16 +282,7 @@ static bool alter_constraint(Context *cx, const CatalogEntry *table, const Alter
         return action->kind == ALTER_DROP_CONSTRAINT ? drop_not_null(cx, draft, column)
                                                      : catalog_put(cx, draft) != NULL;
     }
-    const CatalogEntry *constraint = constraint_require(cx, table, action->name);
-    if (!constraint)
-        return skip_instead(cx, action->if_exists);
-    if (action->kind == ALTER_DROP_CONSTRAINT)
-        return drop_entries(cx, (EntryList){&constraint, 1}, action->cascade ? DROP_CASCADE : DROP_RESTRICT);
-    if (action->kind == ALTER_RENAME_CONSTRAINT)
-        return entry_rename(cx, constraint, action->new_name);
-    CatalogEntry *validated = entry_edit(cx, constraint);
-    validated->constraint.validated = true;
-    return constraint_validate(cx, constraint) && catalog_put(cx, validated);
+    return constraint_alter(cx, table, action);
 }
 
 bool table_alter(Context *cx, const CatalogEntry *table, const AlterAction *action)

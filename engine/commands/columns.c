@@ -27,12 +27,13 @@ static bool resolve_collation(Context *cx, const ColumnClause *clause, Field *fi
 
 bool column_field(Context *cx, const ColumnClause *clause, Field *field, bool *serial)
 {
-    *field = (Field){clause->name.text, serial_type(clause->type), NO_TYPMOD};
-    *serial = field->type != NULL;
-    if (*serial && clause->type->is_array)
+    *field = (Field){clause->name.text, serial ? serial_type(clause->type) : NULL, NO_TYPMOD};
+    if (serial)
+        *serial = field->type != NULL;
+    if (field->type && clause->type->is_array)
         return fail_at(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, clause->type->name.position,
                        "array of serial is not implemented");
-    return (*serial || analyze_type_name(cx, &(Analysis){0}, clause->type, field)) &&
+    return (field->type || analyze_type_name(cx, &(Analysis){0}, clause->type, field)) &&
            (!clause->collation.name || resolve_collation(cx, clause, field));
 }
 
@@ -47,7 +48,7 @@ void column_set_not_null(Context *cx, const CatalogEntry *draft, Column *column,
 
 bool column_add_sequence(Context *cx, CatalogEntry *draft, Column *column, Identity identity, StatementOptions options)
 {
-    if (!type_is_integer(column->field.type))
+    if (!type_is_integer(column->field.type) || column->field.domain)
         return fail(cx, SQLSTATE_INVALID_PARAMETER_VALUE, "identity column type must be smallint, integer, or bigint");
     const StatementOption *named = option_find(options, "sequence_name");
     const char *name =
@@ -68,7 +69,7 @@ bool column_add_sequence(Context *cx, CatalogEntry *draft, Column *column, Ident
     return true;
 }
 
-static bool check_clauses_agree(Context *cx, const CatalogEntry *draft, const ColumnClause *clause, bool serial)
+bool column_clauses_agree(Context *cx, const CatalogEntry *draft, const ColumnClause *clause, bool serial)
 {
     bool nullable = false, not_null = serial, filled = serial;
     FOR_EACH (constraint, clause->constraints) {
@@ -91,7 +92,7 @@ bool column_define(Context *cx, CatalogEntry *draft, const ColumnClause *clause)
     Field field;
     bool serial;
     Column *column = column_field(cx, clause, &field, &serial) ? column_add(cx, draft, field) : NULL;
-    if (!column || !check_clauses_agree(cx, draft, clause, serial) ||
+    if (!column || !column_clauses_agree(cx, draft, clause, serial) ||
         (serial && !column_add_sequence(cx, draft, column, IDENTITY_NONE, (StatementOptions){0})))
         return false;
     FOR_EACH (constraint, clause->constraints) {
@@ -130,7 +131,7 @@ static void forget_expression(Context *cx, CatalogEntry *draft, Column *column)
         if (draft->dependencies.items[i].from_column != column->number)
             draft->dependencies.items[kept++] = draft->dependencies.items[i];
     draft->dependencies.count = kept;
-    depend_on_type(cx, draft, column->field.type, column->number);
+    depend_on_field(cx, draft, &column->field, column->number);
     column->default_sql = column->generated_sql = NULL;
     column->sequence = column->identity ? column->sequence : 0;
 }
@@ -157,7 +158,7 @@ bool column_set_default(Context *cx, CatalogEntry *draft, Column *column, const 
     Analysis analysis = {0};
     const Expr *value =
         analyze_expression(cx, &analysis, &(Standalone){STANDALONE_DEFAULT, .target = &column->field}, parsed);
-    if (!value || expr_is_null_literal(value))
+    if (!value || (expr_is_null_literal(value) && !column->field.domain)) /* which would give its own */
         return value != NULL;
     depend_on_expression(cx, draft, &analysis, value, column->number);
     column->sequence = sequence_called(cx, value);

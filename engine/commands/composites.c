@@ -4,14 +4,10 @@
 
 bool command_create_composite(Context *cx, Command *command)
 {
-    CatalogName name = catalog_name(command->statement->type.name);
     TypedColumnList fields = command->statement->type.fields;
-    const CatalogEntry *schema = catalog_creation_schema(cx, &name, false);
-    if (!schema)
+    CatalogEntry *draft = type_draft(cx, ENTRY_COMPOSITE, command->statement->type.name);
+    if (!draft)
         return false;
-    if (catalog_child(cx, NAMES_RELATION, schema->oid, name.name))
-        return fail(cx, SQLSTATE_DUPLICATE_OBJECT, "type \"%s\" already exists", name.name);
-    CatalogEntry *draft = entry_draft(cx, ENTRY_COMPOSITE, schema, name.name);
     for (size_t i = 0; i < fields.count; i++) {
         Field field = {fields.items[i].name.text};
         const char *collation = fields.items[i].collation.name;

@@ -26,11 +26,11 @@ static const char *choose_name(Context *cx, const CatalogEntry *table, ColumnNum
                                label);
 }
 
-static CatalogEntry *constraint_draft(Context *cx, const CatalogEntry *table, const ConstraintClause *clause,
-                                      ConstraintRule rule)
+CatalogEntry *constraint_draft(Context *cx, const CatalogEntry *parent, const ConstraintClause *clause,
+                               ConstraintRule rule)
 {
-    CatalogEntry *draft = entry_draft(cx, ENTRY_CONSTRAINT, table, clause->name);
-    draft->owner = table->owner;
+    CatalogEntry *draft = entry_draft(cx, ENTRY_CONSTRAINT, parent, clause->name);
+    draft->owner = parent->owner;
     draft->constraint.rule = rule;
     draft->constraint.deferrable = clause->deferrable || clause->initially_deferred;
     draft->constraint.initially_deferred = clause->initially_deferred;
@@ -38,9 +38,7 @@ static CatalogEntry *constraint_draft(Context *cx, const CatalogEntry *table, co
     return draft;
 }
 
-/* The table lists them by name, which is the order in which they are checked. */
-/* Puts a drafted constraint, and lists it in its table. */
-static const CatalogEntry *constraint_attach(Context *cx, const CatalogEntry *draft)
+const CatalogEntry *constraint_attach(Context *cx, const CatalogEntry *draft)
 {
     const CatalogEntry *constraint = catalog_put(cx, draft);
     if (!constraint)

@@ -1,4 +1,5 @@
 #include "engine/commands/copy.h"
+#include "engine/catalog/domains.h"
 #include "engine/commands/file_tables.h"
 #include "engine/commands/foreign_keys.h"
 #include "engine/commands/runnable.h"
@@ -121,14 +122,12 @@ bool copy_end_input(Context *cx, Copy *copy)
     return parse_input(cx, copy) && segment_builder_finish(copy->builder, cx, &copy->rows);
 }
 
-static const Expr *value_or_default(Context *cx, const Column *column, const Expr *value, const Expr *is_default)
+static const Expr *value_or_default(Context *cx, const CatalogEntry *table, int position, const Expr *value,
+                                    const Expr *is_default)
 {
-    const char *sql = catalog_default_sql(cx, column);
-    const Expr *filler =
-        sql ? analyze_stored(cx, NULL, &(Standalone){STANDALONE_DEFAULT, .target = &column->field}, sql) : NULL;
-    if (!sql || !filler)
-        return sql ? NULL : value;
-    return expr_alias(cx, expr_case(cx, EXPRS(is_default, filler, value)), column->field.name);
+    const Column *column = &table->columns.items[position];
+    const Expr *filler = analyze_default(cx, table, column);
+    return filler ? expr_alias(cx, expr_case(cx, EXPRS(is_default, filler, value)), column->field.name) : NULL;
 }
 
 /* The rows read, with DEFAULT markers replaced and WHERE applied. */
@@ -142,7 +141,7 @@ static const Plan *plan_input(Context *cx, const Copy *copy)
         ExprList values = {0};
         for (size_t i = 0; i < width; i++) {
             list_push(cx->arena, &values,
-                      value_or_default(cx, &copy->table->columns.items[copy->columns[i]], plan->output.items[i],
+                      value_or_default(cx, copy->table, copy->columns[i], plan->output.items[i],
                                        plan->output.items[width + i]));
             if (!values.items[i])
                 return NULL;
@@ -162,7 +161,7 @@ static bool has_whole_rows(const Copy *copy)
     bool whole =
         copy->read.count == copy->table->columns.count && !copy->options.default_marker && !copy->statement->where;
     for (size_t i = 0; whole && i < copy->read.count; i++)
-        whole = copy->columns[i] == (int)i;
+        whole = copy->columns[i] == (int)i && !field_has_domain(&copy->table->columns.items[i].field);
     return whole;
 }
 

@@ -1,4 +1,5 @@
 #include "engine/commands/definitions.h"
+#include "engine/catalog/domains.h"
 #include "engine/types/system_types.h"
 
 static bool target_matches(TargetKind target, EntryKind kind)
@@ -14,6 +15,8 @@ static bool target_matches(TargetKind target, EntryKind kind)
         return kind == ENTRY_INDEX;
     case TARGET_SEQUENCE:
         return kind == ENTRY_SEQUENCE;
+    case TARGET_DOMAIN:
+        return kind == ENTRY_DOMAIN;
     default:
         return true;
     }
@@ -76,7 +79,7 @@ bool target_find(Context *cx, const Target *target, bool if_exists, const Catalo
     if (*entry)
         return target_matches(target->kind, (*entry)->kind) ||
                fail(cx, SQLSTATE_WRONG_OBJECT_TYPE, "\"%s\" is not %s %s", name.name,
-                    target->kind == TARGET_INDEX ? "an" : "a", noun);
+                    target->kind == TARGET_INDEX ? "an" : "a", target->kind == TARGET_DOMAIN ? "domain" : noun);
     const char *message = format(cx, "%s \"%s\" does not exist", noun, name.name);
     if (if_exists)
         notice_set(cx, SEVERITY_NOTICE, SQLSTATE_SUCCESSFUL_COMPLETION, .message = format(cx, "%s, skipping", message));
@@ -127,6 +130,15 @@ bool require_name_free(Context *cx, const CatalogEntry *schema, const char *name
            fail(cx, SQLSTATE_DUPLICATE_OBJECT, "type \"%s\" already exists", name);
 }
 
+CatalogEntry *type_draft(Context *cx, EntryKind kind, QualifiedName written)
+{
+    CatalogName name = catalog_name(written);
+    const CatalogEntry *schema = catalog_creation_schema(cx, &name, false);
+    if (schema && catalog_child(cx, NAMES_RELATION, schema->oid, name.name))
+        return fail_null(cx, SQLSTATE_DUPLICATE_OBJECT, "type \"%s\" already exists", name.name);
+    return schema ? entry_draft(cx, kind, schema, name.name) : NULL;
+}
+
 int column_require(Context *cx, const CatalogEntry *table, const char *name)
 {
     int column = entry_column_named(table, name);
@@ -142,9 +154,13 @@ bool column_check_type(Context *cx, const CatalogEntry *table, const Field *fiel
     if (base->kind == 'p')
         return fail(cx, SQLSTATE_INVALID_TABLE_DEFINITION, "column \"%s\" has pseudo-type %s", field->name,
                     field->type->sql_name);
+    if (table->kind == ENTRY_FILE_TABLE && field_has_domain(field))
+        return fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "column \"%s\" of a file table cannot have a domain",
+                    field->name);
     /* What is on disk must keep its shape, and a relation's can be altered. */
     const CatalogEntry *source = base->kind == 'c' ? catalog_get(cx, base->oid) : NULL;
-    bool on_disk = table->lifetime == LIFETIME_STORED && (entry_is_stored(table) || table->kind == ENTRY_COMPOSITE);
+    bool on_disk =
+        table->lifetime == LIFETIME_STORED && (entry_is_stored(table) || entry_name_space(table->kind) == NAMES_TYPE);
     return !source || source->kind == ENTRY_COMPOSITE || !on_disk ||
            fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "stored column \"%s\" cannot have the row type of a relation",
                 field->name);
@@ -159,7 +175,7 @@ Column *column_add(Context *cx, CatalogEntry *draft, Field field)
     if (!column_check_type(cx, draft, &field))
         return NULL;
     list_push(cx->arena, &draft->columns, (Column){field, ++draft->last_column_number});
-    depend_on_type(cx, draft, field.type, draft->last_column_number);
+    depend_on_field(cx, draft, &field, draft->last_column_number);
     return &draft->columns.items[draft->columns.count - 1];
 }
 
@@ -228,9 +244,15 @@ void depend_on_names(Context *cx, CatalogEntry *draft, const Analysis *analysis,
     }
 }
 
-void depend_on_type(Context *cx, CatalogEntry *draft, const Type *type, int from_column)
+Oid field_type_oid(Context *cx, const Field *field)
 {
-    entry_depend(cx, draft, (Dependency){(type->element ? type->element : type)->oid, .from_column = from_column});
+    const Type *type = type_as_declared(cx, field->type, field->domain);
+    return (type->element ? type->element : type)->oid;
+}
+
+void depend_on_field(Context *cx, CatalogEntry *draft, const Field *field, int from_column)
+{
+    entry_depend(cx, draft, (Dependency){field_type_oid(cx, field), .from_column = from_column});
 }
 
 /* A regclass literal, as in nextval('counter'), names a relation. */

@@ -30,6 +30,9 @@ bool relation_may_be_skipped(Context *cx, const Statement *statement, const Cata
 /* Fails with 42P07 if the schema has such a relation: before long work, which catalog_put() would only follow. */
 MUST_USE bool require_name_free(Context *cx, const CatalogEntry *schema, const char *name);
 
+/* A draft of a new enum, composite type or domain; NULL after an error. */
+CatalogEntry *type_draft(Context *cx, EntryKind kind, QualifiedName written);
+
 /* Where the column is in the table; -1 after 42703. */
 int column_require(Context *cx, const CatalogEntry *table, const char *name);
 MUST_USE bool column_check_type(Context *cx, const CatalogEntry *table, const Field *field);
@@ -43,7 +46,9 @@ ColumnNumbers columns_read(Context *cx, const CatalogEntry *table, ExprList colu
 MUST_USE bool columns_generated_from(Context *cx, const CatalogEntry *table, int number, ColumnNumbers *generated);
 
 /* Makes the draft, or one column of it, depend on a type; and on all that an analyzed expression names. */
-void depend_on_type(Context *cx, CatalogEntry *draft, const Type *type, int from_column);
+void depend_on_field(Context *cx, CatalogEntry *draft, const Field *field, int from_column);
+/* The type that a field so depends on: its domain or its own, and for an array the element. */
+Oid field_type_oid(Context *cx, const Field *field);
 void depend_on_expression(Context *cx, CatalogEntry *draft, const Analysis *analysis, const Expr *expr,
                           int from_column);
 void depend_on_names(Context *cx, CatalogEntry *draft, const Analysis *analysis, int from_column);
@@ -53,8 +58,10 @@ void depend_on_columns(Context *cx, CatalogEntry *draft, Oid table, ColumnNumber
 NamedValues options_to_keep(Context *cx, StatementOptions options);
 
 /* columns.c: the parts of a column's definition. They change a draft of its table. */
-/* Resolves the type and collation; *serial says whether it was written as serial or its kin. */
+/* Resolves the type and collation; *serial says whether it was written as serial or its kin.
+ * Without `serial`, those are no types. */
 MUST_USE bool column_field(Context *cx, const ColumnClause *clause, Field *field, bool *serial);
+MUST_USE bool column_clauses_agree(Context *cx, const CatalogEntry *draft, const ColumnClause *clause, bool serial);
 /* Adds the column with its NOT NULL and its sequence. Expressions wait until all columns are there. */
 MUST_USE bool column_define(Context *cx, CatalogEntry *draft, const ColumnClause *clause);
 MUST_USE bool column_define_expressions(Context *cx, CatalogEntry *draft, const ColumnClause *clause);
@@ -69,6 +76,10 @@ void column_set_not_null(Context *cx, const CatalogEntry *draft, Column *column,
  * was written on, if any. */
 MUST_USE bool constraint_add(Context *cx, Oid table, const ConstraintClause *clause, const Identifier *column);
 MUST_USE bool constraints_add_of_column(Context *cx, Oid table, const ColumnClause *clause, bool foreign_keys);
+CatalogEntry *constraint_draft(Context *cx, const CatalogEntry *parent, const ConstraintClause *clause,
+                               ConstraintRule rule);
+/* Puts a drafted constraint, and lists it in its table or domain: by name, the order in which they are checked. */
+const CatalogEntry *constraint_attach(Context *cx, const CatalogEntry *draft);
 MUST_USE bool constraint_validate(Context *cx, const CatalogEntry *constraint);
 MUST_USE bool foreign_key_check_types(Context *cx, const CatalogEntry *constraint);
 

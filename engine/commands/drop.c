@@ -59,14 +59,12 @@ static const char *describe(Context *cx, Victim victim)
 }
 
 /* The part of an entry that cannot stay without what it depends on. */
-static Victim dependent_part(const CatalogEntry *dependent, const Dependency *dependency)
+static Victim dependent_part(Context *cx, const CatalogEntry *dependent, const Dependency *dependency)
 {
     Victim part = {dependent, dependent->kind == ENTRY_TABLE ? dependency->from_column : 0};
-    if (part.column) {
-        const Type *type = column_of(part)->field.type;
+    if (part.column)
         part.only_default =
-            (type->element ? type->element : type)->oid != dependency->on && !column_of(part)->generated_sql;
-    }
+            field_type_oid(cx, &column_of(part)->field) != dependency->on && !column_of(part)->generated_sql;
     return part;
 }
 
@@ -99,7 +97,7 @@ static bool follow(Context *cx, Demolition *demolition, Victim victim)
                 continue;
             if (dependency->kind == DEPENDENCY_NORMAL)
                 list_push(cx->arena, &demolition->casualties,
-                          (Casualty){dependent_part(dependent, dependency), victim});
+                          (Casualty){dependent_part(cx, dependent, dependency), victim});
             else
                 doom(cx, demolition, (Victim){dependent});
         }
@@ -198,7 +196,8 @@ static bool remove_part(Context *cx, Victim victim)
         return true;
     CatalogEntry *draft = entry_edit(cx, table);
     Column *column = &draft->columns.items[position];
-    column->field.type = victim.only_default ? column->field.type : &type_void; /* so that it depends on nothing */
+    if (!victim.only_default)
+        column->field = (Field){.type = &type_void}; /* so that it depends on nothing */
     if (!column_set_default(cx, draft, column, NULL, (Text){0}))
         return false;
     if (victim.only_default)

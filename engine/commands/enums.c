@@ -76,13 +76,9 @@ static bool require_new_label(Context *cx, EnumLabelList labels, const char *nam
 
 bool command_create_enum(Context *cx, Command *command)
 {
-    CatalogName name = catalog_name(command->statement->type.name);
-    const CatalogEntry *schema = catalog_creation_schema(cx, &name, false);
-    if (!schema)
+    CatalogEntry *draft = type_draft(cx, ENTRY_ENUM, command->statement->type.name);
+    if (!draft)
         return false;
-    if (catalog_child(cx, NAMES_RELATION, schema->oid, name.name))
-        return fail(cx, SQLSTATE_DUPLICATE_OBJECT, "type \"%s\" already exists", name.name);
-    CatalogEntry *draft = entry_draft(cx, ENTRY_ENUM, schema, name.name);
     EnumLabelList *labels = &draft->enumeration.labels;
     FOR_EACH (label, command->statement->type.labels) {
         if (!require_new_label(cx, *labels, label))

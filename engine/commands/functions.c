@@ -5,12 +5,13 @@
 #include "engine/functions/services.h"
 #include "engine/parser/parser.h"
 
-static const Type *resolve_type(Context *cx, CatalogEntry *draft, const TypeName *name)
+static const Type *resolve_type(Context *cx, CatalogEntry *draft, const TypeName *name, Oid *domain)
 {
     Field field = {0};
     if (!analyze_type_name(cx, &(Analysis){0}, name, &field))
         return NULL;
-    depend_on_type(cx, draft, field.type, 0);
+    depend_on_field(cx, draft, &field, 0);
+    *domain = field.domain;
     return field.type;
 }
 
@@ -21,7 +22,8 @@ static bool add_parameter(Context *cx, CatalogEntry *draft, const FunctionParame
                                  [PARAMETER_INOUT] = 'b',
                                  [PARAMETER_VARIADIC] = 'v',
                                  [PARAMETER_TABLE] = 't'};
-    FunctionArgument argument = {parameter->name, resolve_type(cx, draft, parameter->type), modes[parameter->mode]};
+    FunctionArgument argument = {parameter->name, .mode = modes[parameter->mode]};
+    argument.type = resolve_type(cx, draft, parameter->type, &argument.domain);
     if (!argument.type)
         return false;
     if (parameter->default_value.expr) {
@@ -69,9 +71,11 @@ static bool set_result(Context *cx, CatalogEntry *draft, const CreateFunction *c
             continue;
         if (!require_settled(cx, draft, argument->type))
             return false;
+        draft->function.result_domain = implied ? 0 : argument->domain;
         implied = implied ? &type_record : argument->type;
     }
-    draft->function.result = create->result ? resolve_type(cx, draft, create->result) : implied;
+    draft->function.result =
+        create->result ? resolve_type(cx, draft, create->result, &draft->function.result_domain) : implied;
     draft->function.returns_set = create->returns_set;
     if (!draft->function.result)
         return !create->result &&

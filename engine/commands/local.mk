@@ -14,6 +14,7 @@ libengine_a_SOURCES += \
 	engine/commands/deferral.c \
 	engine/commands/definitions.c \
 	engine/commands/definitions.h \
+	engine/commands/domains.c \
 	engine/commands/drop.c \
 	engine/commands/drop.h \
 	engine/commands/enums.c \

@@ -20,7 +20,7 @@ static bool recover_entries(Context *cx, Journal *journal)
     for (int types = 1; types >= 0; types--) {
         for (size_t i = 0; i < definitions.count; i++) {
             EntryKind kind = entry_encoded_kind(definitions.items[i]);
-            if ((kind == ENTRY_ENUM || kind == ENTRY_COMPOSITE) != types)
+            if ((entry_name_space(kind) == NAMES_TYPE) != types)
                 continue;
             Context decoding = context_fork(cx, arena_child(cx->arena));
             CatalogEntry *draft = entry_decode(&decoding, definitions.items[i]);

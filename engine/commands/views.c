@@ -64,7 +64,7 @@ static bool take_place_of(Context *cx, CatalogEntry *draft, const CatalogEntry *
         if (strcmp(before->name, after->name) != 0)
             return fail(cx, SQLSTATE_INVALID_TABLE_DEFINITION, "cannot change name of view column \"%s\" to \"%s\"",
                         before->name, after->name);
-        if (before->type != after->type || before->typmod != after->typmod)
+        if (before->type != after->type || before->typmod != after->typmod || before->domain != after->domain)
             return fail(cx, SQLSTATE_INVALID_TABLE_DEFINITION,
                         "cannot change data type of view column \"%s\" from %s to %s", before->name,
                         type_display_name(cx, before->type, before->typmod),

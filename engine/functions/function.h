@@ -85,13 +85,14 @@ typedef enum {
 
 typedef enum {
     IMMUTABLE = 0,
-    STABLE = 1 << 0,      /* depends on the session, and is the same throughout a statement */
-    VOLATILE = 1 << 1,    /* called once for each row, in order, on one thread */
-    STRICT = 1 << 2,      /* NULL for a NULL argument, without being called */
-    INFALLIBLE = 1 << 3,  /* raises no error, so it may run on rows that the query would not have reached */
-    VARIADIC = 1 << 4,    /* the last argument may repeat; the definition sees each as its own argument */
-    INTERNAL = 1 << 5,    /* stands for syntax; not callable by name, and absent from pg_proc */
-    ORDERED_SET = 1 << 6, /* an aggregate called WITHIN GROUP */
+    STABLE = 1 << 0,       /* depends on the session, and is the same throughout a statement */
+    VOLATILE = 1 << 1,     /* called once for each row, in order, on one thread */
+    STRICT = 1 << 2,       /* NULL for a NULL argument, without being called */
+    INFALLIBLE = 1 << 3,   /* raises no error, so it may run on rows that the query would not have reached */
+    VARIADIC = 1 << 4,     /* the last argument may repeat; the definition sees each as its own argument */
+    INTERNAL = 1 << 5,     /* stands for syntax; not callable by name, and absent from pg_proc */
+    ORDERED_SET = 1 << 6,  /* an aggregate called WITHIN GROUP */
+    READS_RECORD = 1 << 7, /* fills a record from input, so the domains of its fields must be checked */
 } FunctionFlags;
 
 enum { FUNCTION_MAX_DECLARED = 8 };

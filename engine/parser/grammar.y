@@ -168,6 +168,7 @@ void sql_error(const Span *span, Parser *parser, const char *message);
 %type <FunctionParameter *> parameter plain_parameter
 %type <FunctionParameters> parameters parameter_list
 %type <AlterAction *> alter_action column_action common_action sequence_action type_action
+%type <AlterAction *> domain_action constraint_action value_action
 %type <AlterActions> alter_actions
 %type <Target *> function_signature comment_target
 %type <TargetList> function_signatures role_targets
@@ -224,7 +225,7 @@ statement
 lacking
     : LACKING_COMMAND | DO | SECURITY
     | create lacking_object | ALTER lacking_object | DROP lacking_object | COMMENT ON lacking_object
-    | create DATABASE | ALTER DATABASE | DROP DATABASE | ALTER DOMAIN
+    | create DATABASE | ALTER DATABASE | DROP DATABASE
     | create CONSTRAINT | create DEFAULT | create role_keyword MAPPING FOR | ALTER role_keyword MAPPING FOR
     | PREPARE TRANSACTION STRING | COMMIT PREPARED | ROLLBACK PREPARED | SET TRANSACTION SNAPSHOT
     ;
@@ -1663,6 +1664,8 @@ alter
         { $$ = build_alter(parser, &(Target){TARGET_SCHEMA, {.name = $3.text}}, false, SINGLE(AlterActions, $4)); }
     | ALTER TYPE qualified_name type_action
         { $$ = build_alter(parser, &(Target){TARGET_TYPE, $3}, false, SINGLE(AlterActions, $4)); }
+    | ALTER DOMAIN qualified_name domain_action
+        { $$ = build_alter(parser, &(Target){TARGET_DOMAIN, $3}, false, SINGLE(AlterActions, $4)); }
     | ALTER FUNCTION function_signature common_action { $$ = build_alter(parser, $3, false, SINGLE(AlterActions, $4)); }
     | ALTER FUNCTION function_signature function_setting { $$ = NULL; REFUSE("changing a function's options", @4); }
     ;
@@ -1700,6 +1703,28 @@ type_action
     | attribute_verb ATTRIBUTE                     { $$ = NULL; REFUSE(NULL, @$); }
     ;
 
+domain_action
+    : common_action | value_action | constraint_action
+    | ADD NOT NULL { $$ = ACTION(ALTER_SET_NOT_NULL); }
+    | ADD CONSTRAINT name NOT NULL
+        { $$ = ACTION(ALTER_ADD_CONSTRAINT, .constraint = NODE(ConstraintClause, CLAUSE_NOT_NULL, $3.text)); }
+    ;
+
+constraint_action
+    : ADD table_constraint           { $$ = ACTION(ALTER_ADD_CONSTRAINT, .constraint = $2); }
+    | DROP CONSTRAINT if_exists name cascade
+        { $$ = ACTION(ALTER_DROP_CONSTRAINT, $4.text, .if_exists = $3, .cascade = $5); }
+    | VALIDATE CONSTRAINT name       { $$ = ACTION(ALTER_VALIDATE_CONSTRAINT, $3.text); }
+    | RENAME CONSTRAINT name TO name { $$ = ACTION(ALTER_RENAME_CONSTRAINT, $3.text, $5.text); }
+    ;
+
+value_action
+    : SET DEFAULT stored_expr { $$ = ACTION(ALTER_SET_DEFAULT, .value = $3); }
+    | DROP DEFAULT            { $$ = ACTION(ALTER_DROP_DEFAULT); }
+    | SET NOT NULL            { $$ = ACTION(ALTER_SET_NOT_NULL); }
+    | DROP NOT NULL           { $$ = ACTION(ALTER_DROP_NOT_NULL); }
+    ;
+
 attribute_verb : ADD | ALTER | DROP | RENAME ;
 
 alter_actions
@@ -1708,19 +1733,14 @@ alter_actions
     ;
 
 alter_action
-    : common_action
+    : common_action | constraint_action
     | ADD column_clause                      { $$ = ACTION(ALTER_ADD_COLUMN, .definition = $2); }
     | ADD if_absent column_clause            { $$ = ACTION(ALTER_ADD_COLUMN, .definition = $3, .if_not_exists = true); }
     | ADD COLUMN if_not_exists column_clause { $$ = ACTION(ALTER_ADD_COLUMN, .definition = $4, .if_not_exists = $3); }
-    | ADD table_constraint                   { $$ = ACTION(ALTER_ADD_CONSTRAINT, .constraint = $2); }
     | DROP opt_column if_exists name cascade
         { $$ = ACTION(ALTER_DROP_COLUMN, $4.text, .if_exists = $3, .cascade = $5); }
-    | DROP CONSTRAINT if_exists name cascade
-        { $$ = ACTION(ALTER_DROP_CONSTRAINT, $4.text, .if_exists = $3, .cascade = $5); }
     | ALTER opt_column name column_action    { $$ = $4; $$->name = $3.text; }
-    | VALIDATE CONSTRAINT name               { $$ = ACTION(ALTER_VALIDATE_CONSTRAINT, $3.text); }
     | RENAME opt_column name TO name         { $$ = ACTION(ALTER_RENAME_COLUMN, $3.text, $5.text); }
-    | RENAME CONSTRAINT name TO name         { $$ = ACTION(ALTER_RENAME_CONSTRAINT, $3.text, $5.text); }
     | table_tuning                           { $$ = ACTION(ALTER_TUNING); }
     | lacking_action                         { $$ = NULL; REFUSE(NULL, @1); }
     ;
@@ -1739,10 +1759,7 @@ lacking_action
 column_action
     : opt_set_data TYPE type_name collation conversion
         { $$ = ACTION(ALTER_COLUMN_TYPE, .definition = NODE(ColumnClause, .type = $3, .collation = $4), .value = $5); }
-    | SET DEFAULT stored_expr              { $$ = ACTION(ALTER_SET_DEFAULT, .value = $3); }
-    | DROP DEFAULT                         { $$ = ACTION(ALTER_DROP_DEFAULT); }
-    | SET NOT NULL                         { $$ = ACTION(ALTER_SET_NOT_NULL); }
-    | DROP NOT NULL                        { $$ = ACTION(ALTER_DROP_NOT_NULL); }
+    | value_action
     | SET EXPRESSION AS parenthesized_expr { $$ = ACTION(ALTER_SET_EXPRESSION, .value = $4); }
     | DROP EXPRESSION if_exists            { $$ = ACTION(ALTER_DROP_EXPRESSION, .if_exists = $3); }
     | ADD identity                         { $$ = ACTION(ALTER_ADD_IDENTITY, .constraint = $2); }
@@ -1786,6 +1803,7 @@ comment_target
     | FUNCTION function_signature       { $$ = $2; }
     | COLUMN dotted_name                { $$ = build_column_target(parser, $2); }
     | CONSTRAINT name ON qualified_name { $$ = NODE(Target, TARGET_CONSTRAINT, $4, $2.text); }
+    | CONSTRAINT name ON DOMAIN qualified_name { $$ = NODE(Target, TARGET_DOMAIN, $5, $2.text); }
     | ROLE name                         { $$ = NODE(Target, TARGET_ROLE, plain_name($2.text, @2)); }
     | DATABASE name                     { $$ = NODE(Target, TARGET_DATABASE, plain_name($2.text, @2)); }
     ;

@@ -128,6 +128,7 @@ static Expr wrapper(ExprKind kind, const Expr *const *value)
                   .typmod = (*value)->typmod,
                   .position = (*value)->position,
                   .collation = (*value)->collation,
+                  .domain = (*value)->domain,
                   .args = {(const Expr **)value, 1}};
 }
 
@@ -222,7 +223,7 @@ const Expr *expr_reference(Context *cx, const Expr *named)
     if (named->kind != EXPR_ALIAS)
         return named;
     return MAKE(cx->arena, Expr, EXPR_COLUMN, EXPR_HAS_COLUMN, named->type, named->typmod,
-                .collation = named->collation, .column = named->column);
+                .collation = named->collation, .domain = named->domain, .column = named->column);
 }
 
 ExprList expr_conjuncts(Context *cx, const Expr *condition)

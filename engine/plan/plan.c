@@ -75,8 +75,9 @@ const Plan *plan_scan(Context *cx, const Relation *relation)
     for (size_t i = 0; i < count; i++) {
         const Field *field = &relation->columns.items[i];
         Attribute attribute = {++*cx->last_id, field->name, relation->oid, relation->oid ? (int16_t)(i + 1) : 0};
-        output.items[i] = expr_make(cx, &(Expr){EXPR_COLUMN, .type = field->type, .typmod = field->typmod,
-                                                .collation = field->collation, .column = attribute});
+        output.items[i] =
+            expr_make(cx, &(Expr){EXPR_COLUMN, .type = field->type, .typmod = field->typmod,
+                                  .collation = field->collation, .domain = field->domain, .column = attribute});
         columns[i] = (int)i;
     }
     return plan_make(cx, &(Plan){PLAN_SCAN, .output = output, .scan = {relation, columns}});
@@ -127,6 +128,7 @@ FieldList plan_fields(Context *cx, const Plan *plan)
     FieldList fields = {0};
     FOR_EACH (column, plan->output)
         list_push(cx->arena, &fields,
-                  (Field){column->column.name, column->type, column->typmod, .collation = column->collation});
+                  (Field){column->column.name, column->type, column->typmod, .collation = column->collation,
+                          .domain = column->domain});
     return fields;
 }

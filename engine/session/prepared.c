@@ -1,5 +1,6 @@
 /* Prepared statements, whether made by Parse or by PREPARE. */
 #include "engine/catalog/catalog.h"
+#include "engine/catalog/domains.h"
 #include "engine/codegen/program.h"
 #include "engine/session/portal.h"
 #include <search.h>
@@ -107,7 +108,8 @@ static bool prepare(Context *cx, void *argument)
     for (size_t i = 0; i < declared.count; i++) {
         if (!parse->types[i] || parse->types[i] == type_unknown.oid)
             continue;
-        declared.items[i] = catalog_type(cx, parse->types[i]);
+        const Type *type = catalog_type(cx, parse->types[i]);
+        declared.items[i] = type ? field_declared_as(cx, type).type : NULL;
         if (!declared.items[i])
             return fail(cx, SQLSTATE_UNDEFINED_OBJECT, "type with OID %u does not exist", parse->types[i]);
     }

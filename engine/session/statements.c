@@ -7,11 +7,6 @@ static bool accept(Context *cx, Command *command)
     return true;
 }
 
-static bool refuse(Context *cx, Command *command)
-{
-    return fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "%s is not supported", command->tag);
-}
-
 #define OF_SESSION (RUNS_ONCE | RUNS_UNPINNED)
 
 static const StatementRule rules[STATEMENT_KIND_COUNT] = {
@@ -26,7 +21,7 @@ static const StatementRule rules[STATEMENT_KIND_COUNT] = {
     [STATEMENT_CREATE_SEQUENCE] = {"CREATE SEQUENCE", command_create_sequence, RUNS_WRITING},
     [STATEMENT_CREATE_ENUM] = {"CREATE TYPE", command_create_enum, RUNS_WRITING},
     [STATEMENT_CREATE_COMPOSITE] = {"CREATE TYPE", command_create_composite, RUNS_WRITING},
-    [STATEMENT_CREATE_DOMAIN] = {"CREATE DOMAIN", refuse},
+    [STATEMENT_CREATE_DOMAIN] = {"CREATE DOMAIN", command_create_domain, RUNS_WRITING},
     [STATEMENT_CREATE_FUNCTION] = {"CREATE FUNCTION", command_create_function, RUNS_WRITING},
     [STATEMENT_ALTER] = {"ALTER", command_alter, RUNS_WRITING},
     [STATEMENT_DROP] = {"DROP", command_drop, RUNS_WRITING},

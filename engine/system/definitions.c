@@ -1,4 +1,5 @@
 #include "engine/system/definitions.h"
+#include "engine/catalog/domains.h"
 #include "engine/system/deparse.h"
 #include "engine/system/objects.h"
 #include "engine/system/procedures.h"
@@ -113,7 +114,7 @@ static const char *arguments_text(Context *cx, const CatalogEntry *function, con
                                                        : "");
         if (argument.name)
             buffer_printf(&out, "%s ", identifier_quoted(cx, argument.name));
-        buffer_add_string(&out, type_sql_name(cx, argument.type, NO_TYPMOD));
+        buffer_add_string(&out, type_sql_name(cx, type_as_declared(cx, argument.type, argument.domain), NO_TYPMOD));
         if (with_defaults && argument.default_sql)
             buffer_printf(&out, " DEFAULT %s", deparse_argument_default(cx, function, &argument));
     }
@@ -136,7 +137,8 @@ static const char *function_result(Context *cx, const CatalogEntry *function)
     if (*columns)
         return format(cx, "TABLE(%s)", columns);
     return format(cx, "%s%s", function->function.returns_set ? "SETOF " : "",
-                  type_sql_name(cx, function->function.result, NO_TYPMOD));
+                  type_sql_name(cx, type_as_declared(cx, function->function.result, function->function.result_domain),
+                                NO_TYPMOD));
 }
 
 static const char *function_standard_body(Context *cx, const CatalogEntry *function)
@@ -214,6 +216,8 @@ static bool get_constraint(Call *call, const Value *args, Value *result)
     const CatalogEntry *constraint = catalog_get_kind(cx, (Oid)args[0].integer, ENTRY_CONSTRAINT), *table;
     if (constraint)
         return return_datum(call, STRING(constraint_definition(cx, constraint, wants_pretty(call, args))), result);
+    if (domain_named(cx, (Oid)args[0].integer))
+        return return_datum(call, STRING("NOT NULL"), result);
     const Column *column = column_of_oid(cx, (Oid)args[0].integer, &table);
     return return_datum(
         call, STRING(column ? format(cx, "NOT NULL %s", identifier_quoted(cx, column->field.name)) : NULL), result);
@@ -252,6 +256,8 @@ static const char *tree_text(Context *cx, TreeKind kind, Oid oid, bool pretty)
     const Column *column = kind == TREE_DEFAULT ? column_of_oid(cx, oid, &entry) : NULL;
     if (column)
         return deparse_default(cx, entry, column, pretty);
+    if (entry && kind == TREE_DOMAIN_DEFAULT && entry->kind == ENTRY_DOMAIN)
+        return deparse_default(cx, entry, &entry->domain.value, pretty);
     if (entry && kind == TREE_CHECK && entry->kind == ENTRY_CONSTRAINT && entry->constraint.check_sql)
         return deparse_table_expression(cx, entry, entry->constraint.check_sql, pretty);
     if (entry && kind == TREE_PREDICATE && entry->kind == ENTRY_INDEX && entry->index.predicate_sql)

@@ -1,6 +1,8 @@
 /* Prints analyzed expressions as SQL. One that holds a form with no spelling here is shown as the user wrote it. */
 #include "engine/system/deparse.h"
 #include "engine/analyzer/analyzer.h"
+#include "engine/analyzer/domains.h"
+#include "engine/catalog/domains.h"
 #include "engine/functions/syntax.h"
 #include "engine/system/objects.h"
 #include <ctype.h>
@@ -11,6 +13,7 @@ typedef struct Printer {
     Context *cx;
     bool pretty, gave_up;
     Buffer out;
+    bool in_domain; /* its one column is VALUE */
 } Printer;
 
 static void print(Printer *printer, const Expr *expr, Strength least);
@@ -206,7 +209,7 @@ static void print_bare(Printer *printer, const Expr *expr)
         print_literal(printer, expr, expr->type);
         break;
     case EXPR_COLUMN:
-        identifier_print(&printer->out, expr->column.name);
+        put(printer, printer->in_domain ? "VALUE" : identifier_quoted(printer->cx, expr->column.name));
         break;
     case EXPR_CALL:
         print_call(printer, expr);
@@ -267,7 +270,7 @@ typedef struct Source {
     const Field *target; /* optional: gives a type to a string or NULL that stands alone */
 } Source;
 
-/* NULL if it cannot be analyzed. It is not faithful if analysis loses a collation, or a call of the user's. */
+/* NULL if it cannot be analyzed. It is not faithful if analysis loses a collation, a domain or a call of the user's. */
 static const Expr *analyze_source(Context *cx, const Source *source, bool *is_faithful)
 {
     const Expr *parsed = parse_expression(cx, text_of(source->sql));
@@ -275,6 +278,8 @@ static const Expr *analyze_source(Context *cx, const Source *source, bool *is_fa
     FOR_EACH (column, source->table ? source->table->columns : (Columns){0})
         list_push(cx->arena, &place.columns,
                   expr_new_column(cx, column.field.name, column.field.type, column.field.typmod));
+    if (source->table && source->table->kind == ENTRY_DOMAIN)
+        place.columns = domain_value_column(cx, source->table);
     LiteralKind kind =
         parsed && expr_is_unresolved(parsed, UNRESOLVED_LITERAL) ? parsed->unresolved->literal.kind : LITERAL_BOOL;
     if (source->target && (kind == LITERAL_STRING || kind == LITERAL_NULL))
@@ -284,7 +289,7 @@ static const Expr *analyze_source(Context *cx, const Source *source, bool *is_fa
     const Expr *expr = parsed ? analyze_expression(cx, &analysis, &place, parsed) : NULL;
     *is_faithful = expr && !strcasestr(source->sql, "collate");
     FOR_EACH (oid, analysis.dependencies)
-        *is_faithful &= !catalog_get(cx, oid) || catalog_get(cx, oid)->kind != ENTRY_FUNCTION;
+        *is_faithful &= !catalog_get_kind(cx, oid, ENTRY_FUNCTION) && !domain_named(cx, oid);
     error_clear(cx);
     return expr;
 }
@@ -301,7 +306,7 @@ static const char *deparse(Context *cx, const Source *source, bool pretty, bool 
     Context own = context_for_analysis(cx);
     bool is_faithful;
     const Expr *expr = analyze_source(&own, source, &is_faithful);
-    Printer printer = {&own, pretty, !is_faithful, {cx->arena}};
+    Printer printer = {&own, pretty, !is_faithful, {cx->arena}, source->table && source->table->kind == ENTRY_DOMAIN};
     if (is_faithful)
         print(&printer, expr, BINDS_OR);
     if (printer.gave_up)

@@ -12,11 +12,11 @@ static void add_arguments(Rows *rows, const CatalogEntry *entry)
     int defaults = 0;
     FOR_EACH (argument, entry->function.arguments) {
         if (argument_is_input(&argument))
-            list_push(cx->arena, &inputs, NUMBER(argument.type->oid));
+            list_push(cx->arena, &inputs, NUMBER(argument.domain ? argument.domain : argument.type->oid));
         if (argument.mode == 'v')
             AMEND(rows,
                   {"provariadic", NUMBER((argument.type->element ? argument.type->element : argument.type)->oid)});
-        list_push(cx->arena, &types, NUMBER(argument.type->oid));
+        list_push(cx->arena, &types, NUMBER(argument.domain ? argument.domain : argument.type->oid));
         list_push(cx->arena, &modes, NUMBER(argument.mode));
         list_push(cx->arena, &names, STRING(argument.name ? argument.name : ""));
         has_modes |= argument.mode != 'i';
@@ -43,7 +43,8 @@ static void add_function(Rows *rows, const CatalogEntry *entry, const Function *
                                                          : 'f')},
         {"proisstrict", FLAG(entry->function.strict)}, {"proretset", FLAG(entry->function.returns_set)},
         {"provolatile", NUMBER(entry->function.volatility)}, {"proparallel", NUMBER(is_users ? 'u' : 's')},
-        {"prorettype", NUMBER(entry->function.result->oid)},
+        {"prorettype",
+         NUMBER(entry->function.result_domain ? entry->function.result_domain : entry->function.result->oid)},
         {"prosrc", STRING(is_standard ? "" : entry->function.body)},
         {"prosqlbody", STRING(is_standard ? entry->function.body : NULL)}, {"proacl", acl_datum(rows->cx, entry->acl)});
     add_arguments(rows, entry);

@@ -1,4 +1,5 @@
 /* regclass and its kin: OIDs that are read and written as names. */
+#include "engine/catalog/domains.h"
 #include "engine/functions/registry.h"
 #include "engine/functions/shared.h"
 #include "engine/system/names.h"
@@ -32,8 +33,8 @@ static const char *name_regclass(Context *cx, Oid oid)
 
 static Oid find_regtype(Context *cx, Text text)
 {
-    Field field;
-    return type_of_text(cx, text, &field) ? field.type->oid : 0;
+    Field field = {0};
+    return type_of_text(cx, text, &field) ? type_as_declared(cx, field.type, field.domain)->oid : 0;
 }
 
 static const char *name_regtype(Context *cx, Oid oid)
@@ -132,7 +133,8 @@ static bool parse_signature(Context *cx, Text text, CatalogName *name, const cha
         if (!text_is_word(item, "none") && !type_of_text(cx, item, &field))
             return false;
         if (field.type)
-            buffer_printf(&spelled, "%s%s", spelled.length ? "," : "", type_sql_name(cx, field.type, NO_TYPMOD));
+            buffer_printf(&spelled, "%s%s", spelled.length ? "," : "",
+                          type_sql_name(cx, type_as_declared(cx, field.type, field.domain), NO_TYPMOD));
         start = at + 1;
     }
     *types = buffer_string(&spelled);

@@ -1,4 +1,5 @@
 /* Functions that tell about types, names and the server. */
+#include "engine/catalog/domains.h"
 #include "engine/functions/services.h"
 #include "engine/system/procedures.h"
 #include "engine/system/standard/standard.h"
@@ -22,10 +23,12 @@ static bool column_size(Call *call, const Value *args, Value *result)
     return return_int((int64_t)(bytes.text.length + sizeof(int32_t)), result);
 }
 
-/* There are no domains, so each type is its own base. */
 static bool base_type(Call *call, const Value *args, Value *result)
 {
-    return catalog_type(call->cx, (Oid)args[0].integer) ? return_value(args[0], result) : call_return_null(call);
+    const Type *type = catalog_type(call->cx, (Oid)args[0].integer);
+    if (!type)
+        return call_return_null(call);
+    return return_int((type->kind == 'd' ? field_declared_as(call->cx, type).type : type)->oid, result);
 }
 
 static bool name_byte(Call *call, const Value *args, Value *result)
@@ -53,9 +56,9 @@ static bool format_type(Call *call, const Value *args, Value *result)
 
 static bool type_modifier(Call *call, const Value *args, Value *result)
 {
-    Field field;
+    Field field = {0};
     if (type_of_text(call->cx, args[0].text, &field))
-        return return_int(field.typmod, result);
+        return return_int(declared_typmod(&field), result);
     if (!error_is(call->cx, SQLSTATE_UNDEFINED_OBJECT))
         return false;
     error_clear(call->cx);

@@ -1,25 +1,40 @@
 /* Whether a text is valid input for a type, and if not, why. */
+#include "engine/analyzer/domains.h"
 #include "engine/functions/call_memo.h"
 #include "engine/functions/registry.h"
 #include "engine/functions/row_list.h"
 #include "engine/functions/shared.h"
+#include "engine/system/deparse.h"
 #include "engine/system/names.h"
+
+typedef struct InputType {
+    Field field;
+    const DomainRules *rules;
+} InputType;
 
 static void *find_type(Call *call, Arena *arena, Text name, uint32_t variant)
 {
-    Field *field = NEW(arena, Field);
-    return type_of_text(call->cx, name, field) ? field : NULL;
+    Context lasting = context_fork(call->cx, arena), analysis = context_for_analysis(&lasting);
+    InputType *type = NEW(arena, InputType);
+    if (type_of_text(&analysis, name, &type->field) &&
+        domain_rules_compile(&analysis, &type->field, false, &type->rules))
+        return type;
+    error_store(call->cx, &analysis.error);
+    return NULL;
 }
 
 /* Sets *problem to what is wrong with the text, if anything. Fails only for what is not the text's fault. */
 static bool try_input(Call *call, const Value *args, Error *problem)
 {
-    const Field *field = call_memo(call, args[1].text, 0, find_type);
-    if (!field)
+    const InputType *type = call_memo(call, args[1].text, 0, find_type);
+    if (!type)
         return false;
+    const Field *field = &type->field;
     Context trial = context_fork(call->cx, call->cx->arena);
     Value value;
-    *problem = field->type->input(&trial, field->type, field->typmod, args[0].text, &value) ? (Error){0} : trial.error;
+    bool valid = field->type->input(&trial, field->type, field->typmod, args[0].text, &value) &&
+                 domain_rules_check(&trial, type->rules, (Datum){value});
+    *problem = valid ? (Error){0} : trial.error;
     bool is_other_failure = error_is(&trial, SQLSTATE_FEATURE_NOT_SUPPORTED) ||
                             error_is(&trial, SQLSTATE_QUERY_CANCELED) || error_is(&trial, SQLSTATE_ADMIN_SHUTDOWN);
     return !is_other_failure || error_store(call->cx, problem);

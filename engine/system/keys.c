@@ -54,11 +54,12 @@ static void add_constraint(Rows *rows, const CatalogEntry *table, const CatalogE
     static const char types[] = "pucf", actions[] = "arcnd";
     Context *cx = rows->cx;
     __auto_type facts = &entry->constraint;
+    bool is_domain = table->kind == ENTRY_DOMAIN;
     ROW(rows, {"oid", NUMBER(entry->oid)}, {"conname", STRING(entry->name)}, {"connamespace", NUMBER(table->parent)},
         {"contype", NUMBER(types[facts->rule])}, {"condeferrable", FLAG(facts->deferrable)},
         {"condeferred", FLAG(facts->initially_deferred)}, {"convalidated", FLAG(facts->validated)},
-        {"conrelid", NUMBER(table->oid)}, {"conindid", NUMBER(facts->index)},
-        {"connoinherit", FLAG(facts->rule != RULE_CHECK)},
+        {"conrelid", NUMBER(is_domain ? 0 : table->oid)}, {"contypid", NUMBER(is_domain ? table->oid : 0)},
+        {"conindid", NUMBER(facts->index)}, {"connoinherit", FLAG(facts->rule != RULE_CHECK)},
         IF_WANTED(rows, "conkey", datum_numbers(cx, &type_int2_array, facts->columns)),
         {"conbin", facts->check_sql ? datum_tree(cx, TREE_CHECK, entry->oid) : DATUM_NULL});
     if (facts->rule == RULE_FOREIGN_KEY)
@@ -74,6 +75,10 @@ static void add_constraints(Rows *rows, const CatalogEntry *table)
     Context *cx = rows->cx;
     FOR_EACH (oid, table->constraints)
         add_constraint(rows, table, catalog_get(cx, oid));
+    if (table->kind == ENTRY_DOMAIN &&
+        table->domain.value.field.not_null) /* it borrows the OID of the domain's array */
+        ROW(rows, {"oid", NUMBER(table->oid + 1)}, {"conname", STRING(table->domain.value.not_null_name)},
+            {"connamespace", NUMBER(table->parent)}, {"contype", NUMBER('n')}, {"contypid", NUMBER(table->oid)});
     FOR_EACH (column, table->columns)
         if (column.field.not_null && table->kind == ENTRY_TABLE)
             ROW(rows, {"oid", NUMBER(column_oid(table, &column))},
@@ -96,6 +101,6 @@ static const SystemRelation relations[] = {
      "confrelid oid, confupdtype char= , confdeltype char= , confmatchtype char= , conislocal bool=t, "
      "coninhcount int2, connoinherit bool, conperiod bool, conkey _int2?, confkey _int2?, conpfeqop _oid?, "
      "conppeqop _oid?, conffeqop _oid?, confdelsetcols _int2?, conexclop _oid?, conbin pg_node_tree?",
-     .entries = {add_constraints, KINDS_WITH_COLUMNS, "conrelid"}, .flags = KEPT},
+     .entries = {add_constraints, KINDS_WITH_COLUMNS | KIND_BIT(ENTRY_DOMAIN), "conrelid"}, .flags = KEPT},
 };
 SYSTEM_RELATIONS(key_catalogs, OID_PG_CATALOG, relations);

@@ -30,6 +30,7 @@ libengine_a_SOURCES += \
 	engine/system/scan.c \
 	engine/system/scan.h \
 	engine/system/sizes.c \
+	engine/system/standard/domains.c \
 	engine/system/standard/keys.c \
 	engine/system/standard/others.c \
 	engine/system/standard/standard.h \

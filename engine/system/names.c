@@ -1,5 +1,6 @@
 #include "engine/system/names.h"
 #include "engine/analyzer/analyzer.h"
+#include "engine/catalog/domains.h"
 #include "engine/types/digits.h"
 #include "engine/types/utf8.h"
 #include <ctype.h>
@@ -72,7 +73,8 @@ const char *input_types_text(Context *cx, const CatalogEntry *function)
     for (size_t i = 0; i < function->function.arguments.count; i++) {
         const FunctionArgument *argument = &function->function.arguments.items[i];
         if (argument_is_input(argument))
-            buffer_printf(&out, "%s%s", out.length ? "," : "", type_sql_name(cx, argument->type, NO_TYPMOD));
+            buffer_printf(&out, "%s%s", out.length ? "," : "",
+                          type_sql_name(cx, type_as_declared(cx, argument->type, argument->domain), NO_TYPMOD));
     }
     return buffer_string(&out);
 }

@@ -70,6 +70,11 @@ bool type_by_value(const Type *type);
 char type_alignment(const Type *type);
 char type_storage(const Type *type);
 
+/* A domain keeps its modifier to itself. */
+static inline int32_t declared_typmod(const Field *field)
+{
+    return field->domain ? NO_TYPMOD : field->typmod;
+}
 Oid field_collation(const Field *field);
 bool column_has_default(const Column *column); /* or is generated: it has a row in pg_attrdef */
 const char *not_null_name(Context *cx, const CatalogEntry *table, const Column *column);
@@ -88,6 +93,7 @@ Datum datum_numbers(Context *cx, const Type *array_type, ColumnNumbers numbers);
 /* A pg_node_tree that stands for the expressions of the entry or column with this OID. */
 typedef enum {
     TREE_DEFAULT = 'd',
+    TREE_DOMAIN_DEFAULT = 'o',
     TREE_CHECK = 'c',
     TREE_KEYS = 'k',
     TREE_PREDICATE = 'p',

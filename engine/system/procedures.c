@@ -60,6 +60,8 @@ static const char *method_name(Context *cx, const Type *type, TypeMethod method)
 {
     static const char *const suffixes[] = {"in", "out", "recv", "send"};
     bool is_array = type->element && type->element->array == type;
+    if (type->kind == 'd')
+        return format(cx, "domain_%s", suffixes[method]);
     if (type->category == 'R' || type == &type_money)
         return format(cx, "%s_%s",
                       type->kind == 'r'   ? "range"
@@ -97,6 +99,7 @@ static void list_procedures(void)
                 add_function(&families[i]->functions[j]);
     add_methods(&cx, &type_text_array, &type_anyarray);
     add_methods(&cx, &(Type){.kind = 'e', .category = 'E'}, &type_anyenum);
+    add_methods(&cx, &(Type){.kind = 'd'}, &type_any);
     add_methods(&cx, &type_int4range, &type_anyrange);
     add_methods(&cx, &type_int4multirange, &type_anymultirange);
     const Type *const *types = builtin_types(&count);

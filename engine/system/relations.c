@@ -5,12 +5,13 @@
 #include <pthread.h>
 
 extern const SystemRelations table_catalogs, table_views, key_catalogs, type_catalogs, function_catalogs, role_catalogs,
-    dependency_catalogs, activity_views, empty_catalogs, standard_table_views, standard_key_views, standard_other_views;
+    dependency_catalogs, activity_views, empty_catalogs, standard_table_views, standard_key_views,
+    standard_domain_views, standard_other_views;
 
 static const SystemRelations *const groups[] = {
-    &table_catalogs,    &table_views,          &key_catalogs,        &type_catalogs,
-    &function_catalogs, &role_catalogs,        &dependency_catalogs, &activity_views,
-    &empty_catalogs,    &standard_table_views, &standard_key_views,  &standard_other_views,
+    &table_catalogs,     &table_views,           &key_catalogs,         &type_catalogs,  &function_catalogs,
+    &role_catalogs,      &dependency_catalogs,   &activity_views,       &empty_catalogs, &standard_table_views,
+    &standard_key_views, &standard_domain_views, &standard_other_views,
 };
 
 enum { FIRST_VIEW_OID = 13001 };
@@ -21,8 +22,8 @@ static void declare_column(Context *cx, DeclaredRelation *declared, char *text)
     const char *name = strsep(&text, " ");
     bool is_nullable = strchr(text, '?') || !declared->declaration->oid, is_transient = strchr(text, '!');
     const Type *type = type_by_name(strsep(&text, "?!="));
-    if (text && *text == '=')
-        text++;
+    if (text)
+        text += strspn(text, "?!=");
     Datum fallback = {.is_null = is_nullable && !(text && *text)};
     if (text && *text)
         type->input(cx, type, NO_TYPMOD, text_of(text), &fallback.value);

@@ -213,6 +213,9 @@ static RelationScan *open_scan(Context *cx, const Relation *relation, const Scan
         if (bound->column == declared->oid_column && !bound->high.is_null)
             scan->highest = MIN(scan->highest, bound->high.value.integer);
     }
+    if (scan->lowest == 0 &&
+        scan->highest >= 0) /* a row may have 0 there, as a domain's constraint has for its table */
+        scan->highest = UINT32_MAX;
     const char *name = only_name(cx, scan);
     bool is_of_one = !declared->declaration->fill && (name || scan->lowest >= scan->highest);
     if (declared->declaration->flags & KEPT && !is_of_one)

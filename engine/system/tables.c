@@ -55,8 +55,8 @@ static void add_attribute(Rows *rows, const CatalogEntry *entry, const Column *c
 {
     const Field *field = &column->field;
     ROW(rows, {"attrelid", NUMBER(entry->oid)}, {"attname", STRING(field->name)},
-        {"atttypid", NUMBER(field->type->oid)}, {"attlen", NUMBER(field->type->length)},
-        {"attnum", NUMBER(column->number)}, {"atttypmod", NUMBER(field->typmod)},
+        {"atttypid", NUMBER(field->domain ? field->domain : field->type->oid)}, {"attlen", NUMBER(field->type->length)},
+        {"attnum", NUMBER(column->number)}, {"atttypmod", NUMBER(declared_typmod(field))},
         {"attndims", FLAG(field->type->element)}, {"attbyval", FLAG(type_by_value(field->type))},
         {"attalign", NUMBER(type_alignment(field->type))}, {"attstorage", NUMBER(type_storage(field->type))},
         {"attnotnull", FLAG(field->not_null)}, {"atthasdef", FLAG(column_has_default(column))},

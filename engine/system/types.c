@@ -1,6 +1,8 @@
 /* The catalogs of types, casts and collations. */
+#include "engine/catalog/domains.h"
 #include "engine/catalog/row_types.h"
 #include "engine/system/acl.h"
+#include "engine/system/deparse.h"
 #include "engine/system/objects.h"
 #include "engine/system/procedures.h"
 #include "engine/system/relations.h"
@@ -46,6 +48,26 @@ static void add_row_type(Rows *rows, const CatalogEntry *entry)
     add_type(rows, &array);
 }
 
+static void add_domain(Rows *rows, const CatalogEntry *entry)
+{
+    Context *cx = rows->cx;
+    const Type *type = domain_type(cx, entry);
+    const Field *base = &entry->domain.value.field;
+    const CatalogEntry *filler = domain_with_default(cx, &(Field){.domain = entry->oid});
+    add_type(rows, type);
+    AMEND(rows, {"typbasetype", NUMBER(type_as_declared(cx, base->type, base->domain)->oid)},
+          {"typtypmod", NUMBER(declared_typmod(base))}, {"typndims", FLAG(base->type->element)},
+          {"typnotnull", FLAG(base->not_null)}, {"typcollation", NUMBER(field_collation(base))},
+          {"typbyval", FLAG(type_by_value(base->type))}, {"typalign", NUMBER(type_alignment(base->type))},
+          {"typstorage", NUMBER(type_storage(base->type))},
+          IF_WANTED(rows, "typoutput", method(rows, base->type, METHOD_OUTPUT)),
+          IF_WANTED(rows, "typsend", method(rows, base->type, METHOD_SEND)));
+    if (filler)
+        AMEND(rows, {"typdefaultbin", datum_tree(cx, TREE_DOMAIN_DEFAULT, filler->oid)},
+              IF_WANTED(rows, "typdefault", STRING(deparse_default(cx, filler, &filler->domain.value, false))));
+    add_type(rows, type->array);
+}
+
 static void fill_builtin_types(Rows *rows)
 {
     size_t count;
@@ -59,6 +81,8 @@ static void add_types(Rows *rows, const CatalogEntry *entry)
     if (entry->kind == ENTRY_ENUM) {
         add_type(rows, entry->enumeration.type);
         add_type(rows, entry->enumeration.type->array);
+    } else if (entry->kind == ENTRY_DOMAIN) {
+        add_domain(rows, entry);
     } else if (has_row_type(entry)) {
         add_row_type(rows, entry);
     }
@@ -131,10 +155,10 @@ static const SystemRelation relations[] = {
      "typcategory char, typispreferred bool, typisdefined bool=t, typdelim char, typrelid oid, typsubscript regproc, "
      "typelem oid, typarray oid, typinput regproc, typoutput regproc, typreceive regproc, typsend regproc, "
      "typmodin regproc, typmodout regproc, typanalyze regproc, typalign char, typstorage char, typnotnull bool, "
-     "typbasetype oid, typtypmod int4=-1, typndims int4, typcollation oid, typdefaultbin pg_node_tree?, "
-     "typdefault text?, typacl _aclitem?",
+     "typbasetype oid, typtypmod int4=-1, typndims int4, typcollation oid, typdefaultbin pg_node_tree?!, "
+     "typdefault text?!, typacl _aclitem?",
      fill_builtin_types,
-     {add_types, KINDS_WITH_COLUMNS | KIND_BIT(ENTRY_ENUM)},
+     {add_types, KINDS_WITH_COLUMNS | KIND_BIT(ENTRY_ENUM) | KIND_BIT(ENTRY_DOMAIN)},
      KEPT},
     {"pg_enum", 3501, "oid oid, enumtypid oid, enumsortorder float4, enumlabel name",
      .entries = {add_labels, KIND_BIT(ENTRY_ENUM), "enumtypid"}, .flags = KEPT | ORDERED},

@@ -22,6 +22,28 @@ def test_values_outlast_a_restart(start_server, rows):
         "|" * (len(VALUES) - 1), "|".join(VALUES.values())]
 
 
+def test_domains_outlast_a_restart(start_server):
+    server = start_server()
+    server.psql("CREATE DOMAIN grade AS numeric(3, 1) DEFAULT 5 CHECK (VALUE <= 10)",
+                "CREATE DOMAIN pass AS grade NOT NULL CHECK (VALUE >= 5)",
+                "CREATE TYPE mark AS (value pass)",
+                "CREATE FUNCTION best(pass) RETURNS grade RETURN $1 + 1",
+                "CREATE TABLE exam (a pass, b grade[], c mark)",
+                "INSERT INTO exam (b, c) VALUES ('{1.25}', ROW(6))")
+    server.restart()
+    assert server.psql("SELECT *, pg_typeof(a), pg_typeof(b), best(a) FROM exam") == "5.0|{1.3}|(6.0)|pass|grade[]|6.0\n"
+    with server.connect() as connection:
+        for sql in "UPDATE exam SET a = 11", "UPDATE exam SET c = '(4)'", "SELECT best(4)", "SELECT best(10)":
+            with pytest.raises(psycopg.errors.CheckViolation):
+                connection.execute(sql)
+
+
+def test_copy_checks_domains(db):
+    db.execute("CREATE DOMAIN pg_temp.even AS int CHECK (VALUE % 2 = 0); CREATE TEMP TABLE t (a pg_temp.even)")
+    with pytest.raises(psycopg.errors.CheckViolation), db.cursor().copy("COPY t FROM STDIN") as copy:
+        copy.write("2\n" * 10000 + "3\n")
+
+
 @pytest.mark.parametrize("sql, sqlstate", [
     ("SELECT 'a'::tsvector", "0A000"),
     ("CREATE TEMP TABLE t (a pg_catalog.polygon[])", "0A000"),

@@ -147,14 +147,22 @@ static void *to_recordset(Call *call, const Value *args)
 static const SetFunction records = {to_recordset, row_list_next};
 
 static const Function functions[] = {
-    {"json_to_record", {&type_json}, &type_record, STABLE | STRICT, to_record},
-    {"json_to_recordset", {&type_json}, &type_record, STABLE, .set = &records},
-    {"json_populate_record", {&type_anyelement, &type_json}, &type_anyelement, STABLE, to_record},
-    {"json_populate_recordset", {&type_anyelement, &type_json}, &type_anyelement, STABLE, .set = &records},
-    {"jsonb_to_record", {&type_jsonb}, &type_record, STABLE | STRICT, to_record},
-    {"jsonb_to_recordset", {&type_jsonb}, &type_record, STABLE, .set = &records},
-    {"jsonb_populate_record", {&type_anyelement, &type_jsonb}, &type_anyelement, STABLE, to_record},
-    {"jsonb_populate_recordset", {&type_anyelement, &type_jsonb}, &type_anyelement, STABLE, .set = &records},
+    {"json_to_record", {&type_json}, &type_record, READS_RECORD | STABLE | STRICT, to_record},
+    {"json_to_recordset", {&type_json}, &type_record, READS_RECORD | STABLE, .set = &records},
+    {"json_populate_record", {&type_anyelement, &type_json}, &type_anyelement, STABLE | READS_RECORD, to_record},
+    {"json_populate_recordset",
+     {&type_anyelement, &type_json},
+     &type_anyelement,
+     STABLE | READS_RECORD,
+     .set = &records},
+    {"jsonb_to_record", {&type_jsonb}, &type_record, READS_RECORD | STABLE | STRICT, to_record},
+    {"jsonb_to_recordset", {&type_jsonb}, &type_record, READS_RECORD | STABLE, .set = &records},
+    {"jsonb_populate_record", {&type_anyelement, &type_jsonb}, &type_anyelement, STABLE | READS_RECORD, to_record},
+    {"jsonb_populate_recordset",
+     {&type_anyelement, &type_jsonb},
+     &type_anyelement,
+     STABLE | READS_RECORD,
+     .set = &records},
     {"jsonb_populate_record_valid", {&type_anyelement, &type_jsonb}, &type_bool, STABLE, is_valid_record},
 };
 

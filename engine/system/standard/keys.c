@@ -17,13 +17,15 @@ static const CatalogEntry *not_null_as_check(Context *cx, const CatalogEntry *ta
 static void for_each_constraint(Rows *rows, const CatalogEntry *table, ConstraintRows add)
 {
     Context *cx = rows->cx;
-    if (!is_shown_table(cx, table))
+    if (table->kind != ENTRY_DOMAIN && !is_shown_table(cx, table))
         return;
     FOR_EACH (oid, table->constraints)
         add(rows, table, catalog_get(cx, oid));
     FOR_EACH (column, table->columns)
         if (column.field.not_null && table->kind == ENTRY_TABLE)
             add(rows, table, not_null_as_check(cx, table, &column));
+    if (table->kind == ENTRY_DOMAIN && table->domain.value.field.not_null)
+        add(rows, table, not_null_as_check(cx, table, &table->domain.value));
 }
 
 static void add_table_constraint(Rows *rows, const CatalogEntry *table, const CatalogEntry *entry)
@@ -102,10 +104,12 @@ static void add_check(Rows *rows, const CatalogEntry *table, const CatalogEntry 
     Context *cx = rows->cx;
     if (check->constraint.rule != RULE_CHECK)
         return;
-    const char *clause =
-        check->constraint.check_sql
-            ? deparse_table_expression(cx, check, check->constraint.check_sql, false)
-            : format(cx, "%s IS NOT NULL", column_numbered(table, check->constraint.columns.items[0])->field.name);
+    const char *clause = check->constraint.check_sql
+                             ? deparse_table_expression(cx, check, check->constraint.check_sql, false)
+                             : format(cx, "%s IS NOT NULL",
+                                      table->kind == ENTRY_DOMAIN
+                                          ? "VALUE"
+                                          : column_numbered(table, check->constraint.columns.items[0])->field.name);
     ROW(rows, CONSTRAINT_NAMED(cx, "constraint", table, check->name), {"check_clause", STRING(clause)});
 }
 
@@ -146,6 +150,6 @@ static const SystemRelation relations[] = {
      .entries = BY_TABLE(add_used_columns_for_table)},
     {"check_constraints", 0,
      "constraint_catalog name, constraint_schema name, constraint_name name, check_clause varchar",
-     .entries = BY_TABLE(add_check_for_table)},
+     .entries = {add_check_for_table, KINDS_WITH_COLUMNS | KIND_BIT(ENTRY_DOMAIN)}},
 };
 SYSTEM_RELATIONS(standard_key_views, OID_INFORMATION_SCHEMA, relations);

@@ -237,22 +237,9 @@ static const SystemRelation relations[] = {
      "scope_catalog name, scope_schema name, scope_name name, maximum_cardinality int4, dtd_identifier name, "
      "is_derived_reference_attribute varchar",
      .entries = {add_composite_fields, KIND_BIT(ENTRY_COMPOSITE)}},
-    {"column_domain_usage", 0,
-     "domain_catalog name, domain_schema name, domain_name name, table_catalog name, table_schema name, "
-     "table_name name, column_name name"},
     {"triggered_update_columns", 0,
      "trigger_catalog name, trigger_schema name, trigger_name name, event_object_catalog name, "
      "event_object_schema name, event_object_table name, event_object_column name"},
-    {"domains", 0,
-     "domain_catalog name, domain_schema name, domain_name name, data_type varchar, character_maximum_length int4, "
-     "character_octet_length int4, character_set_catalog name, character_set_schema name, character_set_name name, "
-     "collation_catalog name, collation_schema name, collation_name name, numeric_precision int4, "
-     "numeric_precision_radix int4, numeric_scale int4, datetime_precision int4, interval_type varchar, "
-     "interval_precision int4, domain_default varchar, udt_catalog name, udt_schema name, udt_name name, "
-     "scope_catalog name, scope_schema name, scope_name name, maximum_cardinality int4, dtd_identifier name"},
-    {"domain_constraints", 0,
-     "constraint_catalog name, constraint_schema name, constraint_name name, domain_catalog name, "
-     "domain_schema name, domain_name name, is_deferrable varchar, initially_deferred varchar"},
     {"foreign_servers", 0,
      "foreign_server_catalog name, foreign_server_name name, foreign_data_wrapper_catalog name, "
      "foreign_data_wrapper_name name, foreign_server_type varchar, foreign_server_version varchar, "

@@ -1,5 +1,6 @@
 /* information_schema's views of schemas, tables and columns. */
 #include "engine/analyzer/analyzer.h"
+#include "engine/catalog/domains.h"
 #include "engine/catalog/privileges.h"
 #include "engine/system/deparse.h"
 #include "engine/system/standard/standard.h"
@@ -126,23 +127,36 @@ static void describe_identity(Rows *rows, const Column *column)
           {"identity_minimum", number_text(cx, sequence->minimum)}, {"identity_cycle", YES_NO(sequence->cycle)});
 }
 
+void describe_values(Rows *rows, const Field *field)
+{
+    Context *cx = rows->cx;
+    const CatalogEntry *domain = field->domain ? catalog_get(cx, field->domain) : NULL;
+    const Field *base = domain ? &domain->domain.value.field : field;
+    const Type *type = type_as_declared(cx, base->type, base->domain);
+    int32_t typmod = declared_typmod(base);
+    AMEND(rows, {"data_type", STRING(standard_type_name(cx, type))},
+          {"character_maximum_length", character_length(type, typmod)},
+          {"character_octet_length", octet_length(type, typmod)}, {"numeric_precision", number_precision(type, typmod)},
+          {"numeric_precision_radix", number_radix(type, typmod)}, {"numeric_scale", number_scale(type, typmod)},
+          {"datetime_precision", time_precision(type, typmod)}, TYPE_NAMED(cx, "udt", type));
+    if (domain)
+        AMEND(rows, NAMED(cx, "domain", domain));
+    if (field->collation)
+        AMEND(rows, NAMED_IN(cx, "collation", STRING("pg_catalog"), field->collation->name));
+}
+
 static void add_column(Rows *rows, const CatalogEntry *table, const Column *column, bool updatable)
 {
     Context *cx = rows->cx;
-    const Type *type = column->field.type;
-    int32_t typmod = column->field.typmod;
+    const CatalogEntry *domain = catalog_get(cx, column->field.domain);
+    bool not_null = column->field.not_null || (domain && domain->domain.value.field.not_null);
     ROW(rows, NAMED(cx, "table", table), {"column_name", STRING(column->field.name)},
         {"ordinal_position", NUMBER(column->number)},
         IF_WANTED(rows, "column_default",
                   STRING(column->generated_sql ? NULL : deparse_default(cx, table, column, false))),
-        {"is_nullable", YES_NO(!column->field.not_null)}, {"data_type", STRING(standard_type_name(cx, type))},
-        {"character_maximum_length", character_length(type, typmod)},
-        {"character_octet_length", octet_length(type, typmod)}, {"numeric_precision", number_precision(type, typmod)},
-        {"numeric_precision_radix", number_radix(type, typmod)}, {"numeric_scale", number_scale(type, typmod)},
-        {"datetime_precision", time_precision(type, typmod)}, TYPE_NAMED(cx, "udt", type),
-        IF_WANTED(rows, "dtd_identifier", number_text(cx, column->number)), {"is_updatable", YES_NO(updatable)});
-    if (column->field.collation)
-        AMEND(rows, NAMED_IN(cx, "collation", STRING("pg_catalog"), column->field.collation->name));
+        {"is_nullable", YES_NO(!not_null)}, IF_WANTED(rows, "dtd_identifier", number_text(cx, column->number)),
+        {"is_updatable", YES_NO(updatable)});
+    describe_values(rows, &column->field);
     if (column->identity)
         describe_identity(rows, column);
     if (column->generated_sql)

@@ -36,3 +36,8 @@ COMMENT ON COLUMN customers.email IS 'Where to write';
 GRANT SELECT ON customers TO PUBLIC;
 INSERT INTO customers (email, "Full Name", joined) VALUES ('a@example.org', E'Tab\tName', '2024-01-01 10:00+00');
 INSERT INTO orders (customer, price, quantity) VALUES (1, 9.5, 2), (1, 1, 3);
+CREATE DOMAIN archive.floor AS smallint DEFAULT 1 NOT NULL CONSTRAINT above_ground CHECK (VALUE >= 0);
+CREATE DOMAIN archive.label AS varchar(8) CHECK (VALUE <> '');
+CREATE TABLE archive.tills (level archive.floor, tags archive.label[], address inet, open tsrange, takings money, place point);
+INSERT INTO archive.tills (tags, address, open, takings, place)
+    VALUES ('{front}', '10.0.0.7/24', '[2024-01-01 09:00,)', 1250.5, '(1,2)');

@@ -10,6 +10,7 @@ from differential.postgres import programs, running_postgres
 CONTENTS = """SELECT (SELECT string_agg(c::text, ';') FROM (SELECT id, email, "Full Name", feeling FROM customers) c),
                      (SELECT sum(spent)::text FROM spending)"""
 EXPECTED = ('(1,a@example.org,"Tab\tName",calm)', "26.400")
+TILL = '(1,{front},10.0.0.7/24,"[""2024-01-01 09:00:00"",)","$1,250.50","(1,2)")'
 
 
 @pytest.fixture
@@ -31,6 +32,9 @@ def check_contents(connection):
     assert added.fetchone() == (3, 110, -1)
     with pytest.raises(psycopg.errors.ForeignKeyViolation):
         connection.execute("INSERT INTO orders (customer) VALUES (7)")
+    assert connection.execute("SELECT t::text FROM archive.tills t").fetchone() == (TILL,)
+    with pytest.raises(psycopg.errors.CheckViolation):
+        connection.execute("UPDATE archive.tills SET level = -1")
 
 
 def test_a_dump_restores_into_postgresql_with_the_rows_of_file_tables(shop, postgres):
