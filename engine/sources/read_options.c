@@ -51,6 +51,12 @@ static const char *set_count(Context *cx, const char *value, void *member)
     return int_parse(text_of(value), member) == PARSE_OK && *(int64_t *)member >= 0 ? NULL : "a number of lines";
 }
 
+static const char *set_row_count(Context *cx, const char *value, void *member)
+{
+    enum { MOST_ROWS = 50 }; /* they must lie among the lines that are sniffed */
+    return !set_count(cx, value, member) && *(int64_t *)member <= MOST_ROWS ? NULL : "a number of rows, up to 50";
+}
+
 static const char *set_pattern(Context *cx, const char *value, void *member)
 {
     *(const char **)member = value;
@@ -105,6 +111,8 @@ static const OptionRule rules[] = {
     {{"escape"}, "csv", set_character, MEMBER(escape)},
     {{"comment"}, "csv", set_character, MEMBER(comment)},
     {{"skip"}, "csv", set_count, MEMBER(skip)},
+    {{"skip_after_header"}, "csv", set_row_count, MEMBER(skip_after_header)},
+    {{"skip_spaces", "ignoreleadingwhitespace"}, "csv", set_choice, MEMBER(skip_spaces)},
     {{"skip_empty_rows"}, "csv", set_choice, MEMBER(skip_empty_rows)},
     {{"null", "nullvalue", "nullstr"}, "csv", set_string, MEMBER(spelling.null)},
     {{"decimal"}, "csv", set_decimal, MEMBER(spelling.decimal)},
@@ -138,7 +146,8 @@ static const OptionRule *find_rule(Context *cx, const char *format_name, const S
 
 bool read_options_parse(Context *cx, const char *format_name, SourceOptions given, ReadOptions *options)
 {
-    *options = (ReadOptions){.quote = '"', .skip = -1, .spelling.is_exact = strcmp(format_name, "json") == 0};
+    *options = (ReadOptions){
+        .quote = '"', .skip = -1, .skip_after_header = -1, .spelling.is_exact = strcmp(format_name, "json") == 0};
     bool seen[COUNT_OF(rules)] = {0};
     for (size_t i = 0; i < given.count; i++) {
         const SourceOption *option = &given.items[i];

@@ -17,7 +17,8 @@ typedef struct Spelling {
 /* A character is 0 when it is left to inference. */
 typedef struct ReadOptions {
     const char *path;
-    Choice header, infer_types, filename, partitions, skip_empty_rows;
+    Choice header, infer_types, filename, partitions, skip_empty_rows, skip_spaces;
+    int64_t skip_after_header;
     char delimiter, quote, escape, comment;
     bool no_quote;
     int64_t skip; /* lines; -1 to infer */

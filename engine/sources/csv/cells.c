@@ -117,6 +117,12 @@ Slices csv_cells(Arena *arena, const CsvDialect *dialect, const CsvRows *rows, s
     uint8_t *is_null = arena_lanes(arena, count);
     const uint32_t *bounds = rows->bounds + first_row * rows->stride + field;
     bool any_null = find_cells(bounds, rows->stride, count, starts, lengths, is_null) && nulls->empty;
+    for (size_t i = 0; dialect->skip_spaces && i < count; i++) {
+        uint32_t padding = (uint32_t)csv_padding(dialect, (Text){rows->base + starts[i], lengths[i]});
+        starts[i] += padding;
+        lengths[i] -= padding;
+        any_null |= is_null[i] = lengths[i] == 0;
+    }
     if (!nulls->empty)
         memset(is_null, 0, count);
     for (size_t i = 0; (rows->has_quotes || nulls->marker.data) && i < count; i++) {

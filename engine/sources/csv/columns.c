@@ -113,6 +113,30 @@ static bool match_inferred(Context *cx, Matching *matching)
     return true;
 }
 
+static void report_guesses(Context *cx, Dataset *dataset, const CsvShape *shape, const char *file)
+{
+    if (shape->titles)
+        dataset_add_notice(dataset,
+                           format(cx, "skipped %zu line%s above the header of file \"%s\"", shape->titles,
+                                  shape->titles == 1 ? "" : "s", file),
+                           "The option skip sets how many lines come before the table.");
+    if (shape->header_is_doubtful)
+        dataset_add_notice(dataset,
+                           format(cx, "took the first row of file \"%s\" for its header, though it may be data", file),
+                           "Set the option header to true or false.");
+    if (shape->is_padded)
+        dataset_add_notice(dataset,
+                           format(cx, "a space follows each delimiter in file \"%s\", and was %s", file,
+                                  shape->dialect.skip_spaces ? "skipped" : "kept as part of the text"),
+                           "Set the option skip_spaces to true or false.");
+    if (shape->has_units)
+        dataset_add_notice(
+            dataset,
+            format(cx, "the row under the header of file \"%s\" fits no type of the rows below it, and may hold units",
+                   file),
+            "The option skip_after_header sets how many rows under the header are not data.");
+}
+
 bool csv_table_begin(Context *cx, Dataset *dataset, TextTable *table)
 {
     const DatasetSpec *spec = &dataset->spec;
@@ -130,16 +154,8 @@ bool csv_table_begin(Context *cx, Dataset *dataset, TextTable *table)
         const int *fields = arena_copy(&dataset->arena, matching.fields[i], table->columns.count * sizeof(int));
         table->files[i] = (TextFile){table->files[i].content, shape->start, shape->row_bytes,
                                      MAKE(&dataset->arena, CsvLayout, shape->dialect, fields)};
-        if (shape->titles && dataset->notices.count < MOST_NOTICES)
-            dataset_add_notice(dataset,
-                               format(cx, "skipped %zu line%s above the header of file \"%s\"", shape->titles,
-                                      shape->titles == 1 ? "" : "s", spec->files.items[i].name),
-                               "The option skip sets how many lines come before the table.");
-        if (shape->header_is_doubtful && dataset->notices.count < MOST_NOTICES)
-            dataset_add_notice(dataset,
-                               format(cx, "took the first row of file \"%s\" for its header, though it may be data",
-                                      spec->files.items[i].name),
-                               "Set the option header to true or false.");
+        if (dataset->notices.count < MOST_NOTICES)
+            report_guesses(cx, dataset, shape, spec->files.items[i].name);
     }
     return true;
 }

@@ -28,6 +28,7 @@ static size_t skip_field(const CsvDialect *dialect, Text data, size_t at, CsvLin
     const char delimiter = dialect->delimiter ? dialect->delimiter : '\n';
     char special = dialect->rules == RULES_COPY_TEXT ? dialect->escape : dialect->quote;
     if (dialect->rules == RULES_FILE) {
+        at += csv_padding(dialect, (Text){data.data + at, data.length - at});
         if (special && at < data.length && data.data[at] == special) {
             line->has_quote = true;
             at = skip_quoted(dialect, data, at);

@@ -16,6 +16,7 @@ typedef struct CsvDialect {
     size_t width;       /* fields in a row */
     size_t least_width; /* fewer are tolerated down to this */
     bool skip_empty_rows;
+    bool skip_spaces; /* at the start of each field, where a quote may follow them */
     enum { FAULTS_STOP, FAULTS_DROP, FAULTS_REPAIR } on_fault;
 } CsvDialect;
 
@@ -69,6 +70,15 @@ void csv_scan(CsvScanner *scanner, char *data, size_t length, size_t stop, bool 
 static inline size_t csv_row_start(const CsvRows *rows, size_t row)
 {
     return (uint32_t)(rows->bounds[row * rows->stride] + 1);
+}
+
+/* How many spaces the dialect passes over at the start of a field. */
+static inline size_t csv_padding(const CsvDialect *dialect, Text rest)
+{
+    size_t count = 0;
+    while (dialect->skip_spaces && count < rest.length && rest.data[count] == ' ')
+        count++;
+    return count;
 }
 
 /* Which cells are NULL. */

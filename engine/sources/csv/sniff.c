@@ -32,6 +32,7 @@ static Text *split_cells(const Sample *sample, const CsvLine *line, const uint32
     const char *null = sample->spec->options.spelling.null;
     Text *cells = NEW_ARRAY(sample->cx->arena, Text, line->fields);
     for (size_t i = 0, start = line->start; i < MIN(line->fields, MOST_FILE_COLUMNS + 1); start = ends[i++] + 1) {
+        start += csv_padding(&sample->dialect, (Text){sample->text.data + start, ends[i] - start});
         char *cell = arena_copy(sample->cx->arena, sample->text.data + start, ends[i] - start);
         cells[i] = (Text){cell, csv_unquote(&sample->dialect, cell, ends[i] - start)};
         if (ends[i] == start || (null && text_equal(cells[i], text_of(null))))
@@ -297,6 +298,32 @@ static Sample choose_dialect(Sample blank, size_t start, bool at_end)
     return best;
 }
 
+/* As in `a, b, "c, d"`. Only a field that is empty, or that a stray quote has cut short, may lack the space. */
+static bool is_padded(const Sample *sample)
+{
+    size_t padded = 0;
+    for (size_t index = sample->first; index < sample->lines.count; index++) {
+        for (size_t i = 1; i < MIN(sample->lines.items[index].line.fields, MOST_FILE_COLUMNS); i++) {
+            Text cell = cell_at(sample, index, i);
+            if (cell.length && cell.data[0] != ' ' && has_width(sample, index, sample->dialect.width))
+                return false;
+            padded += cell.length && cell.data[0] == ' ';
+        }
+    }
+    return padded > 0;
+}
+
+/* The spaces may be part of the values, so they are passed over only if the file would fail otherwise. */
+static Sample choose_padding(Sample as_written, Sample blank, size_t start, bool at_end, CsvShape *shape)
+{
+    shape->is_padded = blank.spec->options.skip_spaces == CHOICE_INFER && is_padded(&as_written);
+    if (!shape->is_padded || as_written.regular == as_written.lines.count)
+        return as_written;
+    blank.dialect.skip_spaces = true;
+    Sample trial = choose_dialect(blank, start, at_end);
+    return trial.regular > as_written.regular ? trial : as_written;
+}
+
 /* Passes over the lines that `skip` asks for, and Excel's sep= line. */
 static void skip_preamble(Sample *blank, bool at_end, size_t *start)
 {
@@ -354,15 +381,20 @@ static void describe_table(Sample *sample, size_t start, CsvShape *shape)
 {
     const ReadOptions *options = &sample->spec->options;
     const CsvLine *first = &sample->lines.items[sample->first].line;
-    LineRole role = options->header == CHOICE_YES ? LINE_IS_HEADER : LINE_IS_DATA;
-    if (options->header == CHOICE_INFER && !first->fault)
-        role = line_role(sample, sample->first);
+    size_t below = MIN(sample->first + 1 + (size_t)MAX(options->skip_after_header, 0), sample->lines.count);
+    LineRole role = options->header == CHOICE_NO ? LINE_IS_DATA : LINE_IS_HEADER;
+    if (options->header == CHOICE_INFER && options->skip_after_header <= 0)
+        role = first->fault ? LINE_IS_DATA : line_role(sample, sample->first);
     shape->has_header = role != LINE_IS_DATA;
     shape->header_is_doubtful = role == LINE_IS_MIXED || (role == LINE_MAY_BE_HEADER && sample->spec->declared.count &&
                                                           !names_declared_column(sample));
-    shape->start = shape->has_header ? first->next : sample->dialect.width > 1 || sample->first ? first->start : start;
+    shape->has_units = shape->has_header && options->skip_after_header < 0 && options->infer_types != CHOICE_NO &&
+                       below + 1 < sample->lines.count && line_role(sample, below) == LINE_IS_HEADER;
+    shape->start = shape->has_header                            ? sample->lines.items[below - 1].line.next
+                   : sample->dialect.width > 1 || sample->first ? first->start
+                                                                : start;
     shape->titles = sample->first ? count_lines_before(sample, first->start) : 0;
-    size_t first_row = sample->first + shape->has_header, count = sample->lines.count;
+    size_t first_row = shape->has_header ? below : sample->first, count = sample->lines.count;
     shape->row_bytes = count > first_row ? (double)(sample->lines.items[count - 1].line.next - shape->start) /
                                                (double)(count - first_row)
                                          : 1;
@@ -389,6 +421,7 @@ static CsvDialect dialect_of_options(const ReadOptions *options)
                         quote && options->escape != quote ? options->escape : '\0',
                         options->comment,
                         .skip_empty_rows = options->skip_empty_rows == CHOICE_YES,
+                        .skip_spaces = options->skip_spaces == CHOICE_YES && options->delimiter != ' ',
                         .on_fault = options->mode == MODE_FAILFAST     ? FAULTS_STOP
                                     : options->mode == MODE_PERMISSIVE ? FAULTS_REPAIR
                                                                        : FAULTS_DROP};
@@ -406,8 +439,9 @@ bool csv_sniff(Context *cx, const DatasetSpec *spec, Content *content, CsvShape 
         Sample blank = {cx, spec, dialect_of_options(&spec->options), {window.data, window.length}};
         start = 0;
         skip_preamble(&blank, window.at_end, &start);
-        sample = choose_dialect(blank, start, window.at_end);
-        bool is_enough = sample.lines.count >= (window.length < LONGEST_GUESSED_ROW ? FEWEST_LINES : 1);
+        sample = choose_padding(choose_dialect(blank, start, window.at_end), blank, start, window.at_end, shape);
+        size_t unread = (size_t)MAX(spec->options.skip_after_header, 0);
+        bool is_enough = sample.lines.count >= unread + (window.length < LONGEST_GUESSED_ROW ? FEWEST_LINES : 1);
         if (window.at_end || is_enough)
             break;
         if (!window_advance(cx, &window, 0))

@@ -11,6 +11,8 @@ typedef struct CsvShape {
     double row_bytes;
     size_t titles; /* lines above the header that were skipped unasked */
     bool has_header, header_is_doubtful;
+    bool is_padded;     /* a space follows every delimiter, and no option says what to do about it */
+    bool has_units;     /* the row under the header fits none of the typed columns below it */
     const char **names; /* for each field; NULL where the header has none */
     Evidence *evidence; /* for each field, from the first rows */
 } CsvShape;
