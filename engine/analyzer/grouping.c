@@ -128,8 +128,7 @@ static bool rewrite_readers(Grouping *grouping, SelectList *list, const Expr **h
     /* Direct arguments are computed below the node, but must be the same throughout a group. */
     FOR_EACH (alias, scope->aggregates) {
         const Expr *call = expr_unaliased(alias);
-        ExprList direct = aggregate_arguments(call);
-        direct.count = call->function->flags & ORDERED_SET ? direct.count - call->aggregate.key_count : 0;
+        ExprList direct = exprs_slice(call->args, 0, aggregate_direct_count(call));
         if (!exprs_map(cx, &direct, over_groups, grouping))
             return false;
     }

@@ -102,10 +102,15 @@ static const Expr *find_equal(const Plan *plan, ExprList terms, const Expr *oute
 static Bound bind_terms(Context *cx, Domain *domain, const Plan *plan, ExprList terms, bool exact)
 {
     Bound bound = {plan};
+    const Expr *number = NULL; /* of each row, to restore an order that the join would lose */
     FOR_EACH (outer, domain->outer) {
         const Expr *inner = exact || exprs_may_fail(terms) ? NULL : find_equal(plan, terms, outer);
         if (!inner) {
             bound = read_domain(cx, domain);
+            if (plan_is_sorted(plan)) {
+                plan = plan_numbered(cx, plan);
+                number = plan_last_column(plan);
+            }
             if (plan->output.count || !plan_has_one_row(plan))
                 bound.plan = plan_join(cx, JOIN_INNER, NULL, plan, bound.plan);
             break;
@@ -118,6 +123,8 @@ static Bound bind_terms(Context *cx, Domain *domain, const Plan *plan, ExprList 
         list_push(cx->arena, &bound_terms, own);
     }
     bound.plan = filter_by(cx, bound_terms, bound.plan);
+    if (number)
+        bound.plan = plan_sort(cx, EXPRS(expr_sort_key(cx, number, false, false)), bound.plan);
     return bound;
 }
 

@@ -45,6 +45,30 @@ static const Source *smallest_source(const Expansion *expansion, const bool *key
     }
 }
 
+typedef struct SetKeys {
+    ExprList written, values;
+} SetKeys;
+
+static const Expr *over_set_keys(Context *cx, const Expr *expr, void *argument)
+{
+    const SetKeys *keys = argument;
+    ptrdiff_t key = exprs_find(keys->written, expr);
+    return key >= 0 ? keys->values.items[key] : expr_map_args(cx, expr, over_set_keys, argument);
+}
+
+/* The direct arguments of an ordered-set aggregate read the keys, and those that the set lacks are NULL. */
+static const Expr *bind_direct_arguments(Context *cx, const Plan *node, const Expr *call, ExprList columns,
+                                         const bool *wanted)
+{
+    SetKeys keys = {node->aggregate.keys};
+    for (size_t i = 0; i < keys.written.count; i++)
+        list_push(cx->arena, &keys.values, wanted[i] ? columns.items[i] : expr_null(cx, keys.written.items[i]->type));
+    ExprList args = exprs_copy(cx, call->args);
+    for (size_t i = 0; i < aggregate_direct_count(call); i++)
+        args.items[i] = over_set_keys(cx, args.items[i], &keys);
+    return expr_with_args(cx, call, args);
+}
+
 /* The set's keys, then its results. */
 static const Plan *group_source(Context *cx, const Expansion *expansion, const Source *source, const bool *wanted)
 {
@@ -62,7 +86,8 @@ static const Plan *group_source(Context *cx, const Expansion *expansion, const S
         if (expansion->combines) {
             result = aggregate_combine(cx, call, rest.items[i], &calls);
         } else {
-            const Expr *own = expr_substitute(cx, expr_unaliased(call), expansion->arguments, rest);
+            const Expr *own = bind_direct_arguments(cx, node, expr_unaliased(call), input->output, wanted);
+            own = expr_substitute(cx, own, expansion->arguments, rest);
             result = exprs_add_named(cx, &calls, own, call->column.name);
         }
         list_push(cx->arena, &results, expr_alias(cx, result, call->column.name));

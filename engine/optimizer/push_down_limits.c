@@ -41,6 +41,8 @@ static const Plan *shorten(Context *cx, const Plan *plan, ExprList order, int64_
     if (!column_set_within(sorted_by, columns_defined(cx, input->output)))
         return plan;
     stack_check();
+    if (plan->kind == PLAN_PROJECT && exprs_any(plan->project.list, EXPR_VOLATILE)) /* nextval() for no row too many */
+        return plan_with_child(cx, plan, first_rows(cx, input, order, rows));
     if (plan->kind == PLAN_PROJECT)
         return plan_with_child(cx, plan, shorten(cx, input, order, rows));
     return plan_with_children(cx, plan, PLANS(first_rows(cx, input, order, rows), plan_right(plan)));

@@ -183,6 +183,12 @@ static inline ExprList aggregate_arguments(const Expr *call)
     return exprs_slice(call->args, 0, call->args.count - call->aggregate.key_count - call->aggregate.has_filter);
 }
 
+/* How many of the arguments are an ordered-set aggregate's direct ones. */
+static inline size_t aggregate_direct_count(const Expr *call)
+{
+    return call->function->flags & ORDERED_SET ? aggregate_arguments(call).count - call->aggregate.key_count : 0;
+}
+
 static inline ExprList aggregate_sort_keys(const Expr *call)
 {
     return exprs_slice(call->args, aggregate_arguments(call).count, call->aggregate.key_count);

@@ -20,16 +20,11 @@ static Positions positions_in(Context *cx, ExprList *input, ExprList args, const
     return positions;
 }
 
-static size_t direct_count(const Expr *call)
-{
-    return call->function->flags & ORDERED_SET ? aggregate_arguments(call).count - call->aggregate.key_count : 0;
-}
-
 static AggregateCall make_call(Context *cx, ExprList *input, const Expr *expr)
 {
     const Expr *filter = aggregate_filter(expr);
     ExprList args = aggregate_arguments(expr), keys = {0};
-    size_t direct = direct_count(expr);
+    size_t direct = aggregate_direct_count(expr);
     AggregateCall call = {expr, .distinct = expr->aggregate.distinct, .has_filter = filter != NULL};
     call.direct = positions_in(cx, input, exprs_slice(args, 0, direct), NULL);
     args = exprs_slice(args, direct, args.count - direct);
@@ -62,8 +57,8 @@ Physical *aggregate_strategy(Planner *planner, const Plan *plan, ColumnSet neede
     FOR_EACH (named, exprs_concatenate(cx, input, calls))
         list_push(cx->arena, &output, expr_reference(cx, named));
     FOR_EACH (named, calls)
-        positions_in(cx, &input, exprs_slice(expr_unaliased(named)->args, 0, direct_count(expr_unaliased(named))),
-                     NULL);
+        positions_in(cx, &input,
+                     exprs_slice(expr_unaliased(named)->args, 0, aggregate_direct_count(expr_unaliased(named))), NULL);
 
     AggregateNode draft = {.key_count = key_count, .stored_count = input.count, .shown_count = shown_count};
     FOR_EACH (named, calls)
