@@ -68,6 +68,8 @@ bool resolve_returning(Scope *scope, const Returning *returning, const WriteTarg
     if (!open_version(scope, target, returning->old_alias, "old", &returned->old) ||
         !open_version(scope, target, returning->new_alias, "new", &returned->new))
         return false;
+    if (kind == WRITE_INSERT && returned->old)
+        scope->replaced = returned->old->range;
     if (kind == WRITE_MERGE)
         returned->merge_action = scope->merge_action = expr_new_column(cx, "merge_action", &type_text, NO_TYPMOD);
     NamedExprs items = {0};

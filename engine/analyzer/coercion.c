@@ -5,6 +5,7 @@
 #include "engine/functions/syntax.h"
 #include "engine/types/bits.h"
 #include "engine/types/containers/record.h"
+#include "engine/types/json/jsonpath.h"
 
 const char *type_spelled(Context *cx, const Type *type)
 {
@@ -108,11 +109,11 @@ static const Expr *read_literal(Context *cx, const Expr *literal, const Type *ty
     return NULL;
 }
 
-/* Whether the type's text form is the same in every session. */
-static bool has_fixed_text(const Type *type)
+bool has_fixed_text(const Type *type)
 {
     return is_string(type) || type_is_integer(type) || type == &type_numeric || type == &type_bool ||
-           type == &type_uuid || type == &type_json || type == &type_jsonb;
+           type == &type_uuid || type == &type_json || type == &type_jsonb || type == &type_jsonpath ||
+           type->category == 'I';
 }
 
 static const Expr *convert(Analyzer *an, const Expr *value, const Type *type, int32_t typmod, CastContext context)

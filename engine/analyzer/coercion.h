@@ -18,6 +18,9 @@ const char *type_spelled(Context *cx, const Type *type);
 /* The type of an array of these; NULL after 42704. */
 MUST_USE const Type *array_type_of(Context *cx, const Type *element, int position);
 
+/* Whether the type's text form is the same in every session. */
+bool has_fixed_text(const Type *type);
+
 bool can_coerce(const Type *source, const Type *target, CastContext context);
 /* The value with exactly this type and typmod; 42846 if the context allows no such cast. */
 MUST_USE const Expr *coerce(Analyzer *an, const Expr *value, const Type *type, int32_t typmod, CastContext context);

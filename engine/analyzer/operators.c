@@ -90,6 +90,17 @@ bool choose_operation(Analyzer *an, QualifiedName name, const Expr *left, const 
            (!candidate.function->comparison || check_same_fields(cx, chosen->left_type, chosen->right_type));
 }
 
+/* id || 'x' depends on the session only if the text of id does. If not, it is a cast and the immutable operator. */
+static const Function *settled_concatenation(Analyzer *an, const Function *function, ExprList args)
+{
+    if (!same_name(function->symbol, "||") || function->result != &type_text || !(function->flags & STABLE) ||
+        !has_fixed_text(args.items[0]->type) || !has_fixed_text(args.items[1]->type))
+        return function;
+    for (size_t i = 0; i < args.count; i++)
+        args.items[i] = coerce(an, args.items[i], &type_text, NO_TYPMOD, CAST_EXPLICIT);
+    return FUNCTION_FOR("textcat", &type_text, &type_text);
+}
+
 const Expr *operation_apply(Analyzer *an, const Operation *operation, int position)
 {
     Context *cx = an->cx;
@@ -101,7 +112,7 @@ const Expr *operation_apply(Analyzer *an, const Operation *operation, int positi
     if (!combine_collations(an, args, comparison != COMPARE_NONE, &collation))
         return NULL;
     if (comparison == COMPARE_NONE) {
-        draft.function = operation->function;
+        draft.function = settled_concatenation(an, operation->function, args);
         draft.collation = collation;
         return expr_make(cx, &draft);
     }

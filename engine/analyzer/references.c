@@ -125,6 +125,15 @@ static const Expr *fail_ambiguous_column(Context *cx, const char *name, int posi
     return fail_null_at(cx, SQLSTATE_AMBIGUOUS_COLUMN, position, "column reference \"%s\" is ambiguous", name);
 }
 
+/* RETURNING xmax = 0 tells the rows that an INSERT added from those that ON CONFLICT updated. */
+static const Expr *replacing_transaction(Scope *level)
+{
+    Context *cx = level->cx;
+    const Expr *current = call_builtin(level->an, "pg_current_xact_id", (ExprList){0});
+    return expr_case(cx, EXPRS(range_presence(level, level->replaced), relabel(cx, current, &type_xid, NO_TYPMOD),
+                               expr_int(cx, &type_xid, 0)));
+}
+
 /* The columns that * leaves out. Rows of the catalogs count as frozen. */
 static const Expr *system_column(Scope *level, Range *range, const char *name)
 {
@@ -141,6 +150,8 @@ static const Expr *system_column(Scope *level, Range *range, const char *name)
         value = expr_int(cx, &type_oid, range->entry->oid);
     else if (same_name(name, "xmin") && range->entry->kind == ENTRY_SYSTEM_RELATION)
         value = expr_int(cx, &type_xid, FROZEN_XID);
+    else if (same_name(name, "xmax") && level->replaced)
+        value = replacing_transaction(level);
     if (!value || !range->nullable)
         return value;
     return expr_case(cx, EXPRS(range_presence(level, range), value, expr_null(cx, value->type)));

@@ -108,6 +108,7 @@ typedef struct Scope {
     ColumnSet windowed;
 
     const Expr *merge_action; /* in the RETURNING list of MERGE */
+    Range *replaced;          /* in the RETURNING of an INSERT: OLD */
 } Scope;
 
 Scope *scope_open(Analyzer *an, Scope *parent);

@@ -1,6 +1,7 @@
 #include "engine/analyzer/sql_json.h"
 #include "engine/analyzer/domains.h"
 #include "engine/analyzer/expressions.h"
+#include "engine/functions/registry.h"
 
 typedef const Expr *(*JsonStep)(Analyzer *an, ExprList args);
 
@@ -11,6 +12,12 @@ static const Expr *decode(Analyzer *an, ExprList args)
     if (value->type != &type_bytea)
         return value;
     return call_builtin(an, "convert_from", EXPRS(value, untyped_literal(an->cx, TEXT("UTF8"), value->position)));
+}
+
+/* A string or NULL that stands alone is text. */
+static const Expr *give_type(Analyzer *an, ExprList args)
+{
+    return coerce_to_known(an, args.items[0]);
 }
 
 /* FORMAT JSON */
@@ -57,6 +64,15 @@ static const Expr *return_as(Analyzer *an, ExprList args)
     return coerce_to_field(an, args.items[0], &target, CAST_ASSIGNMENT);
 }
 
+/* Only the methods of a path that read dates and times, and results of such types, depend on the session. */
+static bool is_timeless(const Expr *query)
+{
+    const Expr *path = query->args.items[1];
+    Text text = path->kind == EXPR_LITERAL && !path->literal.is_null ? path->literal.value.text : (Text){0};
+    return text.length && has_fixed_text(query->type) && !memmem(text.data, text.length, ".date", strlen(".date")) &&
+           !memmem(text.data, text.length, ".time", strlen(".time"));
+}
+
 /* A query function fits its result to the modifier itself, so that ON ERROR applies. Its last arguments are
  * what ON EMPTY and ON ERROR give, each after a flag. */
 static const Expr *finish_query(Analyzer *an, ExprList args)
@@ -71,6 +87,8 @@ static const Expr *finish_query(Analyzer *an, ExprList args)
                                 "for DEFAULT");
     Field target = returned_field(args.items[1]);
     draft.typmod = target.typmod;
+    if (is_timeless(&draft))
+        draft.function = functions_named(format(an->cx, "%s_timeless", draft.function->name)).items[0];
     draft.args = exprs_copy(an->cx, draft.args);
     const Expr **if_empty = &draft.args.items[draft.args.count - 3], **if_error = if_empty + 2;
     *if_empty = unconstrained(*if_empty);
@@ -89,6 +107,7 @@ static JsonStep find_step(const Expr *parsed)
         {"json decode", decode},         {"json format", read_formatted},
         {"json encoding", read_encoded}, {"json natural", return_naturally},
         {"json returning", return_as},   {"json query", finish_query},
+        {"json known", give_type},
     };
     for (size_t i = 0; parsed->unresolved->call.is_syntax && i < COUNT_OF(steps); i++)
         if (same_name(parsed->unresolved->name.name, steps[i].name))

@@ -160,7 +160,9 @@ static bool resolve_frame(Scope *scope, Window *window)
             return false;
         offset = unit == FRAME_RANGE ? range_bound(scope, window, key_type, offset, bounds[i], i > 0)
                                      : coerce_argument(scope->an, offset, &type_int8, units[unit]);
-        if (!offset)
+        /* A bad constant fails even if there are no rows. */
+        if (!offset ||
+            (unit != FRAME_RANGE && offset->kind == EXPR_LITERAL && !frame_count_check(cx, offset->literal, i > 0)))
             return false;
         list_push(cx->arena, &window->offsets, offset);
     }

@@ -56,7 +56,10 @@ static const Relation *unpopulated_relation(Context *cx, const CatalogEntry *vie
 bool catalog_require_reachable(Context *cx, const CatalogEntry *entry)
 {
     const CatalogEntry *own = entry->lifetime == LIFETIME_SESSION ? catalog_schema(cx, "pg_temp") : NULL;
-    return entry->lifetime != LIFETIME_SESSION || (own && (entry->parent == own->oid || entry == own)) ||
+    bool is_in_shared_schema =
+        entry->kind == ENTRY_FUNCTION && catalog_get(cx, entry->parent)->lifetime != LIFETIME_SESSION;
+    return entry->lifetime != LIFETIME_SESSION || is_in_shared_schema ||
+           (own && (entry->parent == own->oid || entry == own)) ||
            fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "cannot access temporary tables of other sessions");
 }
 

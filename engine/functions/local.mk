@@ -77,6 +77,7 @@ libengine_a_SOURCES += \
 	engine/functions/strings/building.c \
 	engine/functions/strings/casts.c \
 	engine/functions/strings/format.c \
+	engine/functions/strings/hash.c \
 	engine/functions/strings/joined.h \
 	engine/functions/strings/letter_case.c \
 	engine/functions/strings/letter_case.h \

@@ -38,5 +38,8 @@ const Function *syntax_spread(Arena *arena, const Function *variadic);
 /* The offset of a RANGE frame, checked; and an integer plus it or ([true]) minus it, which cannot overflow. */
 extern const Function syntax_frame_offset, syntax_frame_bound[2];
 
+/* Checks the offset of a ROWS or GROUPS frame. */
+MUST_USE bool frame_count_check(Context *cx, Datum offset, bool is_end);
+
 /* TABLESAMPLE: (row id, percentage, seed) to whether the row is in the sample. */
 extern const Function syntax_sample;

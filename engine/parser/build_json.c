@@ -146,6 +146,8 @@ const Expr *build_json_aggregate(Parser *parser, Identifier keyword, ExprList ar
 {
     bool is_array = args.count == 1;
     allow_clauses(parser, keyword, clauses, OUTPUT_CLAUSES | JSON_CLAUSE_ON_NULL | (is_array ? 0 : JSON_CLAUSE_UNIQUE));
+    if (is_array)
+        args = ARGS(build_syntax_call(parser, "json known", args, span_of(keyword)));
     const char *function =
         format(parser->cx, "%s%s%s", is_array ? "json_agg" : "json_object_agg", clauses->unique_keys ? "_unique" : "",
                skips_nulls(clauses, is_array) ? "_strict" : "");
@@ -214,7 +216,8 @@ const Expr *build_json_conversion(Parser *parser, Identifier keyword, const Expr
 static ExprList source_arguments(Parser *parser, const JsonSource *source, Span span)
 {
     return ARGS(cast_to(parser, source->document, "jsonb", span), cast_to(parser, source->path, "jsonpath", span),
-                build_syntax_call(parser, "jsonb_build_object", source->passing, span));
+                source->passing.count ? build_syntax_call(parser, "jsonb_build_object", source->passing, span)
+                                      : build_string(parser, "{}", span));
 }
 
 /* Adds whether the case is an error, and else its value. */

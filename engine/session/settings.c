@@ -98,7 +98,7 @@ const char *setting_parse(Context *cx, const Setting *setting, const char *value
                              "%.15g is outside the valid range for parameter \"%s\" (%" PRId64 " .. %" PRId64 ")", real,
                              setting->name, setting->minimum, setting->maximum);
         if (setting->kind == SETTING_REAL)
-            return format(cx, "%g", real);
+            return format(cx, "%g%s", real, setting->unit && real != 0 ? setting->unit : "");
         *number = (int64_t)real;
         return show_integer(cx, setting, *number);
     }

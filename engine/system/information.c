@@ -262,6 +262,12 @@ static bool list_nothing(Rows *rows, const Value *args)
         "pg_" what "_is_visible", {&type_oid}, &type_bool, TOTAL | STABLE, row \
     }
 
+static bool xid_is_number(Call *call, const Value *args, Value *result)
+{
+    bool is_equal = (uint32_t)args[0].integer == (uint32_t)args[1].integer;
+    return return_int(is_equal == (call->function->symbol[0] == '='), result);
+}
+
 static const Function functions[] = {
     {"pg_typeof", {&type_any}, &type_regtype, STABLE | INFALLIBLE, type_of},
     {"pg_column_size", {&type_any}, &type_int4, STRICT | STABLE, column_size},
@@ -291,6 +297,8 @@ static const Function functions[] = {
     {"pg_relation_is_publishable", {&type_regclass}, &type_bool, STRICT | STABLE, is_publishable},
     {"pg_relation_is_updatable", {&type_regclass, &type_bool}, &type_int4, STRICT | STABLE, relation_is_updatable},
     {"pg_tablespace_location", {&type_oid}, &type_text, STRICT | STABLE, tablespace_location},
+    {"xideqint4", {&type_xid, &type_int4}, &type_bool, STRICT | INFALLIBLE, xid_is_number, .symbol = "="},
+    {"xidneqint4", {&type_xid, &type_int4}, &type_bool, STRICT | INFALLIBLE, xid_is_number, .symbol = "<>"},
     {"age", {&type_xid}, &type_int4, STRICT | STABLE, age_of_xid},
     {"pg_collation_for", {&type_any}, &type_text, STABLE, collation_for},
     {"oidvectortypes", {&type_oidvector}, &type_text, STRICT | STABLE, type_names},

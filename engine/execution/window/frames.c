@@ -1,6 +1,7 @@
 #include "engine/execution/window/frames.h"
 #include "engine/base/parallel.h"
 #include "engine/execution/sort.h"
+#include "engine/functions/syntax.h"
 #include "engine/vector/keys.h"
 
 size_t run_of_row(Runs runs, size_t row)
@@ -214,12 +215,8 @@ static void find_range_bounds(const Places *places, size_t offset_column, bool i
 
 static bool read_offset(Context *cx, const Vector *column, bool is_end, int64_t *offset)
 {
-    const char *which = is_end ? "ending" : "starting";
-    if (vector_is_null(column, 0))
-        return fail(cx, SQLSTATE_NULL_VALUE_NOT_ALLOWED, "frame %s offset must not be null", which);
     *offset = MIN(vector_int(column, 0), INT32_MAX);
-    return *offset >= 0 ||
-           fail(cx, SQLSTATE_INVALID_PRECEDING_OR_FOLLOWING_SIZE, "frame %s offset must not be negative", which);
+    return frame_count_check(cx, vector_datum(column, 0), is_end);
 }
 
 static bool find_bounds(Context *cx, const Places *places, const WindowCall *call, bool is_end, uint32_t *out)

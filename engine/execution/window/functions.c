@@ -35,18 +35,23 @@ static Vector relative_ranks(Arena *arena, const Places *places, bool cumulative
     return vector_of_floats(&type_float8, shares);
 }
 
-/* The first buckets take one row more. A partition's first row says how many there are. */
+/* The first buckets take one row more. A partition's first count that is not NULL says how many there are, and the
+ * numbering starts at its row. */
 static bool tiles(Context *cx, const Places *places, const Vector *buckets, Vector *result)
 {
     int32_t *numbers = arena_lanes(cx->arena, places->count * sizeof(int32_t));
     uint8_t *nulls = arena_lanes(cx->arena, places->count);
+    uint32_t start = 0;
     for (size_t i = 0; i < places->count; i++) {
         const uint32_t *partition = &places->input->partitions.starts[places->partition[i]];
-        nulls[i] = vector_is_null(buckets, partition[0]);
-        int64_t wanted = nulls[i] ? 1 : vector_int(buckets, partition[0]);
+        uint32_t row = (uint32_t)(places->first + i);
+        for (start = MAX(start, partition[0]); start < row && vector_is_null(buckets, start);)
+            start++;
+        nulls[i] = vector_is_null(buckets, start);
+        int64_t wanted = nulls[i] ? 1 : vector_int(buckets, start);
         if (wanted <= 0)
             return fail(cx, SQLSTATE_INVALID_ARGUMENT_FOR_NTILE, "argument of ntile must be greater than zero");
-        uint32_t rows = partition[1] - partition[0], at = (uint32_t)(places->first + i) - partition[0];
+        uint32_t rows = partition[1] - partition[0], at = row - start;
         uint32_t size = rows / (uint32_t)wanted, larger = rows % (uint32_t)wanted;
         numbers[i] = (int32_t)(at < larger * (size + 1) ? at / (size + 1) : (at - larger) / size) + 1;
     }

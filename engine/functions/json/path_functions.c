@@ -88,7 +88,9 @@ static bool convert_item(Call *call, Jsonb item, bool as_text, Datum *result)
     Context *cx = call->cx;
     const Type *type = call->result_type;
     Json json = {item, true};
-    if (type->category == 'S' || type == &type_json || type == &type_jsonb || as_text) {
+    /* A string that keeps its quotes is read with them, which few types accept. */
+    if (type->category == 'S' || type == &type_json || type == &type_jsonb || as_text ||
+        jsonb_kind(item) == JSON_STRING) {
         *result = (Datum){value_text(json_spelled(cx->arena, json))};
         if (as_text && !json_as_text(cx, json, result))
             return false;
@@ -151,7 +153,14 @@ static const QueryKind query_kinds[] = {QUERY_EXISTS, QUERY_VALUE, QUERY_JSON};
 #define PATH_NAMES ARG_NAMES("target", "path", "vars", "silent"), DEFAULTS("{}", "false")
 #define STANDARD_TYPES \
     &type_jsonb, &type_jsonpath, &type_jsonb, &type_text, &type_bool, &type_bool, &type_anyelement, &type_any
-#define STANDARD(kind) STABLE | INTERNAL | VARIADIC, standard_query, .data = &query_kinds[kind]
+/* The analyzer picks the second when neither the path nor the result has to do with times. */
+#define STANDARD(name, kind)                                                                       \
+    {name,           {STANDARD_TYPES},          &type_anyelement, STABLE | INTERNAL | VARIADIC,    \
+     standard_query, .data = &query_kinds[kind]},                                                  \
+    {                                                                                              \
+        name "_timeless", {STANDARD_TYPES}, &type_anyelement, INTERNAL | VARIADIC, standard_query, \
+            .data = &query_kinds[kind]                                                             \
+    }
 
 static const Function functions[] = {
     {"jsonb_path_exists", {PATH_TYPES}, &type_bool, STRICT, path_exists, .data = &wants_first_only, PATH_NAMES},
@@ -178,9 +187,9 @@ static const Function functions[] = {
      .symbol = "@?",
      .data = &wants_first_only},
     {"jsonb_path_match_opr", {&type_jsonb, &type_jsonpath}, &type_bool, STRICT, path_match, .symbol = "@@"},
-    {"json_exists", {STANDARD_TYPES}, &type_anyelement, STANDARD(QUERY_EXISTS)},
-    {"json_value", {STANDARD_TYPES}, &type_anyelement, STANDARD(QUERY_VALUE)},
-    {"json_query", {STANDARD_TYPES}, &type_anyelement, STANDARD(QUERY_JSON)},
+    STANDARD("json_exists", QUERY_EXISTS),
+    STANDARD("json_value", QUERY_VALUE),
+    STANDARD("json_query", QUERY_JSON),
 };
 
 const FunctionFamily json_path_family = {"JSON paths", FAMILY_FUNCTIONS(functions)};

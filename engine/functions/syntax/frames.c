@@ -49,8 +49,18 @@ static bool frame_bound_kernel(Call *call, const Vector *const *args, size_t n, 
     return true;
 }
 
-const Function syntax_frame_offset = {"frame_offset", {&type_any}, &type_any, INTERNAL, frame_offset};
+/* STABLE, so that it is not folded: a bad offset is no error while there are no rows. */
+const Function syntax_frame_offset = {"frame_offset", {&type_any}, &type_any, INTERNAL | STABLE, frame_offset};
 const Function syntax_frame_bound[2] = {
     {"value_after", {&type_any, &type_any}, &type_any, INTERNAL | STRICT, frame_bound, .kernel = frame_bound_kernel},
     {"value_before", {&type_any, &type_any}, &type_any, INTERNAL | STRICT, frame_bound, .kernel = frame_bound_kernel},
 };
+
+bool frame_count_check(Context *cx, Datum offset, bool is_end)
+{
+    const char *which = is_end ? "ending" : "starting";
+    if (offset.is_null)
+        return fail(cx, SQLSTATE_NULL_VALUE_NOT_ALLOWED, "frame %s offset must not be null", which);
+    return offset.value.integer >= 0 ||
+           fail(cx, SQLSTATE_INVALID_PRECEDING_OR_FOLLOWING_SIZE, "frame %s offset must not be negative", which);
+}

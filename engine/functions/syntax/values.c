@@ -176,10 +176,10 @@ static bool spread(Call *call, const Value *args, Value *result)
     size_t fixed = call->count - 1;
     Call inner = *call;
     inner.function = call->function->data;
-    if (call->nulls[fixed])
+    if (call->nulls[fixed] && strcmp(inner.function->name, "format") != 0) /* which alone takes it for no arguments */
         return call_return_null(call);
 
-    Array array = array_open(call->types[fixed], args[fixed]);
+    Array array = array_open(call->types[fixed], call->nulls[fixed] ? value_int(0) : args[fixed]);
     inner.count = fixed + array.count;
     Value *values = NEW_ARRAY(arena, Value, inner.count + 1);
     bool *nulls = NEW_ARRAY(arena, bool, inner.count + 1);
