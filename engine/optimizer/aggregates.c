@@ -117,6 +117,27 @@ const Expr *aggregate_combine(Context *cx, const Expr *call, const Expr *partial
     return aggregate_is(call, "count") ? expr_coalesce(cx, EXPRS(result, expr_int(cx, call->type, 0))) : result;
 }
 
+const Expr *aggregate_distinct_argument(const Expr *call)
+{
+    call = expr_unaliased(call);
+    bool is_plain = call->aggregate.distinct && call->args.count == 1 && !aggregate_sees_order(call);
+    return is_plain && !aggregate_combines(call) ? call->args.items[0] : NULL;
+}
+
+const Expr *aggregates_split_by(ExprList calls)
+{
+    const Expr *common = NULL;
+    FOR_EACH (call, calls) {
+        if (aggregate_combines(call))
+            continue;
+        const Expr *argument = aggregate_distinct_argument(call);
+        if (!argument || (common && !expr_equal(common, argument)))
+            return NULL;
+        common = argument;
+    }
+    return common;
+}
+
 const Plan *aggregate_rebuild(Context *cx, const Plan *original, ExprList keys, ExprList calls, ExprList results,
                               const Plan *child)
 {

@@ -19,6 +19,11 @@ bool aggregates_combine(ExprList calls);
 /* That result, over a column of partial ones in which NULL counts as no rows. It adds what it needs to `calls`. */
 const Expr *aggregate_combine(Context *cx, const Expr *call, const Expr *partial, ExprList *calls);
 
+/* The x of a plain f(DISTINCT x) that cannot be combined; else NULL. */
+const Expr *aggregate_distinct_argument(const Expr *call);
+/* That x, if all the calls that cannot be combined have the same; else NULL. */
+const Expr *aggregates_split_by(ExprList calls);
+
 /* Project(Aggregate(keys, calls, child)), which outputs the keys of `original` and then `results` for its calls. */
 const Plan *aggregate_rebuild(Context *cx, const Plan *original, ExprList keys, ExprList calls, ExprList results,
                               const Plan *child);

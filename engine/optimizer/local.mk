@@ -44,6 +44,7 @@ libengine_a_SOURCES += \
 	engine/optimizer/remove_sorts.c \
 	engine/optimizer/reorder_joins.c \
 	engine/optimizer/rules.h \
+	engine/optimizer/separate_distinct_aggregates.c \
 	engine/optimizer/share_aggregates.c \
 	engine/optimizer/simplify.h \
 	engine/optimizer/simplify_aggregates.c \

@@ -11,5 +11,5 @@ extern const Rule push_down_filters, propagate_empty, push_down_limits, remove_s
 extern const Rule prune_columns, prune_columns_and_joins, merge_projects, remove_aliases;
 extern const Rule simplify_joins, remove_null_tests, reorder_joins, join_for_existence, keep_extremes,
     split_keyless_joins, join_constants, compute_before_joins;
-extern const Rule split_averages, simplify_aggregates, split_distinct_aggregates, aggregate_early, reduce_group_keys,
-    share_aggregates;
+extern const Rule split_averages, simplify_aggregates, separate_distinct_aggregates, split_distinct_aggregates,
+    aggregate_early, reduce_group_keys, share_aggregates;

@@ -3,25 +3,9 @@
 #include "engine/optimizer/build.h"
 #include "engine/optimizer/rules.h"
 
-/* The one expression that all the DISTINCT calls take; NULL if there is none, or some call cannot be split. */
-static const Expr *distinct_argument(ExprList calls)
-{
-    const Expr *argument = NULL;
-    FOR_EACH (item, calls) {
-        const Expr *call = expr_unaliased(item);
-        if (aggregate_combines(call))
-            continue;
-        if (!call->aggregate.distinct || call->args.count != 1 || aggregate_sees_order(call) ||
-            (argument && !expr_equal(argument, call->args.items[0])))
-            return NULL;
-        argument = call->args.items[0];
-    }
-    return argument;
-}
-
 static const Plan *rewrite(Context *cx, const Plan *node, void *unused)
 {
-    const Expr *argument = distinct_argument(node->aggregate.calls);
+    const Expr *argument = aggregates_split_by(node->aggregate.calls);
     if (!argument)
         return node;
     ExprList inner_keys = exprs_copy(cx, node->aggregate.keys), partials = {0}, calls = {0}, results = {0};
