@@ -3,6 +3,7 @@
 #include "engine/execution/rows.h"
 #include "engine/functions/aggregates/groups.h"
 #include "engine/functions/ordering.h"
+#include "engine/vector/scattered.h"
 
 static const Ordering *within_group(Arena *arena, const Expr *expr)
 {
@@ -79,6 +80,15 @@ static bool add_rows(Aggregator *aggregator, const uint32_t *ids, const Vector *
     return true;
 }
 
+/* A batch's states fit the cache, and a loop that does nothing else waits for many more of them at once. */
+static void prefetch_states(const Aggregator *aggregator, const Groups *groups)
+{
+    size_t size = aggregator->aggregate->state_size;
+    if (groups->ids && places_are_scattered(groups->ids, groups->rows, size))
+        for (size_t i = 0; i < groups->rows; i++)
+            __builtin_prefetch(aggregator->states + groups->ids[i] * size, 1);
+}
+
 bool aggregator_add(Aggregator *aggregator, Context *cx, const Groups *groups, Batch *args)
 {
     const Aggregate *aggregate = aggregator->aggregate;
@@ -87,6 +97,7 @@ bool aggregator_add(Aggregator *aggregator, Context *cx, const Groups *groups, B
     const Vector **vectors = NEW_ARRAY(cx->arena, const Vector *, args->width);
     for (size_t i = 0; i < args->width; i++)
         vectors[i] = batch_column(args, i);
+    prefetch_states(aggregator, groups);
     if (codegen_kernels && aggregate->add_kernel &&
         aggregate->add_kernel(&aggregator->call, aggregator->states, groups, vectors))
         return true;

@@ -4,6 +4,7 @@
 #include "engine/execution/sorted_keys.h"
 #include "engine/execution/spill.h"
 #include "engine/vector/keys.h"
+#include "engine/vector/scattered.h"
 #include "engine/vector/simd.h"
 
 enum {
@@ -209,46 +210,47 @@ static void keep_rows(GroupTable *table, Arena *scratch, Batch *batch, Selection
     table->count += rows->count;
 }
 
-/* These two return how many groups are new, and list their first rows. */
-static size_t add_to_array(GroupTable *table, const uint32_t *codes, size_t n, uint32_t *ids, uint32_t *fresh)
+static size_t list_missing(Arena *scratch, const uint32_t *ids, size_t n, uint32_t *rows)
+{
+    uint64_t *missing = mask_of_all(scratch, n);
+    Vector found = ROW_NUMBERS(ids);
+    mask_keep_between(missing, &found, n, -1, -1);
+    return mask_to_rows(missing, n, 0, rows);
+}
+
+/* These two return how many groups are new, and list their first rows. Finding comes first, since it has no branches
+ * and writes nothing; only the rows that it misses are inserted. */
+static size_t add_to_array(GroupTable *table, Arena *scratch, const uint32_t *codes, size_t n, uint32_t *ids,
+                           uint32_t *fresh)
 {
     uint32_t *array = table->array, first = (uint32_t)table->count, added = 0;
-    for (size_t i = 0; i < n; i++) { /* no branch: whether a row is new is often a toss-up */
-        uint32_t found = array[codes[i]], next = first + added;
-        array[codes[i]] = ids[i] = MIN(found, next);
-        fresh[added] = (uint32_t)i;
-        added += found == NO_ROW;
+    FOR_EACH_PLACE(i, array, codes, n, ids[i] = array[codes[i]]);
+    for (size_t i = 0, missing = list_missing(scratch, ids, n, fresh); i < missing; i++) {
+        uint32_t row = fresh[i];
+        if (array[codes[row]] == NO_ROW) {
+            array[codes[row]] = first + added;
+            fresh[added++] = row;
+        }
+        ids[row] = array[codes[row]];
     }
     return added;
 }
 
-/* Finding comes first, since it has no branches; only the rows that it misses are inserted. */
 static size_t add_to_map(GroupTable *table, Arena *scratch, const uint64_t *codes, size_t n, uint32_t *ids,
                          uint32_t *fresh)
 {
     code_map_find(table->map, codes, n, ids);
-    uint64_t *missing = mask_of_all(scratch, n);
-    Vector found = ROW_NUMBERS(ids);
-    mask_keep_between(missing, &found, n, -1, -1);
-    size_t count = mask_to_rows(missing, n, 0, fresh), room = code_map_room(table->map);
+    size_t count = list_missing(scratch, ids, n, fresh), room = code_map_room(table->map);
     if (table->count + count > room)
         table->map = code_map_grow(table->arena, table->map, MAX(table->count + n, room * (room < SMALL_MAP ? 4 : 2)));
     return code_map_add(table->map, codes, fresh, count, (uint32_t)table->count, ids, fresh);
 }
 
-/* Most batches bring no new group, and then reading is all that is needed. */
-static bool find_in_array(const GroupTable *table, const uint32_t *codes, size_t n, uint32_t *restrict ids)
+/* Whether a code that is found may belong to another key. */
+static bool may_collide(const GroupTable *table, const Vector *keys)
 {
-    const uint32_t *array = table->array;
-    for (size_t first = 0; first < n; first += 64) {
-        uint32_t any = 0;
-#pragma GCC unroll 8
-        for (size_t i = first; i < MIN(first + 64, n); i++)
-            any |= ids[i] = array[codes[i]];
-        if (any == NO_ROW)
-            return false;
-    }
-    return true;
+    return table->layout == LAYOUT_HASHED &&
+           !(keys_hash_is_exact(keys, table->key_count) && keys_hash_is_exact(&table->columns[0].vector, 1));
 }
 
 /* A mask of the rows whose keys are those of their group. */
@@ -309,15 +311,13 @@ uint32_t *group_table_add(GroupTable *table, Arena *scratch, Batch *batch, Selec
     if (table->layout == LAYOUT_SORTED) {
         added = sorted_keys_add(scratch, &table->columns[0].vector, table->count, keys, n, ids, rows);
     } else if (table->layout == LAYOUT_ARRAY) {
-        const uint32_t *places = array_codes(table, scratch, keys, n);
-        if (!find_in_array(table, places, n, ids))
-            added = add_to_array(table, places, n, ids, rows);
+        added = add_to_array(table, scratch, array_codes(table, scratch, keys, n), n, ids, rows);
     } else {
         codes = map_codes(table, scratch, keys, n);
         added = add_to_map(table, scratch, codes, n, ids, rows);
     }
     keep_rows(table, scratch, batch, selection_of_rows(scratch, rows, added));
-    if (table->layout == LAYOUT_HASHED && added < n)
+    if (may_collide(table, keys) && added < n)
         added = settle_collisions(table, scratch, batch, codes, ids, rows, added);
     if (fresh)
         *fresh = selection_of_rows(scratch, rows, added);
@@ -362,13 +362,12 @@ uint32_t *group_table_find(const GroupTable *table, Arena *scratch, const Vector
     }
     if (table->layout == LAYOUT_ARRAY) {
         const uint32_t *codes = array_codes(table, scratch, keys, n);
-        for (size_t i = 0; i < n; i++)
-            ids[i] = table->array[codes[i]];
+        FOR_EACH_PLACE(i, table->array, codes, n, ids[i] = table->array[codes[i]]);
         return ids;
     }
     uint64_t *codes = map_codes(table, scratch, keys, n);
     code_map_find(table->map, codes, n, ids);
-    if (table->layout == LAYOUT_PACKED)
+    if (!may_collide(table, keys))
         return ids;
     uint32_t *candidates = arena_lanes(scratch, n * sizeof(uint32_t));
     for (size_t i = 0; i < n; i++)

@@ -2,8 +2,7 @@
 #include "engine/execution/deferred_rows.h"
 #include "engine/execution/first_rows.h"
 #include "engine/functions/aggregates/groups.h"
-
-enum { LOOK_AHEAD = 16 };
+#include "engine/vector/scattered.h"
 
 /* A call with FILTER, DISTINCT or an order sees its rows as the group's number and then its `columns`. */
 typedef struct GroupedCall {
@@ -177,7 +176,7 @@ bool grouping_merge(Grouping *into, const uint32_t *targets, const Grouping *fro
         const Aggregator *target = &into->calls[i].aggregator, *source = &from->calls[i].aggregator;
         calls[i].cx = cx;
         for (size_t row = 0; row < n; row++) {
-            size_t ahead = MIN(row + LOOK_AHEAD, n - 1);
+            size_t ahead = MIN(row + PREFETCH_ROWS / 2, n - 1);
             __builtin_prefetch(aggregator_state(target, targets[ahead]));
             __builtin_prefetch(aggregator_state(source, sources[ahead]));
             if (!target->aggregate->merge(&calls[i], aggregator_state(target, targets[row]),

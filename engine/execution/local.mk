@@ -22,6 +22,8 @@ libengine_a_SOURCES += \
 	engine/execution/group_table.h \
 	engine/execution/grouping.c \
 	engine/execution/grouping.h \
+	engine/execution/join/hashed.c \
+	engine/execution/join/hashed.h \
 	engine/execution/join/index.c \
 	engine/execution/join/index.h \
 	engine/execution/join/join.c \

@@ -1,20 +1,18 @@
 /* Taking some rows of a vector. */
 #include "engine/vector/batch.h"
 #include "engine/vector/convert.h"
+#include "engine/vector/scattered.h"
 #include "engine/vector/simd.h"
 
 /* Unrolled scalar loads: hardware gathers are no faster, and on some processors far slower. */
 static void *gather_elements(Arena *arena, const void *data, size_t width, const uint32_t *rows, size_t n)
 {
     void *restrict out = arena_lanes(arena, n * width);
-    if (width == sizeof(Value)) {
-        for (size_t i = 0; i < n; i++)
-            ((Value *)out)[i] = ((const Value *)data)[rows[i]];
-        return out;
-    }
-    WITH_WIDTH(width, Lane, {
-        _Pragma("GCC unroll 8") for (size_t i = 0; i < n; i++)((Lane *)out)[i] = ((const Lane *)data)[rows[i]];
-    });
+    if (width == sizeof(Value))
+        FOR_EACH_PLACE(i, (const Value *)data, rows, n, ((Value *)out)[i] = ((const Value *)data)[rows[i]]);
+    else
+        WITH_WIDTH(width, Lane,
+                   FOR_EACH_PLACE(i, (const Lane *)data, rows, n, ((Lane *)out)[i] = ((const Lane *)data)[rows[i]]));
     return out;
 }
 

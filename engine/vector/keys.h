@@ -4,6 +4,11 @@
 
 /* Hashes n rows of these columns together. */
 uint64_t *keys_hash(Arena *arena, const Vector *columns, size_t width, size_t n);
+/* Whether different keys in columns like these always have different hashes. */
+static inline bool keys_hash_is_exact(const Vector *columns, size_t width)
+{
+    return width == 1 && columns->type->storage == STORAGE_INT && !columns->nulls;
+}
 
 /* Clears the bit of each row in which the two vectors differ. NULL equals NULL. */
 void mask_keep_equal(Arena *scratch, uint64_t *mask, const Vector *a, const Vector *b, size_t n);

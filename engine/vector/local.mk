@@ -22,6 +22,7 @@ libengine_a_SOURCES += \
 	engine/vector/page_file.h \
 	engine/vector/render.c \
 	engine/vector/render.h \
+	engine/vector/scattered.h \
 	engine/vector/segment.h \
 	engine/vector/segment_builder.c \
 	engine/vector/segment_builder.h \

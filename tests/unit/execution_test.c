@@ -1,4 +1,5 @@
 /* The data structures under the operators, against the obvious loops. */
+#include "engine/base/hash.h"
 #include "engine/base/parallel.h"
 #include "engine/execution/aggregator.h"
 #include "engine/execution/group_table.h"
@@ -97,8 +98,8 @@ LOOP_TEST(an_index_finds_exactly_the_matching_rows, 4 * COUNT_OF(join_sides))
     const bool null_safe[] = {_i / 2 % 2, true};
     Rows build = two_columns(join_sides[_i / 4][0], SAMPLE_TINY_INTS, 300, true);
     Rows probe = two_columns(join_sides[_i / 4][1], SAMPLE_TINY_INTS, 300, true);
-    JoinIndex index;
-    assert_ok(join_index_build(cx, build.columns, key_count, null_safe, build.count, 1e6, &index));
+    JoinIndex index = {build.columns, null_safe, .needs_all_rows = true};
+    assert_ok(join_index_build(cx, &index, key_count, build.count, 1e6));
     Matches found = join_index_matches(&index, cx->arena,
                                        join_index_entries(&index, cx->arena, probe.columns, probe.count), probe.count);
     uint64_t *passed = mask_of_all(cx->arena, probe.count);
@@ -117,6 +118,31 @@ LOOP_TEST(an_index_finds_exactly_the_matching_rows, 4 * COUNT_OF(join_sides))
         }
         ck_assert_uint_eq(next, NO_ROW);
     }
+}
+
+/* Row r has the key of r modulo the number of keys, spread over all 64 bits. */
+LOOP_TEST(an_index_built_in_parts_lists_rows_in_order, 3)
+{
+    enum { ROWS = 100000 };
+    const size_t key_count = (size_t[]){ROWS, ROWS - 1, 7}[_i];
+    int64_t *data = arena_lanes(cx->arena, (ROWS + 1) * sizeof(*data));
+    for (size_t row = 0; row < ROWS; row++)
+        data[row] = (int64_t)hash_int(row % key_count);
+    Vector keys = vector_of_measured_ints(&type_int8, data, sizeof(*data), ROWS);
+    JoinIndex index = {&keys, &(bool){false}, .needs_all_rows = true};
+    assert_ok(join_index_build(cx, &index, 1, ROWS, 1e6));
+    data[key_count] = 42;
+    Matches found = join_index_matches(&index, cx->arena, join_index_entries(&index, cx->arena, &keys, key_count + 1),
+                                       key_count + 1);
+    ck_assert_uint_eq(found.first[key_count], NO_ROW);
+    size_t wrong = 0;
+    for (size_t key = 0; key < key_count; key++) {
+        uint32_t next = found.first[key], end = found.end ? found.end[key] : next + 1;
+        for (size_t row = key; row < ROWS; row += key_count, next++)
+            wrong += (found.rows ? found.rows[next] : next) != row;
+        wrong += next != end;
+    }
+    ck_assert_uint_eq(wrong, 0);
 }
 
 static Vector aggregate_in_groups(const char *name, const Vector *values, const Groups *groups)

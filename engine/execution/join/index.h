@@ -13,13 +13,15 @@ typedef enum {
 
 /* Each distinct key has an entry. */
 typedef struct JoinIndex {
+    const Vector *keys;
+    const bool *null_safe; /* for each key: NULL matches NULL */
+    bool needs_all_rows;   /* else it may keep only one row for each key */
+
     IndexLayout layout;
     KeyPacking packing;
-    const Vector *keys;
-    const bool *null_safe;
     IntSet set;      /* of one key's values, or else of packed keys; may have no bits */
     uint32_t *ranks; /* set bits before each word */
-    CodeMap map;
+    SplitCodeMap map;
     bool collides; /* two keys have one hash, so the rows found are only candidates, to be compared */
 
     /* When no key repeats: each entry's row, or NULL if that is the entry's number. */
@@ -34,9 +36,8 @@ typedef struct Matches {
     const uint32_t *rows; /* NULL if they are in their own order */
 } Matches;
 
-/* Indexes n rows, in cx->arena. A NULL key matches nothing unless it is null-safe. */
-MUST_USE bool join_index_build(Context *cx, const Vector *keys, size_t key_count, const bool *null_safe, size_t n,
-                               double probe_rows, JoinIndex *index);
+/* Indexes n rows, in cx->arena. Start with the first three members. */
+MUST_USE bool join_index_build(Context *cx, JoinIndex *index, size_t key_count, size_t n, double probe_rows);
 /* The entry of each probe row, or NO_ROW; and then their rows. */
 uint32_t *join_index_entries(const JoinIndex *index, Arena *scratch, const Vector *keys, size_t n);
 Matches join_index_matches(const JoinIndex *index, Arena *scratch, uint32_t *entries, size_t n);

@@ -4,7 +4,7 @@
 #include "engine/execution/join/ranges.h"
 #include "engine/execution/partitions.h"
 
-enum { JOIN_BYTES_PER_ROW = 48 }; /* that an index may need */
+enum { JOIN_BYTES_PER_ROW = 52 }; /* that an index may need */
 
 typedef struct Join {
     const JoinNode *node;

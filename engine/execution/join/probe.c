@@ -3,6 +3,7 @@
 #include "engine/base/parallel.h"
 #include "engine/execution/join/join.h"
 #include "engine/vector/keys.h"
+#include "engine/vector/scattered.h"
 #include "engine/vector/simd.h"
 
 /* One probe batch on its way through. */
@@ -117,8 +118,9 @@ static Pairs next_candidates(const Join *join, Arena *arena, Probe *probe)
     uint32_t *probe_rows = arena_lanes(arena, BATCH_ROWS * sizeof(uint32_t));
     uint32_t *build_rows = arena_lanes(arena, BATCH_ROWS * sizeof(uint32_t));
     size_t count = list_pairs(join, probe, probe_rows, build_rows);
-    for (size_t i = 0; probe->matches.rows && i < count; i++)
-        build_rows[i] = probe->matches.rows[build_rows[i]];
+    const uint32_t *listed = probe->matches.rows;
+    if (listed)
+        FOR_EACH_PLACE(i, listed, build_rows, count, build_rows[i] = listed[build_rows[i]]);
     return make_pairs(join, arena, probe->input, selection_of_rows(arena, probe_rows, count),
                       selection_of_rows(arena, build_rows, count));
 }
@@ -155,18 +157,31 @@ static bool is_matched(const Join *join, uint32_t row)
     return __atomic_load_n(&join->build_matched[row], __ATOMIC_RELAXED);
 }
 
+/* Not for a row that is matched already: a store takes the cache line from the other lanes. */
 static void set_matched(Join *join, uint32_t row)
 {
-    if (!is_matched(join, row)) /* a store would take the cache line from the other lanes */
-        __atomic_store_n(&join->build_matched[row], 1, __ATOMIC_RELAXED);
+    __atomic_store_n(&join->build_matched[row], 1, __ATOMIC_RELAXED);
+}
+
+/* Whether a row is matched already is often a toss-up, so those that are not are first listed without a branch. */
+static void set_all_matched(Join *join, Arena *arena, Selection *build)
+{
+    const uint32_t *rows = selection_rows(build);
+    uint32_t *fresh = arena_lanes(arena, build->count * sizeof(uint32_t));
+    size_t count = 0;
+    FOR_EACH_PLACE(i, join->build_matched, rows, build->count, {
+        fresh[count] = rows[i];
+        count += !is_matched(join, rows[i]);
+    });
+    for (size_t i = 0; i < count; i++)
+        set_matched(join, fresh[i]);
 }
 
 static bool note_matches(Join *join, Context *cx, Probe *probe, const Pairs *pairs)
 {
     size_t n = pairs->batch->count;
-    const uint32_t *build_rows = join->build_matched ? selection_rows(pairs->build) : NULL;
-    for (size_t i = 0; build_rows && i < n; i++)
-        set_matched(join, build_rows[i]);
+    if (join->build_matched)
+        set_all_matched(join, cx->arena, pairs->build);
     if (!probe->matched || n == 0)
         return true;
 
@@ -339,12 +354,14 @@ static void note_found(Join *join, Arena *arena, Probe *probe)
     }
     Matches matches = probe->matches;
     Selection *found = selection_of_mask(arena, mask_of_found(arena, matches.first, n), n);
+    if (!matches.end) {
+        set_all_matched(join, arena, select_rows(arena, matches.first, found));
+        return;
+    }
     const uint32_t *rows = selection_rows(found);
     for (size_t i = 0; i < found->count; i++) {
         uint32_t at = matches.first[rows[i]];
-        if (!matches.end)
-            set_matched(join, at);
-        else if (!is_matched(join, matches.rows[at]))
+        if (!is_matched(join, matches.rows[at]))
             for (; at < matches.end[rows[i]]; at++)
                 set_matched(join, matches.rows[at]);
     }
@@ -419,6 +436,7 @@ bool join_index_rows(Join *join, Context *cx, double probe_rows)
                                  join->build.count, &join->ranges);
     if (node->key_count == 1 && !node->null_safe[0] && !join->is_partitioned)
         join->translations = NEW_ARRAY(cx->arena, Translation, parallel_width(cx));
-    return join_index_build(cx, join->build.columns, node->key_count, node->null_safe, join->build.count, probe_rows,
-                            &join->index);
+    bool needs_all_rows = yields_pairs(node) || node->yields_build || node->residual || node->test;
+    join->index = (JoinIndex){columns, node->null_safe, needs_all_rows};
+    return join_index_build(cx, &join->index, node->key_count, join->build.count, probe_rows);
 }

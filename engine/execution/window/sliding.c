@@ -133,7 +133,8 @@ static bool enter_block(SlidingAggregate *aggregate, Context *cx, Slider *slider
     return true;
 }
 
-static bool slide(SlidingAggregate *aggregate, Context *cx, Slider *slider, Span rows)
+/* Inlined, it would load as one the two bounds that were just stored apart, which stalls. */
+static __attribute__((noinline)) bool slide(SlidingAggregate *aggregate, Context *cx, Slider *slider, Span rows)
 {
     Span held = slider->rows;
     slider->states.call.cx = cx;
