@@ -48,12 +48,21 @@ def duckdb(folder: Path) -> Iterator[Engine]:
 
 
 @contextlib.contextmanager
-def catalpa(data: Path, *options: str) -> Iterator[Engine]:
+def throwaway_server(*options: str | Path) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as home, contextlib.ExitStack() as stack:
-        server = Server(Path(home), ["--file-root", data, *options])
+        server = Server(Path(home), options)
         stack.callback(server.stop)
-        connection = stack.enter_context(server.connect())
+        yield server
 
+
+def kilobytes(server: Server, field: str) -> int:
+    """VmRSS for its memory now, or VmHWM for its peak."""
+    return int(re.findall(rf"{field}:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[0])
+
+
+@contextlib.contextmanager
+def catalpa(data: Path, *options: str) -> Iterator[Engine]:
+    with throwaway_server("--file-root", data, *options) as server, server.connect() as connection:
         def run(sql: str) -> tuple[float, Rows]:
             started = time.perf_counter()
             result = connection.pgconn.exec_(sql.encode())
@@ -63,8 +72,7 @@ def catalpa(data: Path, *options: str) -> Iterator[Engine]:
             cells = ((result.get_value(row, i) for i in range(result.nfields)) for row in range(result.ntuples))
             return seconds, [[None if value is None else bytes(value).decode() for value in row] for row in cells]
         yield run
-        peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[0]
-        print(f"our peak memory: {int(peak) >> 10} MB")
+        print(f"our peak memory: {kilobytes(server, 'VmHWM') >> 10} MB")
 
 
 def write_files(theirs: Engine, folder: Path, rows: int) -> Path:
