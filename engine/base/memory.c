@@ -56,17 +56,27 @@ static bool is_refused(void)
     return left == 1;
 }
 
-void *memory_allocate(size_t size)
+static void *allocate(PageKind kind, size_t size)
 {
     if (size > limit || is_refused())
         return NULL;
     size_t charged = rounded(size);
     if (!charge(charged) && !(memory_make_room(charged) && charge(charged)))
         return NULL;
-    void *block = size >= paged_from ? pages_take(charged) : small_block_take(charged);
+    void *block = size >= paged_from ? pages_take(kind, charged, limit) : small_block_take(charged);
     if (!block)
         atomic_fetch_sub_explicit(&used, charged, memory_order_relaxed);
     return block;
+}
+
+void *memory_allocate(size_t size)
+{
+    return allocate(PAGES_SCRATCH, size);
+}
+
+void *memory_allocate_lasting(size_t size)
+{
+    return allocate(PAGES_LASTING, size);
 }
 
 void memory_free(void *block, size_t size)

@@ -5,6 +5,8 @@
 
 /* A block aligned to 64 bytes, not zeroed; NULL when the budget or the system refuses. */
 MUST_USE void *memory_allocate(size_t size);
+/* The same, for one that is likely to outlive its statement. */
+MUST_USE void *memory_allocate_lasting(size_t size);
 /* `size` is the one that the block was allocated with. A NULL block is ignored. */
 void memory_free(void *block, size_t size);
 

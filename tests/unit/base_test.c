@@ -50,7 +50,7 @@ TEST(blocks_never_overlap)
                       blocks[i][sizes[i] - 1] == (char)i);
         memory_free(blocks[i], sizes[i]);
         sizes[i] = (size_t)random_between(1, 200000);
-        blocks[i] = memset(memory_allocate(sizes[i]), (int)i, sizes[i]);
+        blocks[i] = memset((step % 3 ? memory_allocate : memory_allocate_lasting)(sizes[i]), (int)i, sizes[i]);
         if (step % 500 == 0)
             memory_trim(0);
     }
