@@ -25,6 +25,8 @@ libengine_a_SOURCES += \
 	engine/base/pages.h \
 	engine/base/parallel.c \
 	engine/base/parallel.h \
+	engine/base/radix_sort.c \
+	engine/base/radix_sort.h \
 	engine/base/small_blocks.c \
 	engine/base/small_blocks.h \
 	engine/base/sqlstate.h \

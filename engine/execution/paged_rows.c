@@ -2,7 +2,6 @@
  * that holds any values of its type, since it is written before all of them have been seen. */
 #include "engine/execution/paged_rows.h"
 #include "engine/base/file_io.h"
-#include "engine/execution/spill.h"
 #include "engine/vector/convert.h"
 #include "engine/vector/page_file.h"
 #include <errno.h>
@@ -26,11 +25,6 @@ struct PagedRows {
     size_t bytes_per_row;
     _Atomic size_t bytes_read;
 };
-
-static void close_file(void *paged)
-{
-    close(((PagedRows *)paged)->descriptor);
-}
 
 static void unmap(void *mapping)
 {
@@ -135,12 +129,11 @@ PagedRows *paged_rows_create(Context *cx, ExprList columns, Stream *stream, size
 {
     if (!rows_check_count(cx, count))
         return NULL;
-    PagedRows *paged = MAKE(cx->arena, PagedRows, cx->arena, temporary_file_open(cx));
+    PagedRows *paged = MAKE(cx->arena, PagedRows, cx->arena, temporary_file_open(cx, cx->arena));
     if (paged->descriptor < 0) {
         fail_temporary_file(cx, "create", errno);
         return NULL;
     }
-    arena_defer(cx->arena, close_file, paged);
     *rows = (Rows){count, columns.count, NEW_ARRAY(cx->arena, Vector, columns.count)};
     for (size_t i = 0; i < columns.count; i++)
         if (!reserve_column(paged, cx, columns.items[i]->type, count, &rows->columns[i]))

@@ -5,8 +5,6 @@
 #include "engine/execution/sort_key.h"
 
 enum {
-    INSERTION_LIMIT = 32,
-    MOST_DIGIT_BITS = 11,
     SHARED_DIGIT_BITS = 10,
     WORTH_THREADS = 1 << 15, /* rows */
     CHUNK_ROWS = 1 << 15,
@@ -25,79 +23,6 @@ typedef struct Range {
     bool encoded;
 } Range;
 typedef LIST(Range) Ranges;
-
-static void insertion_sort(SortItem *items, size_t n)
-{
-    for (size_t i = 1; i < n; i++) {
-        SortItem item = items[i];
-        size_t at = i;
-        for (; at > 0 && items[at - 1].code > item.code; at--)
-            items[at] = items[at - 1];
-        items[at] = item;
-    }
-}
-
-/* The bits in which any code differs from `model`, and whether the codes are already in order. */
-static uint64_t differing_bits(const SortItem *items, size_t n, uint64_t model, bool *in_order)
-{
-    uint64_t differing = items[0].code ^ model;
-    bool descends = false;
-    for (size_t i = 1; i < n; i++) {
-        differing |= items[i].code ^ model;
-        descends |= items[i].code < items[i - 1].code;
-    }
-    *in_order = !descends;
-    return differing;
-}
-
-typedef struct Digit {
-    unsigned shift;
-    size_t mask;
-} Digit;
-
-static Digit top_digit(uint64_t differing, unsigned bits)
-{
-    unsigned length = bit_length(differing);
-    bits = MIN(bits, length);
-    return (Digit){length - bits, ((size_t)1 << bits) - 1};
-}
-
-static void count_digits(const SortItem *items, size_t n, Digit digit, uint32_t *counts)
-{
-    memset(counts, 0, (digit.mask + 1) * sizeof(*counts));
-    for (size_t i = 0; i < n; i++)
-        counts[items[i].code >> digit.shift & digit.mask]++;
-}
-
-static void scatter(const SortItem *items, size_t n, Digit digit, uint32_t *places, SortItem *restrict out)
-{
-    for (size_t i = 0; i < n; i++)
-        out[places[items[i].code >> digit.shift & digit.mask]++] = items[i];
-}
-
-/* Leaves small buckets unsorted, for one pass of insertion over them all. */
-static void distribute(SortItem *items, SortItem *spare, size_t n)
-{
-    bool in_order;
-    uint64_t differing = differing_bits(items, n, items[0].code, &in_order);
-    if (in_order)
-        return;
-    Digit digit = top_digit(differing, MIN(bit_length(n), MOST_DIGIT_BITS));
-    uint32_t ends[1 << MOST_DIGIT_BITS], start = 0, largest = 0;
-    count_digits(items, n, digit, ends);
-    for (size_t i = 0; i <= digit.mask; i++) {
-        uint32_t count = ends[i];
-        ends[i] = start;
-        start += count;
-        largest = MAX(largest, count);
-    }
-    scatter(items, n, digit, ends, spare);
-    memcpy(items, spare, n * sizeof(*items));
-    start = 0;
-    for (size_t i = 0; digit.shift && largest > INSERTION_LIMIT / 2 && i <= digit.mask; start = ends[i++])
-        if (ends[i] - start > INSERTION_LIMIT / 2)
-            distribute(items + start, spare + start, ends[i] - start);
-}
 
 static bool merge_sort(Context *cx, const SortField *field, SortItem *items, SortItem *spare, size_t n)
 {
@@ -137,9 +62,7 @@ static bool sort_level(Context *cx, const Sorter *sorter, Range range)
         return sort_by_comparing(cx, field, items, spare, range.count);
     if (!range.encoded)
         sort_encode(sorter->fields, range.level, items, range.count);
-    if (range.count > INSERTION_LIMIT)
-        distribute(items, spare, range.count);
-    insertion_sort(items, range.count);
+    radix_sort(items, spare, range.count);
     return true;
 }
 
@@ -229,7 +152,7 @@ static bool encode_chunk(Context *cx, void *argument, size_t chunk)
     if (!split->range.encoded)
         sort_encode(split->sorter->fields, split->range.level, items, n);
     bool in_order;
-    split->differing[chunk] = differing_bits(items, n, split->model, &in_order);
+    split->differing[chunk] = radix_differing_bits(items, n, split->model, &in_order);
     return true;
 }
 
@@ -238,7 +161,7 @@ static bool count_chunk(Context *cx, void *argument, size_t chunk)
     Split *split = argument;
     size_t n;
     const SortItem *items = chunk_items(split, chunk, &n);
-    count_digits(items, n, split->digit, split->places[chunk]);
+    radix_count(items, n, split->digit, split->places[chunk]);
     return true;
 }
 
@@ -247,7 +170,7 @@ static bool scatter_chunk(Context *cx, void *argument, size_t chunk)
     Split *split = argument;
     size_t n;
     const SortItem *items = chunk_items(split, chunk, &n);
-    scatter(items, n, split->digit, split->places[chunk], split->sorter->spare + split->range.first);
+    radix_scatter(items, n, split->digit, split->places[chunk], split->sorter->spare + split->range.first);
     return true;
 }
 
@@ -278,7 +201,7 @@ static bool split_range(Context *cx, const Sorter *sorter, Range range, Ranges *
                   (Range){range.first, range.count, sort_next_level(sorter->fields, range.level, first.code)});
         return true;
     }
-    split.digit = top_digit(differing, SHARED_DIGIT_BITS);
+    split.digit = radix_top_digit(differing, SHARED_DIGIT_BITS);
     split.places = arena_allocate(cx->arena, chunks * sizeof(*split.places));
     if (!parallel_for(cx, chunks, count_chunk, &split))
         return false;

@@ -1,13 +1,9 @@
 /* Sort keys as a series of levels. A level turns each row into a 64-bit code whose order is the rows' order as far
  * as it goes; rows with equal codes go on to the next. */
 #pragma once
+#include "engine/base/radix_sort.h"
 #include "engine/execution/operators.h"
 #include "engine/execution/rows.h"
-
-typedef struct __attribute__((packed, aligned(4))) SortItem {
-    uint64_t code;
-    uint32_t row;
-} SortItem;
 
 typedef enum {
     FIELD_NULL,    /* one bit */

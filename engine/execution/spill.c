@@ -53,17 +53,11 @@ SpillFile *spill_file_create(Context *cx)
     return file;
 }
 
-bool fail_temporary_file(Context *cx, const char *action, int reason)
-{
-    const char *sqlstate = reason == ENOSPC || reason == EDQUOT ? SQLSTATE_DISK_FULL : SQLSTATE_IO_ERROR;
-    return fail(cx, sqlstate, "could not %s a temporary file: %s", action, strerror(reason));
-}
-
 static bool open_once(SpillFile *file, Context *cx)
 {
     if (file->descriptor >= 0)
         return true;
-    int descriptor = temporary_file_open(cx), reason = descriptor < 0 ? errno : 0, none = -1;
+    int descriptor = temporary_file_open(cx, NULL), reason = descriptor < 0 ? errno : 0, none = -1;
     if (!reason && !atomic_compare_exchange_strong(&file->descriptor, &none, descriptor))
         close(descriptor);
     return !reason || fail_temporary_file(cx, "create", reason);

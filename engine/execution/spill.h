@@ -17,9 +17,6 @@ typedef struct Spilled {
     size_t size, rows;
 } Spilled;
 
-/* The error for a failed action, such as "read", with this errno. Yields false. */
-bool fail_temporary_file(Context *cx, const char *action, int reason);
-
 /* Opened by the first write, and closed with cx->arena. Any lane may write and read. */
 SpillFile *spill_file_create(Context *cx);
 /* Uses cx->arena as scratch. What is `lasting` in the batch stays in memory, and is written as a pointer. */

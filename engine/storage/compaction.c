@@ -1,6 +1,6 @@
 /* Keeps a table in few pieces. Neighbours merge when they are of like size, as the digits of a binary counter carry,
  * so each row is copied a logarithmic number of times. */
-#include "engine/storage/table.h"
+#include "engine/storage/index.h"
 #include "engine/vector/segment_builder.h"
 
 enum {
@@ -76,33 +76,7 @@ static bool compact_slots(Context *cx, Table *draft, int64_t from_id)
     return true;
 }
 
-/* One run with the entries of two, the second of which has the higher ids. Optionally leaves out dead rows. */
-static RunSlot merge_two(Arena *holder, const Table *table, RunSlot a, RunSlot b, bool purge)
-{
-    size_t a_count = a.run->count, b_count = b.run ? b.run->count : 0;
-    KeyRun *run = key_run_create(holder, a_count + b_count);
-    for (size_t i = 0, j = 0; i < a_count || j < b_count;) {
-        bool from_a = j == b_count || (i < a_count && a.run->entries[i].code <= b.run->entries[j].code);
-        KeyEntry entry = from_a ? a.run->entries[i++] : b.run->entries[j++];
-        entry.id += from_a ? a.shift : b.shift;
-        if (!purge || table_find(table, entry.id) != NO_PLACE)
-            run->entries[run->count++] = entry;
-    }
-    return (RunSlot){run, a.index, 0, a.first_id};
-}
-
-/* From the smallest up, so that the largest is copied once. */
-static RunSlot merge_runs(Context *cx, const Table *table, const RunSlot *runs, size_t count, bool purge)
-{
-    Arena *scratch = arena_child(cx->arena);
-    RunSlot merged = count > 1 ? runs[--count] : (RunSlot){0};
-    while (count-- > 0)
-        merged = merge_two(count ? scratch : cx->arena, table, runs[count], merged, purge && count == 0);
-    arena_free(scratch);
-    return merged;
-}
-
-static void compact_index(Context *cx, Table *draft, Oid index, int64_t from_id)
+static bool compact_index(Context *cx, Table *draft, Oid index, int64_t from_id)
 {
     RunSlot *runs = arena_allocate(cx->arena, draft->runs.count * sizeof(*runs));
     size_t count = 0, kept = 0, entries = 0;
@@ -124,16 +98,19 @@ static void compact_index(Context *cx, Table *draft, Oid index, int64_t from_id)
     for (size_t i = 0; i < stretches.count; i++) {
         Stretch stretch = stretches.items[i];
         RunSlot run = runs[stretch.first];
-        if (stretch.count > 1 || mostly_dead)
-            run = merge_runs(cx, draft, runs + stretch.first, stretch.count, has_dead);
+        if ((stretch.count > 1 || mostly_dead) &&
+            !index_merge_runs(cx, runs + stretch.first, stretch.count, has_dead ? draft : NULL, &run))
+            return false;
         if (run.run->count > 0)
             draft->runs.items[draft->runs.count++] = run;
     }
+    return true;
 }
 
 bool table_compact(Context *cx, Table *draft, int64_t from_id)
 {
     for (size_t i = 0; i < draft->shape->indexes.count; i++)
-        compact_index(cx, draft, draft->shape->indexes.items[i].oid, from_id);
+        if (!compact_index(cx, draft, draft->shape->indexes.items[i].oid, from_id))
+            return false;
     return compact_slots(cx, draft, from_id);
 }

@@ -1,9 +1,13 @@
 #include "engine/storage/index.h"
 #include "engine/base/hash.h"
+#include "engine/base/memory.h"
 #include "engine/base/parallel.h"
 
-/* Enough that collisions are rare among billions of keys, and no more, since each digit is a pass of the sort. */
-enum { HASH_CODE_BITS = 44 };
+enum {
+    HASH_CODE_BITS = 44, /* enough that collisions are rare among billions of keys */
+    PIECE_SHARE = 8,     /* of the memory limit, for sorting a piece of an index that cannot be sorted whole */
+    ENTRIES_BETWEEN_RESTS = 1 << 18,
+};
 
 bool index_code(const IndexShape *index, const Datum *key, int64_t *code)
 {
@@ -104,9 +108,9 @@ static bool enter_slot(Context *cx, void *argument, size_t number)
     return entered;
 }
 
-const KeyRun *index_build(Context *cx, const Indexer *indexer, const Table *table, int64_t from_id)
+static const KeyRun *sort_slots(Context *cx, const Indexer *indexer, const Table *table, size_t first, size_t count)
 {
-    size_t first = table_first_slot_from(table, from_id), count = table->slots.count - first, rows = 0;
+    size_t rows = 0;
     Build build = {indexer, table, table->slots.items + first, .starts = NEW_ARRAY(cx->arena, size_t, count),
                    .counts = NEW_ARRAY(cx->arena, size_t, count)};
     for (size_t i = 0; i < count; rows += build.slots[i++].live_rows)
@@ -123,6 +127,85 @@ const KeyRun *index_build(Context *cx, const Indexer *indexer, const Table *tabl
             memmove(run->entries + run->count, run->entries + build.starts[i], build.counts[i] * sizeof(KeyEntry));
     key_run_sort(cx->arena, run);
     return run;
+}
+
+static bool merge_two(Context *cx, RunSlot a, RunSlot b, const Table *live, RunSlot *merged)
+{
+    size_t a_count = a.run->count, b_count = b.run ? b.run->count : 0;
+    KeyRunWriter writer;
+    if (!key_run_begin(cx, cx->arena, a_count + b_count, &writer))
+        return false;
+    for (size_t i = 0, j = 0; i < a_count || j < b_count;) {
+        bool from_a = j == b_count || (i < a_count && a.run->entries[i].code <= b.run->entries[j].code);
+        KeyEntry entry = from_a ? a.run->entries[i++] : b.run->entries[j++];
+        entry.id += from_a ? a.shift : b.shift;
+        if (!live || table_find(live, entry.id) != NO_PLACE)
+            writer.buffer[writer.count++] = entry;
+        if (writer.count == writer.capacity && !key_run_flush(cx, &writer))
+            return false;
+        if ((i + j) % ENTRIES_BETWEEN_RESTS == 0) {
+            key_run_rest(a.run);
+            key_run_rest(b.run);
+        }
+    }
+    *merged = (RunSlot){writer.run, a.index, 0, a.first_id};
+    return key_run_end(cx, &writer);
+}
+
+/* The halves have about as many entries each, so that a large run is copied few times. */
+bool index_merge_runs(Context *cx, const RunSlot *runs, size_t count, const Table *live, RunSlot *merged)
+{
+    size_t entries = 0, half = 1;
+    for (size_t i = 0; i < count; i++)
+        entries += runs[i].run->count;
+    for (size_t before = runs[0].run->count; half + 1 < count && 2 * before < entries; half++)
+        before += runs[half].run->count;
+    RunSlot a = runs[0], b = half < count ? runs[half] : (RunSlot){0};
+    if (count <= 2)
+        return merge_two(cx, a, b, live, merged);
+    Context halves = context_fork(cx, arena_child(cx->arena));
+    if ((half > 1 && !index_merge_runs(&halves, runs, half, NULL, &a)) ||
+        (count - half > 1 && !index_merge_runs(&halves, runs + half, count - half, NULL, &b)))
+        return error_store(cx, &halves.error);
+    bool succeeded = merge_two(cx, a, b, live, merged);
+    arena_free(halves.arena);
+    return succeeded;
+}
+
+/* Sorts so many rows at a time. Copying a piece pages it out if memory is short. */
+static bool build_pieces(Context *cx, const Indexer *indexer, const Table *table, size_t first, size_t piece_rows,
+                         RunSlot *pieces, size_t *count)
+{
+    for (size_t end = first; first < table->slots.count; first = end) {
+        for (size_t rows = 0; end < table->slots.count && rows < piece_rows; end++)
+            rows += table->slots.items[end].live_rows;
+        Context sorting = context_fork(cx, arena_child(cx->arena));
+        RunSlot sorted = {sort_slots(&sorting, indexer, table, first, end - first)};
+        if (!sorted.run)
+            return error_store(cx, &sorting.error);
+        if (!index_merge_runs(cx, &sorted, 1, NULL, &pieces[(*count)++]))
+            return false;
+        arena_free(sorting.arena);
+    }
+    return true;
+}
+
+const KeyRun *index_build(Context *cx, const Indexer *indexer, const Table *table, int64_t from_id)
+{
+    size_t first = table_first_slot_from(table, from_id), slots = table->slots.count - first, rows = 0;
+    for (size_t i = 0; i < slots; i++)
+        rows += table->slots.items[first + i].live_rows;
+    size_t piece_bytes = memory_limit() / PIECE_SHARE, piece_rows = MIN(piece_bytes / KEY_SORT_BYTES, INT32_MAX);
+    if (rows <= piece_rows || (rows <= INT32_MAX && memory_make_room(rows * KEY_SORT_BYTES + 2 * piece_bytes)))
+        return sort_slots(cx, indexer, table, first, slots);
+    Context building = context_fork(cx, arena_child(cx->arena));
+    RunSlot *pieces = NEW_ARRAY(building.arena, RunSlot, slots), whole;
+    size_t count = 0;
+    bool built = build_pieces(&building, indexer, table, first, piece_rows, pieces, &count)
+                     ? index_merge_runs(cx, pieces, count, NULL, &whole)
+                     : error_store(cx, &building.error);
+    arena_free(building.arena);
+    return built ? whole.run : NULL;
 }
 
 bool index_scan(Arena *arena, const Table *table, Oid index, int64_t low, int64_t high, int64_t from_id, size_t limit,

@@ -35,6 +35,9 @@ MUST_USE bool index_key_at(Context *cx, const Indexer *indexer, const Table *tab
 
 /* A sorted run of the live rows from this id on, held by cx->arena; NULL after an error. */
 const KeyRun *index_build(Context *cx, const Indexer *indexer, const Table *table, int64_t from_id);
+/* One run, held by cx->arena, with the entries of several that are in the order of their ids. Given a table, it leaves
+ * out the rows that are dead there. */
+MUST_USE bool index_merge_runs(Context *cx, const RunSlot *runs, size_t count, const Table *live, RunSlot *merged);
 
 /* Adds the live rows from an id on whose codes are in low..high. False, perhaps having added some, if more than
  * `limit` entries would have to be looked at. */

@@ -1,83 +1,52 @@
 #include "engine/storage/key_run.h"
-#include "engine/base/context.h"
+#include "engine/base/file_io.h"
 #include "engine/base/memory.h"
+#include "engine/base/radix_sort.h"
+#include <errno.h>
 
-enum { DIGIT_BITS = 11, DIGIT_VALUES = 1 << DIGIT_BITS, FEW_ENTRIES = 64 };
+enum {
+    BUFFERED_ENTRIES = 1 << 16, /* a run with no more is never paged out */
+    RESERVED_SHARE = 3,         /* of the memory limit, which runs leave free */
+};
 
 static void destroy(Shared *object)
 {
     KeyRun *run = (KeyRun *)object;
-    memory_free(run->entries, run->capacity * sizeof(KeyEntry));
+    if (run->file)
+        page_file_release(run->file);
+    else
+        memory_free(run->entries, run->capacity * sizeof(KeyEntry));
     shared_free(object);
 }
 
 KeyRun *key_run_create(Arena *holder, size_t capacity)
 {
     KeyRun *run = shared_create(holder, sizeof(KeyRun), destroy);
-    run->capacity = capacity;
-    run->entries = memory_allocate(capacity * sizeof(KeyEntry));
+    run->capacity = capacity = MAX(capacity, 1);
+    run->entries = memory_allocate_lasting(capacity * sizeof(KeyEntry));
     if (!run->entries)
         unwind_out_of_memory(capacity * sizeof(KeyEntry));
     return run;
 }
 
-static void sort_by_insertion(KeyEntry *entries, size_t count)
-{
-    for (size_t i = 1; i < count; i++) {
-        KeyEntry entry = entries[i];
-        size_t at = i;
-        for (; at > 0 && entries[at - 1].code > entry.code; at--)
-            entries[at] = entries[at - 1];
-        entries[at] = entry;
-    }
-}
-
-static size_t digit_of(KeyEntry entry, int64_t lowest, unsigned shift)
-{
-    return ((uint64_t)entry.code - (uint64_t)lowest) >> shift & (DIGIT_VALUES - 1);
-}
-
-static void distribute(KeyEntry *to, const KeyEntry *from, size_t count, int64_t lowest, unsigned shift)
-{
-    size_t next[DIGIT_VALUES] = {0};
-    for (size_t i = 0; i < count; i++)
-        next[digit_of(from[i], lowest, shift)]++;
-    for (size_t digit = 0, start = 0; digit < DIGIT_VALUES; digit++) {
-        size_t size = next[digit];
-        next[digit] = start;
-        start += size;
-    }
-    for (size_t i = 0; i < count; i++)
-        to[next[digit_of(from[i], lowest, shift)]++] = from[i];
-}
-
 void key_run_sort(Arena *scratch, KeyRun *run)
 {
-    if (run->count <= FEW_ENTRIES) {
-        sort_by_insertion(run->entries, run->count);
+    const uint64_t sign_bit = (uint64_t)1 << 63;
+    KeyEntry *entries = run->entries;
+    size_t n = run->count, ordered = 1;
+    while (ordered < n && entries[ordered - 1].code <= entries[ordered].code)
+        ordered++;
+    if (ordered >= n)
         return;
-    }
-    int64_t lowest = run->entries[0].code, highest = lowest;
-    bool sorted = true;
-    for (size_t i = 1; i < run->count; i++) {
-        int64_t code = run->entries[i].code;
-        sorted &= code >= highest;
-        lowest = MIN(lowest, code);
-        highest = MAX(highest, code);
-    }
-    if (sorted)
-        return;
-    size_t size = run->count * sizeof(KeyEntry);
-    KeyEntry *spare = arena_allocate(scratch, size), *from = run->entries, *to = spare;
-    for (unsigned shift = 0; shift < bit_length((uint64_t)highest - (uint64_t)lowest); shift += DIGIT_BITS) {
-        distribute(to, from, run->count, lowest, shift);
-        KeyEntry *filled = to;
-        to = from;
-        from = filled;
-    }
-    if (from == spare)
-        memcpy(run->entries, spare, size);
-    arena_release(scratch, spare);
+    SortItem *items = arena_allocate(scratch, 2 * n * sizeof(SortItem)), *spare = items + n;
+    for (size_t i = 0; i < n; i++)
+        items[i] = (SortItem){(uint64_t)entries[i].code ^ sign_bit, (uint32_t)i};
+    radix_sort(items, spare, n);
+    for (size_t i = 0; i < n; i++)
+        spare[i].code = (uint64_t)entries[items[i].row].id;
+    for (size_t i = 0; i < n; i++)
+        entries[i] = (KeyEntry){(int64_t)(items[i].code ^ sign_bit), (int64_t)spare[i].code};
+    arena_release(scratch, items);
 }
 
 size_t key_run_seek(const KeyRun *run, int64_t code)
@@ -100,4 +69,56 @@ size_t key_run_seek(const KeyRun *run, int64_t code)
         count -= half;
     }
     return (size_t)(first - run->entries) + 1;
+}
+
+void key_run_rest(const KeyRun *run)
+{
+    if (run && run->file)
+        page_file_rest(run->file);
+}
+
+bool key_run_begin(Context *cx, Arena *holder, size_t most_entries, KeyRunWriter *writer)
+{
+    if (most_entries <= BUFFERED_ENTRIES ||
+        memory_make_room(most_entries * sizeof(KeyEntry) + memory_limit() / RESERVED_SHARE)) {
+        KeyRun *run = key_run_create(holder, most_entries);
+        *writer = (KeyRunWriter){run, .buffer = run->entries, .capacity = SIZE_MAX};
+        return true;
+    }
+    context_will_wait(cx);
+    Arena *scratch = arena_child(holder);
+    *writer = (KeyRunWriter){shared_create(holder, sizeof(KeyRun), destroy), scratch,
+                             .buffer = arena_allocate(scratch, BUFFERED_ENTRIES * sizeof(KeyEntry)),
+                             .capacity = BUFFERED_ENTRIES};
+    writer->descriptor = temporary_file_open(cx, scratch);
+    return writer->descriptor >= 0 || fail_temporary_file(cx, "create", errno);
+}
+
+bool key_run_flush(Context *cx, KeyRunWriter *writer)
+{
+    Text bytes = {(const char *)writer->buffer, writer->count * sizeof(KeyEntry)};
+    off_t offset = (off_t)(writer->run->count * sizeof(KeyEntry));
+    writer->run->count += writer->count;
+    writer->count = 0;
+    return !writer->scratch || write_fully(writer->descriptor, bytes, offset) ||
+           fail_temporary_file(cx, "write to", errno);
+}
+
+bool key_run_end(Context *cx, KeyRunWriter *writer)
+{
+    KeyRun *run = writer->run;
+    if (!key_run_flush(cx, writer))
+        return false;
+    if (!writer->scratch)
+        return true;
+    if (run->count > 0) {
+        const void *start;
+        PageFile *file = page_file_map(writer->scratch, writer->descriptor, run->count * sizeof(KeyEntry), &start);
+        if (!file)
+            return fail_temporary_file(cx, "map", errno);
+        page_file_retain(run->file = file);
+        run->entries = (KeyEntry *)start;
+    }
+    arena_free(writer->scratch);
+    return true;
 }

@@ -110,6 +110,13 @@ static bool check_row(Context *cx, const UniqueCheck *check, int64_t id, RowIds 
     return true;
 }
 
+static void rest_runs(const Table *table, const KeyRun *run)
+{
+    key_run_rest(run);
+    for (size_t i = 0; i < table->runs.count; i++)
+        key_run_rest(table->runs.items[i].run);
+}
+
 static bool check_run(Context *cx, const UniqueCheck *check, const KeyRun *run)
 {
     RowIds found = {0};
@@ -118,6 +125,8 @@ static bool check_run(Context *cx, const UniqueCheck *check, const KeyRun *run)
         bool suspect = (i > 0 && run->entries[i - 1].code == entry.code) || code_may_clash(check, entry.code);
         if ((suspect && !check_row(cx, check, entry.id, &found)) || (i % BATCH_ROWS == 0 && !context_check(cx)))
             return false;
+        if ((i + 1) % SEGMENT_ROWS == 0)
+            rest_runs(check->view, run);
     }
     return true;
 }

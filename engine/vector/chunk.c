@@ -34,7 +34,7 @@ typedef struct SharedSegment {
 
 static void *shared_allocate(size_t bytes)
 {
-    Shared *shared = memory_allocate(bytes);
+    Shared *shared = memory_allocate_lasting(bytes);
     if (!shared)
         unwind_out_of_memory(bytes);
     atomic_init(&shared->references, 1);
@@ -304,6 +304,7 @@ static const Chunk *moved_to(Arena *owner, const Chunk *chunk, PageFile *file, c
     vector->data = arrays;
     vector->nulls = vector->nulls ? (const uint8_t *)arrays + ((const char *)vector->nulls - old_arrays) : NULL;
     vector->heap = vector->form == VECTOR_PACKED ? arrays + (vector->heap - old_arrays) : NULL;
+    vector->lasting = !vector->heap; /* a pointer that was kept would bring its page back after the rest */
     moved->chunk.zones = chunk->zones ? moved->zones : NULL;
     moved->file = file;
     page_file_retain(file);

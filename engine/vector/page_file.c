@@ -1,5 +1,6 @@
 #include "engine/vector/page_file.h"
 #include "engine/base/file_io.h"
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -11,14 +12,27 @@ struct PageFile {
     size_t size;
 };
 
-int temporary_file_open(Context *cx)
+static void close_descriptor(void *descriptor)
+{
+    close((int)(intptr_t)descriptor);
+}
+
+int temporary_file_open(Context *cx, Arena *owner)
 {
     const char *folder = cx->spill_folder ? cx->spill_folder : getenv("TMPDIR");
     char *path = format(cx, "%s/catalpa-spill-XXXXXX", folder ? folder : "/tmp");
     int descriptor = mkostemp(path, O_CLOEXEC);
     if (descriptor >= 0)
         unlink(path);
+    if (descriptor >= 0 && owner)
+        arena_defer(owner, close_descriptor, (void *)(intptr_t)descriptor);
     return descriptor;
+}
+
+bool fail_temporary_file(Context *cx, const char *action, int reason)
+{
+    const char *sqlstate = reason == ENOSPC || reason == EDQUOT ? SQLSTATE_DISK_FULL : SQLSTATE_IO_ERROR;
+    return fail(cx, sqlstate, "could not %s a temporary file: %s", action, strerror(reason));
 }
 
 static void release(void *file)
@@ -26,28 +40,37 @@ static void release(void *file)
     page_file_release(file);
 }
 
+PageFile *page_file_map(Arena *owner, int descriptor, size_t size, const void **start)
+{
+    char *mapped = mmap(NULL, size, PROT_READ, MAP_SHARED, descriptor, 0);
+    PageFile *file = mapped == MAP_FAILED ? NULL : malloc(sizeof(*file));
+    if (!file) {
+        if (mapped != MAP_FAILED)
+            munmap(mapped, size);
+        return NULL;
+    }
+    *file = (PageFile){1, mapped, size};
+    *start = mapped;
+    arena_defer(owner, release, file);
+    return file;
+}
+
 PageFile *page_file_create(Context *cx, Arena *owner, Text *parts, size_t count)
 {
     context_will_wait(cx);
-    int descriptor = temporary_file_open(cx);
+    Arena *scratch = arena_child(cx->arena);
+    int descriptor = temporary_file_open(cx, scratch);
     if (descriptor < 0)
         return NULL;
     size_t size = 0;
     bool written = true;
     for (size_t i = 0; written && i < count; size += round_up(parts[i++].length, 64))
         written = write_fully(descriptor, parts[i], (off_t)size);
-    char *start = written && size ? mmap(NULL, size, PROT_READ, MAP_SHARED, descriptor, 0) : MAP_FAILED;
-    close(descriptor);
-    PageFile *file = start == MAP_FAILED ? NULL : malloc(sizeof(*file));
-    if (!file) {
-        if (start != MAP_FAILED)
-            munmap(start, size);
-        return NULL;
-    }
-    *file = (PageFile){1, start, size};
-    arena_defer(owner, release, file);
-    for (size_t i = 0; i < count; start += round_up(parts[i++].length, 64))
-        parts[i].data = start;
+    const void *start;
+    PageFile *file = written && size ? page_file_map(owner, descriptor, size, &start) : NULL;
+    arena_free(scratch);
+    for (size_t i = 0, at = 0; file && i < count; at += round_up(parts[i++].length, 64))
+        parts[i].data = (const char *)start + at;
     return file;
 }
 

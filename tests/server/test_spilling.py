@@ -82,6 +82,18 @@ def test_spilled_answer_is_the_same(start_server, shared_server, name):
     assert answers(tight, QUERIES[name]) == answers(shared_server, QUERIES[name])
 
 
+def test_an_index_larger_than_memory(start_server):
+    with start_server("--memory-limit", "24MB", "--threads", "2").connect() as db:
+        db.execute("CREATE TEMP TABLE t (id bigint PRIMARY KEY, n int)")
+        db.execute("INSERT INTO t SELECT n * 7919::bigint % 1500007, n FROM generate_series(1, 1500000) n")
+        db.execute("UPDATE t SET n = -n WHERE n > 5")
+        assert db.execute("SELECT n FROM t WHERE id IN (7919, 79190) ORDER BY n").fetchall() == [(-10,), (1,)]
+        with pytest.raises(psycopg.errors.UniqueViolation):
+            db.execute("INSERT INTO t VALUES (79190, 0)")
+        with pytest.raises(psycopg.errors.UniqueViolation):
+            db.execute("CREATE UNIQUE INDEX ON t ((abs(n) % 1499990))")
+
+
 def test_what_cannot_fit_fails_alone(start_server):
     with start_server("--memory-limit", "24MB").connect() as db:
         with pytest.raises(psycopg.errors.OutOfMemory):
