@@ -59,18 +59,34 @@ static void note_inequality(Context *cx, JoinParts *parts, const Expr *term)
     }
 }
 
+/* A key that can fail is computed only for the rows that the condition's terms on its own side let through. The others
+ * get NULL, which matches nothing. */
+static void guard_keys(Context *cx, JoinParts *parts, size_t side)
+{
+    ExprList guards = {0};
+    FOR_EACH (term, parts->residual)
+        if (!(term->traits & (EXPR_FALLIBLE | EXPR_VOLATILE | EXPR_HAS_SUBQUERY)) && reads_only(cx, parts, term, side))
+            list_push(cx->arena, &guards, term);
+    for (size_t i = 0; guards.count && i < parts->keys[side].count; i++) {
+        const Expr **key = &parts->keys[side].items[i];
+        if ((*key)->traits & EXPR_FALLIBLE && !parts->null_safe.items[i])
+            *key = expr_case(cx, EXPRS(expr_and(cx, guards), *key, expr_null(cx, (*key)->type)));
+    }
+}
+
 static void split_condition(Context *cx, JoinParts *parts, ColumnSet needed)
 {
     const Plan *plan = parts->plan;
     FOR_EACH (term, expr_conjuncts(cx, plan->join.condition))
         if (!take_as_key(cx, parts, term))
             list_push(cx->arena, &parts->residual, term);
+    guard_keys(cx, parts, LEFT);
+    guard_keys(cx, parts, RIGHT);
     const Expr *test = plan->join.test;
     bool is_plain_in = test && !parts->keys[LEFT].count && !parts->residual.count && test->kind == EXPR_COMPARE &&
                        test->comparison == COMPARE_EQ;
     parts->test = is_plain_in && take_as_key(cx, parts, test) ? NULL : test;
     for (size_t i = 0; !parts->keys[LEFT].count && i < parts->residual.count; i++)
-
         note_inequality(cx, parts, parts->residual.items[i]);
     parts->kept = column_set_union(cx, needed, parts->test ? columns_used(cx, test) : (ColumnSet){0});
     columns_add_used_by_all(cx, &parts->kept, parts->residual);
