@@ -8,6 +8,7 @@
  * An extended one:  session_prepare(), session_bind(), and session_sync() to end the implicit transaction.
  * Either portal:    portal_execute(), then portal_next() until it answers something other than rows. */
 #pragma once
+#include "engine/base/client_link.h"
 #include "engine/execution/execution.h"
 
 typedef struct Database Database;
@@ -78,8 +79,7 @@ typedef struct SessionOptions {
     const char *database;         /* the name that it asked for */
     const SettingValue *settings; /* start-up values, to which RESET returns */
     size_t setting_count;
-    const char *client_address; /* optional, for pg_stat_activity */
-    int client_port;
+    ClientLink link;
     SessionClient *client; /* optional; must outlive the session */
 } SessionOptions;
 

@@ -21,8 +21,7 @@ typedef enum {
 
 /* Who is at the other end. */
 typedef struct Peer {
-    char address[INET6_ADDRSTRLEN]; /* empty on the Unix socket */
-    int port;
+    Endpoint client, server;
     bool is_server_user; /* on the Unix socket, the OS user that runs the server */
     bool needs_tls;
 } Peer;
@@ -60,5 +59,5 @@ static inline Output connection_output(Connection *connection)
 /* For the log. */
 static inline const char *peer_name(const Peer *peer)
 {
-    return peer->address[0] ? peer->address : "the Unix socket";
+    return peer->client.address[0] ? peer->client.address : "the Unix socket";
 }

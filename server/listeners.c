@@ -48,7 +48,7 @@ static Peer local_peer(int socket)
     struct ucred credentials;
     socklen_t size = sizeof(credentials);
     bool known = getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &credentials, &size) == 0;
-    return (Peer){.port = -1, .is_server_user = known && credentials.uid == geteuid()};
+    return (Peer){.is_server_user = known && credentials.uid == geteuid()};
 }
 
 static in_port_t *port_of(const struct sockaddr *address)
@@ -57,12 +57,22 @@ static in_port_t *port_of(const struct sockaddr *address)
                                          : &((struct sockaddr_in6 *)address)->sin6_port;
 }
 
+static Endpoint endpoint_of(const struct sockaddr *address, socklen_t size)
+{
+    Endpoint endpoint = {.port = ntohs(*port_of(address))};
+    if (getnameinfo(address, size, endpoint.address, sizeof(endpoint.address), NULL, 0, NI_NUMERICHOST) != 0)
+        snprintf(endpoint.address, sizeof(endpoint.address), "unknown");
+    return endpoint;
+}
+
 static Peer network_peer(const Listener *listener, int socket, const struct sockaddr *address, socklen_t size)
 {
     setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-    Peer peer = {.port = ntohs(*port_of(address)), .needs_tls = listener->needs_tls};
-    if (getnameinfo(address, size, peer.address, sizeof(peer.address), NULL, 0, NI_NUMERICHOST) != 0)
-        snprintf(peer.address, sizeof(peer.address), "unknown");
+    Peer peer = {endpoint_of(address, size), .needs_tls = listener->needs_tls};
+    struct sockaddr_storage own = {0};
+    socklen_t own_size = sizeof(own);
+    if (getsockname(socket, (struct sockaddr *)&own, &own_size) == 0)
+        peer.server = endpoint_of((struct sockaddr *)&own, own_size);
     return peer;
 }
 

@@ -22,6 +22,18 @@ void login_discard(Connection *connection)
     connection->handshake = NULL;
 }
 
+static ClientLink link_of(const Connection *connection)
+{
+    const Peer *peer = &connection->peer;
+    const SSL *tls = connection->stream.tls;
+    return (ClientLink){peer->client,
+                        peer->server,
+                        peer->is_server_user ? "peer" : "scram-sha-256",
+                        tls ? SSL_get_version(tls) : NULL,
+                        tls ? SSL_get_cipher_name(tls) : NULL,
+                        tls ? SSL_get_cipher_bits(tls, NULL) : 0};
+}
+
 static Session *open_session(Context *cx, Connection *connection)
 {
     const Startup *startup = &connection->handshake->startup;
@@ -31,14 +43,12 @@ static Session *open_session(Context *cx, Connection *connection)
         if (!utf8_check(cx, text_of(settings[i].name)) || !utf8_check(cx, text_of(settings[i].value)))
             return NULL;
     }
-    const Peer *peer = &connection->peer;
     SessionOptions options = {
         .user = startup->user,
         .database = startup->database,
         .settings = settings,
         .setting_count = startup->settings.count,
-        .client_address = peer->address[0] ? peer->address : NULL,
-        .client_port = peer->port,
+        .link = link_of(connection),
         .client = &connection->client,
     };
     return session_open(cx, connection->server->database, &options);
@@ -75,7 +85,7 @@ static bool answer_encryption_request(Context *cx, Connection *connection, Start
     /* Whoever sits between us and the client could have added these bytes. */
     if (stream_input(&connection->stream).length)
         return fail(cx, SQLSTATE_PROTOCOL_VIOLATION, "received unencrypted data after a request for encryption");
-    bool agreed = kind == STARTUP_TLS && connection->peer.address[0];
+    bool agreed = kind == STARTUP_TLS && connection->peer.client.address[0];
     buffer_add_char(connection_output(connection).buffer, agreed ? 'S' : 'N');
     connection->flush_wanted = true;
     if (agreed)

@@ -20,14 +20,14 @@ static const Absence absences[] = {
      "pt_contained_*"},
     {"Catalpa has no XML.", "xml", "xml* xpath xpath_exists *_to_xml *_to_xmlschema *_to_xml_and_xmlschema"},
     {"Catalpa has no large objects. A bytea holds up to 1 GB.", "", "lo_* loread lowrite"},
-    {"Catalpa has no write-ahead log or replication of PostgreSQL's kind.", "pg_lsn",
+    {"Catalpa has no write-ahead log or replication of PostgreSQL's kind.", "",
      "pg_lsn_* pg_*_wal* pg_wal* pg_*replication* pg_logical_* pg_backup_* pg_promote pg_create_restore_point "
      "pg_log_standby_snapshot pg_get_publication_tables pg_control_*"},
     {"Catalpa does not show its snapshots.", "cid pg_snapshot txid_snapshot",
-     "txid_* pg_snapshot_* pg_*_snapshot pg_xact_* pg_current_xact_id_if_assigned pg_last_committed_xact mxid_age "
+     "txid_* pg_snapshot_* pg_*_snapshot pg_xact_* pg_last_committed_xact "
      "pg_get_multixact_members pg_prepared_xact currtid2"},
     {"Use read_csv(), read_json() or read_parquet() to read files.", "",
-     "pg_ls_* pg_read_file pg_read_binary_file pg_stat_file pg_current_logfile pg_rotate_logfile"},
+     "pg_ls_* pg_read_file pg_read_binary_file pg_stat_file pg_rotate_logfile"},
     {"Catalpa does not expose the functions behind PostgreSQL's indexes and aggregates.", "",
      "hash_* hashb* hashc* hashdate* hashenum* hashfloat* hashin* hashmacaddr* hashname* hashoid* hasht* hashxid* "
      "*_hash *_hash_extended bt*cmp bt*equalimage *_cmp_date *_cmp_timestamp* *_accum *_accum_inv *_combine *_transfn "
@@ -36,14 +36,14 @@ static const Absence absences[] = {
     {NULL,
      "refcursor pg_ndistinct pg_dependencies pg_mcv_list pg_ddl_command pg_brin_*_summary language_handler "
      "fdw_handler tsm_handler *_am_handler",
-     "binary_upgrade_* dexp dlog1 dlog10 dround dtrunc fmgr_*_validator getpgusername has_*_privilege makeaclitem "
+     "binary_upgrade_* dexp dlog1 dlog10 dround dtrunc fmgr_*_validator has_*_privilege "
      "numeric_div_trunc numeric_exp numeric_inc numeric_ln numeric_log numeric_sqrt similar_escape to_ascii "
-     "pg_available_* pg_*blocking_pids pg_*_stats pg_*collation* pg_column_compression pg_column_toast_chunk_id "
-     "pg_conf_load_time pg_config pg_cursor pg_describe_object pg_encoding_max_length pg_event_trigger_* "
-     "pg_extension_* pg_filenode_relation pg_get_acl pg_get_aios pg_get_catalog_foreign_keys pg_get_loaded_modules "
+     "pg_available_* pg_*blocking_pids pg_*_stats pg_*collation* pg_column_toast_chunk_id "
+     "pg_config pg_cursor pg_encoding_max_length pg_event_trigger_* "
+     "pg_extension_* pg_get_aios pg_get_catalog_foreign_keys pg_get_loaded_modules "
      "pg_get_object_address pg_get_shmem_* pg_get_wait_events pg_*_memory_contexts pg_*_file_* pg_identify_object* "
-     "pg_index_has_property pg_indexam_* pg_listening_channels pg_lock_status pg_mcv_list_items pg_nextoid pg_notif* "
-     "pg_numa_available pg_prepared_statement pg_reload_conf pg_sequence_parameters pg_settings_get_flags pg_show_* "
+     "pg_indexam_* pg_lock_status pg_mcv_list_items pg_nextoid pg_notif* "
+     "pg_numa_available pg_prepared_statement pg_reload_conf pg_settings_get_flags pg_show_* "
      "pg_stat_* pg_tablespace_databases pg_timezone_*"},
 };
 

@@ -149,7 +149,7 @@ static const Expr *system_column(Scope *level, Range *range, const char *name)
     if (same_name(name, "tableoid"))
         value = expr_int(cx, &type_oid, range->entry->oid);
     else if (same_name(name, "xmin") && range->entry->kind == ENTRY_SYSTEM_RELATION)
-        value = expr_int(cx, &type_xid, FROZEN_XID);
+        value = expr_int(cx, &type_xid, CATALOG_XID);
     else if (same_name(name, "xmax") && level->replaced)
         value = replacing_transaction(level);
     if (!value || !range->nullable)

@@ -70,8 +70,8 @@ static Range *open_relation(Scope *scope, const CatalogEntry *entry, const char 
     use->columns = NEW_ARRAY(cx->arena, bool, MAX(range->columns.count, entry->columns.count));
     for (size_t i = 0; i < range->columns.count; i++) {
         range->columns.items[i].used = &use->columns[i];
-        if (within && entry->kind != ENTRY_FILE_TABLE)
-            range->columns.items[i].name = catalog_column_name(within, entry, i);
+        if (binding_entry(an) && entry->kind != ENTRY_FILE_TABLE)
+            range->columns.items[i].name = catalog_column_name(binding_entry(an), entry, i);
     }
     return range;
 }

@@ -5,11 +5,15 @@
 
 enum { MAX_PARAMETERS = 65535, MAX_REPEATED_NODES = 1 << 18, SMALL_EXPRESSION = 64 };
 
+const CatalogEntry *binding_entry(const Analyzer *an)
+{
+    const CatalogEntry *entry = an->expansion ? an->expansion->entry : NULL;
+    return entry && (entry->kind != ENTRY_FUNCTION || entry->bindings.count) ? entry : NULL;
+}
+
 CatalogName name_in_catalog(const Analyzer *an, QualifiedName name)
 {
-    const CatalogEntry *within = an->expansion ? an->expansion->entry : NULL;
-    return (CatalogName){name.schema, name.name, name.position,
-                         within && within->kind != ENTRY_FUNCTION ? within : NULL};
+    return (CatalogName){name.schema, name.name, name.position, binding_entry(an)};
 }
 
 const CatalogEntry *enclosing_view(const Analyzer *an)
@@ -29,7 +33,8 @@ bool check_database(const Analyzer *an, QualifiedName name)
 void depend_on(Analyzer *an, Oid oid)
 {
     OidList *known = &an->analysis->dependencies;
-    if (oid < FIRST_USER_OID || an->expansion)
+    bool is_own_text = !an->expansion || (!an->expansion->outer && an->expansion->entry == an->analysis->function);
+    if (oid < FIRST_USER_OID || !is_own_text)
         return;
     for (size_t i = 0; i < known->count; i++)
         if (known->items[i] == oid)

@@ -33,6 +33,8 @@ typedef struct Analyzer {
     bool skims_files;           /* a file has columns whose types were not inferred, since nothing names them */
 } Analyzer;
 
+/* The entry whose bindings say what the names here mean, or NULL. */
+const CatalogEntry *binding_entry(const Analyzer *an);
 /* The name as the catalog looks it up from here. */
 CatalogName name_in_catalog(const Analyzer *an, QualifiedName name);
 /* The view whose text is being analyzed, or NULL. */

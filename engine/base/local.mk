@@ -5,6 +5,7 @@ libengine_a_SOURCES += \
 	engine/base/base.h \
 	engine/base/byte_scan.h \
 	engine/base/bytes.h \
+	engine/base/client_link.h \
 	engine/base/context.c \
 	engine/base/context.h \
 	engine/base/cpu.c \

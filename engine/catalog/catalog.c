@@ -137,6 +137,15 @@ static EntryList schemas_for(Context *cx, const CatalogName *name)
     return (EntryList){arena_copy(cx->arena, &schema, sizeof(schema)), schema != NULL};
 }
 
+/* The OIDs of the system's views differ between releases, and its names never do. */
+static const CatalogEntry *bound_entry(Context *cx, const Binding *binding)
+{
+    if (binding->oid >= FIRST_USER_OID)
+        return catalog_get(cx, binding->oid);
+    const CatalogEntry *schema = catalog_schema(cx, binding->schema);
+    return schema ? catalog_child(cx, NAMES_RELATION, schema->oid, binding->name) : NULL;
+}
+
 /* What the name stood for when the text was written. */
 static EntryList bound_entries(Context *cx, NameSpace space, const CatalogName *name)
 {
@@ -146,7 +155,7 @@ static EntryList bound_entries(Context *cx, NameSpace space, const CatalogName *
         if (strcmp(binding->name, name->name) != 0 ||
             (name->schema ? strcmp(binding->schema, name->schema) != 0 : !binding->visible))
             continue;
-        const CatalogEntry *entry = catalog_get(cx, binding->oid);
+        const CatalogEntry *entry = bound_entry(cx, binding);
         if (entry && entry_name_space(entry->kind) == space)
             list_push(cx->arena, &entries, entry);
     }
@@ -250,6 +259,8 @@ bool catalog_is_visible(Context *cx, const CatalogEntry *entry)
 Visibility catalog_relation_visibility(Context *cx, OidList path, Oid oid)
 {
     const ListedEntry *listed = listing_find(catalog_listing(cx), oid);
+    if (listed && listed->kind == ENTRY_COMPOSITE)
+        return catalog_is_visible(cx, listed->entry) ? VISIBILITY_VISIBLE : VISIBILITY_HIDDEN;
     if (!listed || entry_name_space(listed->kind) != NAMES_RELATION)
         return VISIBILITY_ABSENT;
     FOR_EACH (schema, path) {
@@ -275,7 +286,7 @@ const char *catalog_column_name(const CatalogEntry *within, const CatalogEntry *
     const Column *wanted = &entry->columns.items[column];
     for (size_t i = 0; within && i < within->bindings.count; i++) {
         const Binding *binding = &within->bindings.items[i];
-        if (binding->oid != entry->oid)
+        if (binding->oid != entry->oid || entry->kind == ENTRY_SYSTEM_RELATION)
             continue;
         for (size_t j = 0; j < binding->column_numbers.count; j++)
             if (binding->column_numbers.items[j] == wanted->number)

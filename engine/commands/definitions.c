@@ -264,6 +264,22 @@ static void depend_on_literals(Context *cx, CatalogEntry *draft, const Expr *exp
         depend_on_literals(cx, draft, argument, from_column);
 }
 
+static const Expr *depend_on_literals_in(Context *cx, const Expr *expr, void *draft)
+{
+    depend_on_literals(cx, draft, expr, 0);
+    return expr;
+}
+
+static const Plan *depend_on_literals_of(Context *cx, const Plan *node, void *draft)
+{
+    return plan_map_exprs(cx, node, depend_on_literals_in, draft);
+}
+
+bool depend_on_plan_literals(Context *cx, CatalogEntry *draft, const Plan *plan)
+{
+    return plan_transform_up(cx, plan, depend_on_literals_of, draft) != NULL;
+}
+
 void depend_on_expression(Context *cx, CatalogEntry *draft, const Analysis *analysis, const Expr *expr, int from_column)
 {
     depend_on_names(cx, draft, analysis, from_column);
@@ -276,6 +292,22 @@ void depend_on_columns(Context *cx, CatalogEntry *draft, Oid table, ColumnNumber
         entry_depend(cx, draft, (Dependency){table, number, kind});
     if (columns.count == 0)
         entry_depend(cx, draft, (Dependency){table, 0, kind});
+}
+
+void depend_on_query(Context *cx, CatalogEntry *draft, const Analysis *analysis)
+{
+    FOR_EACH (use, analysis->uses) {
+        const CatalogEntry *relation = use->relation;
+        ColumnNumbers read = {0};
+        for (size_t i = 0; use->columns && relation->kind != ENTRY_FILE_TABLE && i < relation->columns.count; i++)
+            if (use->columns[i])
+                list_push(cx->arena, &read, relation->columns.items[i].number);
+        if (!use->view) {
+            bind_name(cx, draft, relation);
+            depend_on_columns(cx, draft, relation->oid, read, DEPENDENCY_NORMAL);
+        }
+    }
+    depend_on_names(cx, draft, analysis, 0);
 }
 
 NamedValues options_to_keep(Context *cx, StatementOptions options)

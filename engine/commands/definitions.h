@@ -51,6 +51,10 @@ void depend_on_field(Context *cx, CatalogEntry *draft, const Field *field, int f
 Oid field_type_oid(Context *cx, const Field *field);
 void depend_on_expression(Context *cx, CatalogEntry *draft, const Analysis *analysis, const Expr *expr,
                           int from_column);
+/* And on all that an analyzed statement names, down to the columns that it reads. */
+void depend_on_query(Context *cx, CatalogEntry *draft, const Analysis *analysis);
+/* And on the relations that its regclass literals name. */
+MUST_USE bool depend_on_plan_literals(Context *cx, CatalogEntry *draft, const Plan *plan);
 void depend_on_names(Context *cx, CatalogEntry *draft, const Analysis *analysis, int from_column);
 /* Remembers that the name means this entry. */
 void bind_name(Context *cx, CatalogEntry *draft, const CatalogEntry *entry);

@@ -123,7 +123,7 @@ static bool take_place_of(Context *cx, CatalogEntry *draft, const CatalogEntry *
 }
 
 /* With polymorphic arguments, only the syntax can be checked. */
-static bool check_body(Context *cx, const CatalogEntry *function)
+static bool analyze_body(Context *cx, const CatalogEntry *function, RunnableList *body)
 {
     TypeList types = {0};
     bool polymorphic = false;
@@ -135,9 +135,41 @@ static bool check_body(Context *cx, const CatalogEntry *function)
         list_push(cx->arena, &types, argument->type);
     }
     bool valid = polymorphic ? parse_script(cx, text_of(function->function.body), &(StatementList){0})
-                             : function_prepare(cx, function, types, &(RunnableList){0});
+                             : function_prepare(cx, function, types, body);
     cx->error.position = 0;
     return valid;
+}
+
+/* It goes with any temporary table that it needs. */
+static void follow_temporaries(Context *cx, CatalogEntry *draft)
+{
+    FOR_EACH (dependency, draft->dependencies) {
+        const CatalogEntry *needed = catalog_get(cx, dependency.on);
+        if (needed && needed->lifetime == LIFETIME_SESSION)
+            draft->lifetime = LIFETIME_SESSION;
+    }
+}
+
+/* A body written as RETURN or BEGIN ATOMIC is bound to what it names, as a view is. */
+static bool settle_body(Context *cx, const CatalogEntry *function)
+{
+    bool is_checked = strcmp(cx->services->get_setting(cx, "check_function_bodies"), "on") == 0;
+    RunnableList body = {0};
+    if ((is_checked || function->function.standard_body) && !analyze_body(cx, function, &body)) {
+        if (!is_checked)
+            error_clear(cx);
+        return !is_checked;
+    }
+    if (!function->function.standard_body)
+        return true;
+    CatalogEntry *draft = entry_edit(cx, function);
+    FOR_EACH (statement, body) {
+        depend_on_query(cx, draft, &statement->analysis);
+        if (!depend_on_plan_literals(cx, draft, statement->source->analyzed))
+            return false;
+    }
+    follow_temporaries(cx, draft);
+    return catalog_put(cx, draft) != NULL;
 }
 
 bool command_create_function(Context *cx, Command *command)
@@ -155,15 +187,10 @@ bool command_create_function(Context *cx, Command *command)
             return false;
     if (!set_result(cx, draft, create))
         return false;
-    for (size_t i = 0; i < draft->dependencies.count; i++) { /* it goes with the temporary table whose rows it takes */
-        const CatalogEntry *needed = catalog_get(cx, draft->dependencies.items[i].on);
-        if (needed && needed->lifetime == LIFETIME_SESSION)
-            draft->lifetime = LIFETIME_SESSION;
-    }
+    follow_temporaries(cx, draft);
     FOR_EACH (old, catalog_children(cx, NAMES_FUNCTION, schema->oid, name.name))
         if (command->statement->or_replace && entry_same_arguments(old, draft) && !take_place_of(cx, draft, old))
             return false;
     const CatalogEntry *function = catalog_put(cx, draft);
-    return function &&
-           (strcmp(cx->services->get_setting(cx, "check_function_bodies"), "on") != 0 || check_body(cx, function));
+    return function && settle_body(cx, function);
 }

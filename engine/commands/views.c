@@ -5,22 +5,6 @@
 #include "engine/parser/parser.h"
 #include <inttypes.h>
 
-static void record_uses(Context *cx, CatalogEntry *draft, const Analysis *analysis)
-{
-    FOR_EACH (use, analysis->uses) {
-        const CatalogEntry *relation = use->relation;
-        ColumnNumbers read = {0};
-        for (size_t i = 0; use->columns && relation->kind != ENTRY_FILE_TABLE && i < relation->columns.count; i++)
-            if (use->columns[i])
-                list_push(cx->arena, &read, relation->columns.items[i].number);
-        if (!use->view) {
-            bind_name(cx, draft, relation);
-            depend_on_columns(cx, draft, relation->oid, read, DEPENDENCY_NORMAL);
-        }
-    }
-    depend_on_names(cx, draft, analysis, 0);
-}
-
 static bool uses_temporary(const Analysis *analysis)
 {
     FOR_EACH (use, analysis->uses)
@@ -48,7 +32,7 @@ static bool describe_view(Context *cx, CatalogEntry *draft, const CreateRelation
             check->value && strcasecmp(check->value, "local") == 0 ? VIEW_CHECK_LOCAL : VIEW_CHECK_CASCADED;
     draft->view.sql = text_string(cx->arena, create->query.source);
     draft->options = options_to_keep(cx, create->parameters);
-    record_uses(cx, draft, analysis);
+    depend_on_query(cx, draft, analysis);
     return columns_add_result(cx, draft, plan_fields(cx, plan), create->column_names);
 }
 

@@ -1,5 +1,6 @@
 /* What functions and the lower layers need of the session, which implements this: Context.services. */
 #pragma once
+#include "engine/base/client_link.h"
 #include "engine/types/type.h"
 
 struct Call;
@@ -17,13 +18,18 @@ typedef LIST(SettingReport) SettingReports;
 typedef struct SessionReport {
     int32_t id;
     Oid user;
-    const char *database, *application, *client_address, *state, *query;
-    int client_port;
+    const char *database, *application, *state, *query; /* no state, link or times if the user may not see them */
+    ClientLink link;
     bool waiting; /* for another transaction */
     int64_t session_start, transaction_start, statement_start, state_change;
     uint64_t rows_read; /* by its latest statement */
 } SessionReport;
 typedef LIST(SessionReport) SessionReports;
+
+/* Of sessions and their transactions, since the server started. */
+typedef struct SessionTotals {
+    int64_t open, closed, commits, rollbacks;
+} SessionTotals;
 
 /* One row of pg_prepared_statements or pg_cursors. */
 typedef struct StatementReport {
@@ -39,7 +45,8 @@ typedef struct SessionServices {
     /* These are the same throughout a statement, so any thread may read them. */
     int32_t session_id;
     const char *database_name;
-    Oid session_user, current_user;
+    ClientLink link;
+    Oid authenticated_user, session_user, current_user;
     const char *session_user_name, *current_user_name;
     SchemaNames search_path;                                  /* as set: it may hold "$user" and absent schemas */
     const char *temporary_schema;                             /* the name that pg_temp stands for */
@@ -53,6 +60,7 @@ typedef struct SessionServices {
     const char *(*get_setting)(Context *cx, const char *name);
     SettingReports (*list_settings)(Context *cx);
     SessionReports (*list_sessions)(Context *cx);
+    SessionTotals (*total_sessions)(Context *cx);
     StatementReports (*list_prepared)(Context *cx);
     StatementReports (*list_cursors)(Context *cx);
 

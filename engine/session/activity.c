@@ -39,7 +39,8 @@ void activity_idle(Session *session)
 void activity_settings(Session *session)
 {
     pthread_mutex_lock(&session->mutex);
-    session->activity.user = session->settings.current->effects.authenticated_user;
+    session->activity.user = session->services.authenticated_user =
+        session->settings.current->effects.authenticated_user;
     snprintf(session->activity.application, sizeof(session->activity.application), "%s",
              settings_get(session->settings.current, "application_name"));
     pthread_mutex_unlock(&session->mutex);
@@ -66,30 +67,42 @@ size_t activity_count(Database *database, Oid user)
     return count;
 }
 
+SessionTotals activity_totals(Context *cx)
+{
+    Database *database = session_of(cx)->database;
+    pthread_mutex_lock(&database->mutex);
+    SessionTotals totals = database->of_closed;
+    for (const Session *session = database->sessions; session; session = session->next) {
+        totals.open++;
+        totals.commits += session->commits;
+        totals.rollbacks += session->rollbacks;
+    }
+    pthread_mutex_unlock(&database->mutex);
+    return totals;
+}
+
 typedef struct Sighting {
     SessionReport report;
-    char database[MAX_NAME_BYTES + 1], application[MAX_NAME_BYTES + 1], address[CLIENT_ADDRESS_BYTES],
-        query[ACTIVITY_QUERY_BYTES];
+    char database[MAX_NAME_BYTES + 1], application[MAX_NAME_BYTES + 1], query[ACTIVITY_QUERY_BYTES];
 } Sighting;
 
 static void sight(Session *session, Sighting *sighting)
 {
     pthread_mutex_lock(&session->mutex);
-    sighting->report = (SessionReport){
-        session->services.session_id,
-        session->activity.user,
-        memcpy(sighting->database, session->database_name, sizeof(sighting->database)),
-        memcpy(sighting->application, session->activity.application, sizeof(sighting->application)),
-        *session->client_address ? memcpy(sighting->address, session->client_address, sizeof(sighting->address)) : NULL,
-        session->activity.state,
-        memcpy(sighting->query, session->activity.query, sizeof(sighting->query)),
-        session->client_port,
-        session->transaction.waiting,
-        session->activity.session_start,
-        session->activity.transaction_start,
-        session->activity.statement_start,
-        session->activity.state_change,
-        session->supervisor.rows_read};
+    sighting->report =
+        (SessionReport){session->services.session_id,
+                        session->activity.user,
+                        memcpy(sighting->database, session->database_name, sizeof(sighting->database)),
+                        memcpy(sighting->application, session->activity.application, sizeof(sighting->application)),
+                        session->activity.state,
+                        memcpy(sighting->query, session->activity.query, sizeof(sighting->query)),
+                        session->services.link,
+                        session->transaction.waiting,
+                        session->activity.session_start,
+                        session->activity.transaction_start,
+                        session->activity.statement_start,
+                        session->activity.state_change,
+                        session->supervisor.rows_read};
     pthread_mutex_unlock(&session->mutex);
 }
 

@@ -85,6 +85,8 @@ static void pop_savepoint(Session *session)
 
 static void end_block(Session *session, bool committed)
 {
+    _Atomic int64_t *ended = committed ? &session->commits : &session->rollbacks;
+    atomic_store_explicit(ended, *ended + (session->block != BLOCK_NONE), memory_order_relaxed);
     transaction_rollback(&session->transaction);
     while (session->savepoints)
         pop_savepoint(session);

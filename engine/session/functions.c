@@ -100,6 +100,13 @@ static bool transaction_id(Call *call, const Value *args, Value *result)
     return true;
 }
 
+static bool transaction_id_if_assigned(Call *call, const Value *args, Value *result)
+{
+    const Workspace *work = &call->cx->transaction->work;
+    bool is_assigned = session_of(call->cx)->transaction_id || work->view != work->base;
+    return is_assigned ? transaction_id(call, args, result) : call_return_null(call);
+}
+
 static bool signal_backend(Call *call, const Value *args, Value *result)
 {
     bool found;
@@ -125,6 +132,34 @@ static bool sleep_for(Context *cx, double seconds, Value *result)
             return true;
     }
     return false;
+}
+
+static bool is_open(Context *cx, int32_t id)
+{
+    Arena *scratch = arena_child(cx->arena);
+    Context looking = context_fork(cx, scratch);
+    bool found = false;
+    FOR_EACH (session, activity_list(&looking))
+        found |= session.id == id;
+    arena_free(scratch);
+    return found;
+}
+
+/* With a timeout, the result says whether the session ended within that many milliseconds. */
+static bool terminate_and_wait(Call *call, const Value *args, Value *result)
+{
+    const double step = 0.005;
+    if (args[1].integer < 0)
+        return fail(call->cx, SQLSTATE_NUMERIC_VALUE_OUT_OF_RANGE, "\"timeout\" must not be negative");
+    if (!signal_backend(call, args, result))
+        return false;
+    int64_t start = clock_nanoseconds();
+    while (result->integer && args[1].integer && is_open(call->cx, (int32_t)args[0].integer)) {
+        if (!sleep_for(call->cx, step, &(Value){{0}}))
+            return false;
+        result->integer = (double)(clock_nanoseconds() - start) / 1e6 < (double)args[1].integer;
+    }
+    return true;
 }
 
 static bool sleep_seconds(Call *call, const Value *args, Value *result)
@@ -199,6 +234,7 @@ static bool advisory_unlock_all(Call *call, const Value *args, Value *result)
 static const Function functions[] = {
     {"version", {NULL}, &type_text, STABLE, version},
     {"current_user", {NULL}, &type_name, STABLE, current_user},
+    {"getpgusername", {NULL}, &type_name, STABLE, current_user},
     {"session_user", {NULL}, &type_name, STABLE, session_user},
     {"current_database", {NULL}, &type_name, STABLE, current_database},
     {"current_schema", {NULL}, &type_name, STABLE, current_schema},
@@ -209,11 +245,21 @@ static const Function functions[] = {
     {"set_config", {&type_text, &type_text, &type_bool}, &type_text, VOLATILE, set_config},
     {"pg_backend_pid", {NULL}, &type_int4, STABLE, backend_pid},
     {"pg_postmaster_start_time", {NULL}, &type_timestamptz, STABLE, start_time},
+    {"pg_conf_load_time", {NULL}, &type_timestamptz, STABLE, start_time},
     {"pg_is_in_recovery", {NULL}, &type_bool, STABLE, never},
     {"txid_current", {NULL}, &type_int8, STABLE, transaction_id},
     {"pg_current_xact_id", {NULL}, &type_xid8, STABLE, transaction_id},
+    {"txid_current_if_assigned", {NULL}, &type_int8, STABLE, transaction_id_if_assigned},
+    {"pg_current_xact_id_if_assigned", {NULL}, &type_xid8, STABLE, transaction_id_if_assigned},
     {"pg_cancel_backend", {&type_int4}, &type_bool, VOLATILE | STRICT, signal_backend},
-    {"pg_terminate_backend", {&type_int4}, &type_bool, VOLATILE | STRICT, signal_backend, .data = "terminate"},
+    {"pg_terminate_backend",
+     {&type_int4, &type_int8},
+     &type_bool,
+     VOLATILE | STRICT,
+     terminate_and_wait,
+     .arg_names = (const char *const[]){"pid", "timeout"},
+     .defaults = (const char *const[]){"0", NULL},
+     .data = "terminate"},
     {"pg_sleep", {&type_float8}, &type_void, VOLATILE | STRICT, sleep_seconds},
     {"pg_sleep_for", {&type_interval}, &type_void, VOLATILE | STRICT, sleep_interval},
     {"pg_sleep_until", {&type_timestamptz}, &type_void, VOLATILE | STRICT, sleep_until},

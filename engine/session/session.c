@@ -175,7 +175,7 @@ static void enlist(Database *database, Session *session)
 {
     pthread_mutex_lock(&database->mutex);
     database->last_session_id = database->last_session_id % INT32_MAX + 1;
-    session->services.session_id = database->last_session_id;
+    session->services.session_id = session->transaction.session = database->last_session_id;
     session->next = database->sessions;
     if (session->next)
         session->next->previous = session;
@@ -191,6 +191,9 @@ static void delist(Database *database, Session *session)
     if (session->next)
         session->next->previous = session->previous;
     database->session_count--;
+    database->of_closed.closed++;
+    database->of_closed.commits += session->commits;
+    database->of_closed.rollbacks += session->rollbacks;
     pthread_mutex_unlock(&database->mutex);
 }
 
@@ -202,12 +205,14 @@ Session *session_open(Context *cx, Database *database, const SessionOptions *opt
         return NULL;
     }
     session->services = (SessionServices){.database_name = session->database_name,
+                                          .link = options->link,
                                           .temporary_schema = session->temporary_schema,
                                           .server_start = database->started,
                                           .cache = database->cache,
                                           .get_setting = session_get_setting,
                                           .list_settings = list_settings,
                                           .list_sessions = activity_list,
+                                          .total_sessions = activity_totals,
                                           .list_prepared = prepared_list,
                                           .list_cursors = portals_list,
                                           .set_setting = session_set_setting,
@@ -218,11 +223,8 @@ Session *session_open(Context *cx, Database *database, const SessionOptions *opt
     session->supervisor = (Supervisor){.notice = pass_notice, .leave_loop = pass_leave_loop};
     session->database = database;
     session->client = options->client;
-    session->client_port = options->client_port;
     Text name = utf8_clip(text_of(options->database ? options->database : options->user), MAX_NAME_BYTES);
     memcpy(session->database_name, name.data, name.length);
-    snprintf(session->client_address, sizeof(session->client_address), "%s",
-             options->client_address ? options->client_address : "");
     session->activity.state = "idle";
     session->activity.session_start = session->activity.state_change = timestamp_now();
     pthread_mutex_init(&session->mutex, NULL);

@@ -25,6 +25,7 @@ struct Database {
     Session *sessions;
     _Atomic size_t session_count;
     int32_t last_session_id;
+    SessionTotals of_closed;
 };
 
 typedef enum {
@@ -49,7 +50,7 @@ typedef struct NamedSavepoint {
     uint64_t tick;
 } NamedSavepoint;
 
-enum { ACTIVITY_QUERY_BYTES = 1024, CLIENT_ADDRESS_BYTES = 48 };
+enum { ACTIVITY_QUERY_BYTES = 1024 };
 
 struct Session {
     SessionServices services;
@@ -101,8 +102,8 @@ struct Session {
         int64_t session_start, transaction_start, statement_start, state_change;
         char application[MAX_NAME_BYTES + 1], query[ACTIVITY_QUERY_BYTES];
     } activity;
-    char database_name[MAX_NAME_BYTES + 1], temporary_schema[24], client_address[CLIENT_ADDRESS_BYTES];
-    int client_port;
+    char database_name[MAX_NAME_BYTES + 1], temporary_schema[24];
+    _Atomic int64_t commits, rollbacks; /* which only its own thread changes */
 };
 
 static inline Session *session_of(const Context *cx)
@@ -128,6 +129,7 @@ void activity_idle(Session *session);
 void activity_settings(Session *session);
 void activity_log_if_slow(Session *session, Context *cx, const Statement *statement);
 SessionReports activity_list(Context *cx);
+SessionTotals activity_totals(Context *cx);
 bool activity_interrupt(Context *cx, int32_t id, InterruptReason reason, bool *found);
 
 /* block.c: transaction blocks. */

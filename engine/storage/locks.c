@@ -338,3 +338,49 @@ Rivals locks_rivals(Context *cx, Oid table)
     }
     return (Rivals){snapshot_table(sighting->latest, table), rivals, count};
 }
+
+/* Fills as many as there is room for, and returns how many there are. */
+static size_t copy_reports(Store *store, LockReport *reports, size_t room)
+{
+    size_t count = 0;
+    pthread_mutex_lock(&store->mutex);
+    for (size_t bucket = 0; bucket < LOCK_BUCKETS; bucket++) {
+        for (const Holding *holding = store->locks[bucket]; holding; holding = holding->next_in_bucket) {
+            const Transaction *owner = holding->owner,
+                              *blocker = owner->waiting ? find_blocker(store, owner->blocker) : NULL;
+            if (!holding->until && count++ < room)
+                reports[count - 1] = (LockReport){owner->session, blocker ? blocker->session : 0, holding->key,
+                                                  holding->mode, holding->granted};
+        }
+    }
+    pthread_mutex_unlock(&store->mutex);
+    return count;
+}
+
+static UInt128 report_rank(const LockReport *report)
+{
+    uint64_t kind = (uint64_t)report->key.space << 16 | report->mode << 8 | report->granted;
+    return (UInt128)report->session << 96 | (UInt128)report->key.id << 32 | kind;
+}
+
+static int compare_reports(const void *a, const void *b)
+{
+    return (report_rank(a) > report_rank(b)) - (report_rank(a) < report_rank(b));
+}
+
+LockReports locks_report(Context *cx)
+{
+    LockReport *all = NULL;
+    size_t room = 0, count = 32;
+    while (count > room) {
+        room = 2 * count;
+        all = arena_allocate(cx->arena, room * sizeof(LockReport));
+        count = copy_reports(cx->transaction->store, all, room);
+    }
+    qsort(all, count, sizeof(LockReport), compare_reports);
+    LockReports distinct = {all};
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || compare_reports(&all[distinct.count - 1], &all[i]) != 0)
+            all[distinct.count++] = all[i];
+    return distinct;
+}

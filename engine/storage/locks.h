@@ -46,6 +46,16 @@ typedef struct Rivals {
 } Rivals;
 Rivals locks_rivals(Context *cx, Oid table);
 
+typedef struct LockReport {
+    int32_t session, blocker; /* the one that it waits for, over this lock or anything else; or 0 */
+    LockKey key;
+    LockMode mode;
+    bool granted;
+} LockReport;
+typedef LIST(LockReport) LockReports;
+/* The locks that are held or asked for at one moment, each once, by session. */
+LockReports locks_report(Context *cx);
+
 /* For transaction.c. */
 typedef enum {
     NEWS_OF_WORK,

@@ -59,6 +59,7 @@ typedef struct Blocker {
 /* One for each session, used again for each of its transactions. */
 typedef struct Transaction {
     Store *store;
+    int32_t session; /* its number, for reports */
     Isolation isolation;
     bool read_only;
     int64_t lock_timeout;  /* nanoseconds; 0 for none */

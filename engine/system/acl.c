@@ -25,6 +25,11 @@ Privileges privilege_of_word(Text word)
     return text_is_word(word, "temp") ? PRIVILEGE_TEMPORARY : 0;
 }
 
+bool fail_privilege(Context *cx, Text word)
+{
+    return fail(cx, SQLSTATE_INVALID_PARAMETER_VALUE, "unrecognized privilege type: \"%.*s\"", TEXT_ARGS(word));
+}
+
 /* The letters by which acldefault() and pg_default_acl name kinds of object. */
 static const struct {
     char letter;
@@ -174,7 +179,36 @@ static bool explode(Rows *rows, const Value *args)
     return true;
 }
 
+static bool make_item(Call *call, const Value *args, Value *result)
+{
+    AclItem item = {(Oid)args[0].integer, (Oid)args[1].integer};
+    char *rest = text_string(call->cx->arena, args[2].text);
+    for (const char *word; (word = strsep(&rest, ","));) {
+        Privileges privilege = privilege_of_word(text_trim(text_of(word)));
+        if (!privilege)
+            return fail_privilege(call->cx, text_trim(text_of(word)));
+        item.privileges |= privilege;
+    }
+    item.grantable = args[3].integer ? item.privileges : 0;
+    return return_value(value_of_item(item), result);
+}
+
+static bool contains(Call *call, const Value *args, Value *result)
+{
+    Array acl = array_open(&type_aclitem_array, args[0]);
+    AclItem wanted = item_of(args[1]);
+    for (size_t i = 0; i < acl.count; i++) {
+        AclItem item = item_of(array_get(&acl, i).value);
+        if (item.grantee == wanted.grantee && item.grantor == wanted.grantor &&
+            !(wanted.privileges & ~item.privileges) && !(wanted.grantable & ~item.grantable))
+            return return_int(true, result);
+    }
+    return return_int(false, result);
+}
+
 static const Function functions[] = {
+    {"makeaclitem", {&type_oid, &type_oid, &type_text, &type_bool}, &type_aclitem, STRICT, make_item},
+    {"aclcontains", {&type_aclitem_array, &type_aclitem}, &type_bool, STRICT, contains, .symbol = "@>"},
     {"acldefault", {&type_char, &type_oid}, &type_aclitem_array, STRICT, default_acl},
     {"aclexplode",
      {&type_aclitem_array},

@@ -12,3 +12,5 @@ Privileges privilege_of_word(Text word);
 char acl_kind_letter(EntryKind kind);
 /* NULL for a list that is still its kind's default. */
 Datum acl_datum(Context *cx, Acl acl);
+/* Fails with 22023, for a word that names no privilege. */
+bool fail_privilege(Context *cx, Text word);

@@ -26,18 +26,12 @@ static const char *index_column(Context *cx, const CatalogEntry *index, size_t a
     return identifier_quoted(cx, column_numbered(catalog_get(cx, index->index.table), number)->field.name);
 }
 
-static const char *full_name(Context *cx, const CatalogEntry *entry)
-{
-    const char *schema = entry->lifetime == LIFETIME_SESSION ? "pg_temp" : entry_name(cx, entry->parent);
-    return format(cx, "%s.%s", identifier_quoted(cx, schema), identifier_quoted(cx, entry->name));
-}
-
 const char *index_definition(Context *cx, const CatalogEntry *index, bool pretty)
 {
     const CatalogEntry *table = catalog_get(cx, index->index.table);
     Buffer out = {cx->arena};
     buffer_printf(&out, "CREATE %sINDEX %s ON %s USING %s (", index->index.unique ? "UNIQUE " : "",
-                  identifier_quoted(cx, index->name), pretty ? catalog_sql_name(cx, table) : full_name(cx, table),
+                  identifier_quoted(cx, index->name), pretty ? catalog_sql_name(cx, table) : qualified_name(cx, table),
                   index->index.method ? index->index.method : "btree");
     for (size_t i = 0; i < index->index.keys.count; i++) {
         const IndexPart *key = &index->index.keys.items[i];
@@ -155,7 +149,7 @@ static const char *function_definition(Context *cx, const CatalogEntry *function
 {
     Buffer out = {cx->arena};
     char volatility = function->function.volatility;
-    buffer_printf(&out, "CREATE OR REPLACE FUNCTION %s(%s)\n RETURNS %s\n LANGUAGE %s\n", full_name(cx, function),
+    buffer_printf(&out, "CREATE OR REPLACE FUNCTION %s(%s)\n RETURNS %s\n LANGUAGE %s\n", qualified_name(cx, function),
                   function_arguments(cx, function), function_result(cx, function),
                   function->oid < FIRST_USER_OID ? "internal" : "sql");
     if (volatility != 'v' || function->function.strict)
@@ -246,7 +240,7 @@ static bool get_rule(Call *call, const Value *args, Value *result)
         return call_return_null(call);
     return return_datum(call,
                         STRING(format(cx, "CREATE RULE \"_RETURN\" AS\n    ON SELECT TO %s DO INSTEAD %s",
-                                      full_name(cx, view), view_definition(cx, view))),
+                                      qualified_name(cx, view), view_definition(cx, view))),
                         result);
 }
 

@@ -349,6 +349,25 @@ const char *deparse_argument_default(Context *cx, const CatalogEntry *function, 
     return deparse(cx, &(Source){function, NULL, argument->default_sql, &(Field){"", argument->type}}, false, false);
 }
 
+static const Expr *note_column(Context *cx, const Expr *expr, void *argument)
+{
+    NameList *names = argument;
+    FOR_EACH (name, *names)
+        if (expr->kind == EXPR_COLUMN && strcmp(name, expr->column.name) == 0)
+            return expr;
+    if (expr->kind == EXPR_COLUMN)
+        list_push(cx->arena, names, expr->column.name);
+    return expr;
+}
+
+NameList columns_named_in(Context *cx, const CatalogEntry *table, const char *sql)
+{
+    Context own = context_for_analysis(cx);
+    const Expr *expr = analyze_source(&own, &(Source){table, table, sql}, &(bool){false});
+    NameList names = {0};
+    return expr && expr_transform_up(&own, expr, note_column, &names) ? names : (NameList){0};
+}
+
 Field index_expression_field(Context *cx, const CatalogEntry *index, const char *sql)
 {
     Context own = context_for_analysis(cx);

@@ -13,6 +13,8 @@ const char *deparse_table_expression(Context *cx, const CatalogEntry *owner, con
 /* In parentheses, unless it is a call. */
 const char *deparse_index_key(Context *cx, const CatalogEntry *index, const char *sql, bool pretty);
 const char *deparse_argument_default(Context *cx, const CatalogEntry *function, const FunctionArgument *argument);
+/* The columns of the table that one of its own expressions reads. */
+NameList columns_named_in(Context *cx, const CatalogEntry *table, const char *sql);
 /* The name and type that the expression has as a column of its index. */
 Field index_expression_field(Context *cx, const CatalogEntry *index, const char *sql);
 

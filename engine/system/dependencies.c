@@ -65,6 +65,21 @@ static bool is_shared(const CatalogEntry *entry)
     return entry->kind == ENTRY_ROLE || entry->kind == ENTRY_DATABASE;
 }
 
+static void add_role_dependency(Rows *rows, const CatalogEntry *entry, Oid role, char type)
+{
+    if (role >= FIRST_USER_OID)
+        ROW(rows, {"dbid", NUMBER(is_shared(entry) ? 0 : OID_DATABASE)}, {"classid", NUMBER(entry_class(entry))},
+            {"objid", NUMBER(entry->oid)}, {"refobjid", NUMBER(role)}, {"deptype", NUMBER(type)});
+}
+
+static void add_role_dependencies(Rows *rows, const CatalogEntry *entry)
+{
+    add_role_dependency(rows, entry, entry->owner, 'o');
+    FOR_EACH (item, entry->acl)
+        if (item.privileges && item.grantee != entry->owner)
+            add_role_dependency(rows, entry, item.grantee, 'a');
+}
+
 static void add_descriptions(Rows *rows, const CatalogEntry *entry)
 {
     if (entry->comment && !is_shared(entry))
@@ -87,6 +102,10 @@ static const SystemRelation relations[] = {
     {"pg_depend", 2608,
      "classid oid, objid oid, objsubid int4, refclassid oid, refobjid oid, refobjsubid int4, deptype char",
      .entries = {add_dependencies, ALL_KINDS}, .flags = KEPT},
+    {"pg_shdepend", 1214,
+     "dbid oid, classid oid, objid oid, objsubid int4, refclassid oid=1260, refobjid oid, deptype char",
+     .entries = {add_role_dependencies, ~(KIND_BIT(ENTRY_ROLE) | KIND_BIT(ENTRY_INDEX) | KIND_BIT(ENTRY_CONSTRAINT)),
+                 "objid"}},
     {"pg_description", 2609, "objoid oid, classoid oid, objsubid int4, description text",
      .entries = {add_descriptions, ALL_KINDS, "objoid"}, .flags = KEPT},
     {"pg_shdescription", 2396, "objoid oid, classoid oid, description text",

@@ -150,10 +150,16 @@ static bool tablespace_location(Call *call, const Value *args, Value *result)
     return return_datum(call, STRING(""), result);
 }
 
-/* Rows carry no transaction's number: their xmin is that of a frozen row, whose age is the greatest. */
+/* Rows carry no transaction's number, so all are as new as can be. A tool that reads only the catalog rows that are
+ * younger than its last visit then misses none, and a monitor sees no wraparound coming. */
 static bool age_of_xid(Call *call, const Value *args, Value *result)
 {
-    return return_int(args[0].integer <= FROZEN_XID ? INT32_MAX : 0, result);
+    return return_int(args[0].integer < CATALOG_XID ? INT32_MAX : 0, result);
+}
+
+static bool age_of_multixact(Call *call, const Value *args, Value *result)
+{
+    return return_int(args[0].integer ? 0 : INT32_MAX, result);
 }
 
 static bool collation_for(Call *call, const Value *args, Value *result)
@@ -204,6 +210,15 @@ static bool index_property(Call *call, const Value *args, Value *result)
     return text_is_word(property, "orderable") ? return_int(true, result) : call_return_null(call);
 }
 
+static bool whole_index_property(Call *call, const Value *args, Value *result)
+{
+    static const char *const properties[] = {"clusterable", "index_scan", "bitmap_scan", "backward_scan"};
+    for (size_t i = 0; i < COUNT_OF(properties); i++)
+        if (text_is_word(args[1].text, properties[i]) && catalog_get_kind(call->cx, (Oid)args[0].integer, ENTRY_INDEX))
+            return return_int(true, result);
+    return call_return_null(call);
+}
+
 static bool method_property(Call *call, const Value *args, Value *result)
 {
     static const char *const of_btree[] = {"can_order", "can_unique", "can_multi_col", "can_include"};
@@ -219,7 +234,7 @@ static bool zero(Call *call, const Value *args, Value *result)
     return return_int(0, result);
 }
 
-/* And about replication and PostgreSQL's files, of which there is nothing to tell. */
+/* And about PostgreSQL's files, and the versions of its collations, of which there is nothing to tell. */
 static bool unknown(Call *call, const Value *args, Value *result)
 {
     return call_return_null(call);
@@ -251,7 +266,7 @@ static bool list_options(Rows *rows, const Value *args)
     return true;
 }
 
-/* There are no partitions and no extensions. */
+/* There are no partitions, extensions or channels. */
 static bool list_nothing(Rows *rows, const Value *args)
 {
     return true;
@@ -300,6 +315,7 @@ static const Function functions[] = {
     {"xideqint4", {&type_xid, &type_int4}, &type_bool, STRICT | INFALLIBLE, xid_is_number, .symbol = "="},
     {"xidneqint4", {&type_xid, &type_int4}, &type_bool, STRICT | INFALLIBLE, xid_is_number, .symbol = "<>"},
     {"age", {&type_xid}, &type_int4, STRICT | STABLE, age_of_xid},
+    {"mxid_age", {&type_xid}, &type_int4, STRICT | STABLE, age_of_multixact},
     {"pg_collation_for", {&type_any}, &type_text, STABLE, collation_for},
     {"oidvectortypes", {&type_oidvector}, &type_text, STRICT | STABLE, type_names},
     {"pg_client_encoding", {NULL}, &type_name, STABLE, client_encoding},
@@ -313,11 +329,16 @@ static const Function functions[] = {
      &type_bool,
      STRICT | STABLE,
      index_property},
+    {"pg_index_has_property", {&type_regclass, &type_text}, &type_bool, STRICT | STABLE, whole_index_property},
     {"pg_indexam_has_property", {&type_oid, &type_text}, &type_bool, STRICT | STABLE, method_property},
     {"pg_trigger_depth", {NULL}, &type_int4, STABLE, zero},
     {"pg_jit_available", {NULL}, &type_bool, STABLE, zero},
     {"row_security_active", {&type_regclass}, &type_bool, STRICT | STABLE, zero},
-    {"pg_last_xact_replay_timestamp", {NULL}, &type_timestamptz, STABLE, unknown},
+    {"pg_column_compression", {&type_any}, &type_text, STRICT | STABLE, unknown},
+    {"pg_filenode_relation", {&type_oid, &type_oid}, &type_regclass, STRICT | STABLE, unknown},
+    {"pg_current_logfile", {NULL}, &type_text, STABLE, unknown},
+    {"pg_collation_actual_version", {&type_oid}, &type_text, STRICT | STABLE, unknown},
+    {"pg_database_collation_actual_version", {&type_oid}, &type_text, STRICT | STABLE, unknown},
     {"pg_relation_filenode", {&type_regclass}, &type_oid, STRICT | STABLE, unknown},
     {"pg_relation_filepath", {&type_regclass}, &type_text, STRICT | STABLE, unknown},
     {"pg_get_keywords",
@@ -336,6 +357,18 @@ static const Function functions[] = {
      &type_record,
      STABLE,
      LISTING(list_nothing, OUT("name", name), OUT("default_version", text), OUT("comment", text))},
+    {"pg_available_extension_versions",
+     {NULL},
+     &type_record,
+     STABLE,
+     LISTING(list_nothing, OUT("name", name), OUT("version", text), OUT("superuser", bool), OUT("trusted", bool),
+             OUT("relocatable", bool), OUT("schema", name), OUT("requires", name_array), OUT("comment", text))},
+    {"pg_extension_update_paths",
+     {&type_name},
+     &type_record,
+     STRICT | STABLE,
+     LISTING(list_nothing, OUT("source", text), OUT("target", text), OUT("path", text))},
+    {"pg_listening_channels", {NULL}, &type_text, STABLE, LISTING(list_nothing, OUT("pg_listening_channels", text))},
     {"pg_partition_ancestors",
      {&type_regclass},
      &type_regclass,

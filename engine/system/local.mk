@@ -1,7 +1,7 @@
 libengine_a_SOURCES += \
 	engine/system/acl.c \
 	engine/system/acl.h \
-	engine/system/activity.c \
+	engine/system/addresses.c \
 	engine/system/catalog_types.c \
 	engine/system/definitions.c \
 	engine/system/definitions.h \
@@ -14,6 +14,13 @@ libengine_a_SOURCES += \
 	engine/system/information.c \
 	engine/system/input_checks.c \
 	engine/system/keys.c \
+	engine/system/monitoring/column_statistics.c \
+	engine/system/monitoring/locks.c \
+	engine/system/monitoring/log_positions.c \
+	engine/system/monitoring/machinery.c \
+	engine/system/monitoring/server_state.c \
+	engine/system/monitoring/sessions.c \
+	engine/system/monitoring/table_statistics.c \
 	engine/system/names.c \
 	engine/system/names.h \
 	engine/system/objects.c \
@@ -31,10 +38,13 @@ libengine_a_SOURCES += \
 	engine/system/scan.h \
 	engine/system/sizes.c \
 	engine/system/standard/domains.c \
+	engine/system/standard/empty.c \
 	engine/system/standard/keys.c \
 	engine/system/standard/others.c \
+	engine/system/standard/privileges.c \
 	engine/system/standard/standard.h \
 	engine/system/standard/tables.c \
+	engine/system/standard/usage.c \
 	engine/system/table_views.c \
 	engine/system/tables.c \
 	engine/system/types.c

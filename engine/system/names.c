@@ -41,7 +41,10 @@ bool name_parse(Context *cx, Text text, CatalogName *name)
 const CatalogEntry *relation_of_text(Context *cx, Text text)
 {
     CatalogName name;
-    return name_parse(cx, text, &name) ? catalog_require_relation(cx, &name) : NULL;
+    if (!name_parse(cx, text, &name))
+        return NULL;
+    const CatalogEntry *type = catalog_find(cx, NAMES_RELATION, &name) ? NULL : catalog_find(cx, NAMES_TYPE, &name);
+    return type && type->kind == ENTRY_COMPOSITE ? type : catalog_require_relation(cx, &name);
 }
 
 bool type_of_text(Context *cx, Text text, Field *type)
@@ -82,5 +85,5 @@ const char *input_types_text(Context *cx, const CatalogEntry *function)
 const CatalogEntry *relation_entry(Context *cx, Oid oid)
 {
     const CatalogEntry *entry = catalog_get(cx, oid);
-    return entry && entry_name_space(entry->kind) == NAMES_RELATION ? entry : NULL;
+    return entry && (entry_name_space(entry->kind) == NAMES_RELATION || entry->kind == ENTRY_COMPOSITE) ? entry : NULL;
 }

@@ -14,7 +14,7 @@ MUST_USE bool type_of_text(Context *cx, Text text, Field *type);
 const char *type_sql_name(Context *cx, const Type *type, int32_t typmod);
 /* "integer,text": the types that a function is called with. */
 const char *input_types_text(Context *cx, const CatalogEntry *function);
-/* The entry, if it is a table, a view, an index or a sequence. */
+/* The entry, if it is a table, a view, an index, a sequence or a composite type. */
 const CatalogEntry *relation_entry(Context *cx, Oid oid);
 /* The entry of one of the user's types, or of its element if it is an array; else NULL. */
 const CatalogEntry *type_entry(Context *cx, const Type *type);

@@ -87,7 +87,7 @@ Columns relation_columns(Context *cx, const CatalogEntry *entry, bool afresh)
     return columns;
 }
 
-static const Table *stored_table(Context *cx, const CatalogEntry *entry)
+const Table *stored_table(Context *cx, const CatalogEntry *entry)
 {
     return entry_is_stored(entry) ? snapshot_table(cx->transaction->work.view, entry->oid) : NULL;
 }
@@ -227,6 +227,12 @@ const char *entry_name(Context *cx, Oid oid)
 {
     const CatalogEntry *entry = catalog_get(cx, oid);
     return entry ? entry->name : NULL;
+}
+
+const char *qualified_name(Context *cx, const CatalogEntry *entry)
+{
+    const char *schema = entry->lifetime == LIFETIME_SESSION ? "pg_temp" : entry_name(cx, entry->parent);
+    return format(cx, "%s.%s", identifier_quoted(cx, schema), identifier_quoted(cx, entry->name));
 }
 
 Datum database_name(const Context *cx)

@@ -19,6 +19,7 @@ enum {
     OID_BTREE = 403,
     OID_HASH = 405,
     OID_DEFAULT_TABLESPACE = 1663,
+    OID_GLOBAL_TABLESPACE = 1664,
     OID_DEFAULT_COLLATION = 100,
     OID_C_COLLATION = 950,
     OID_INTERNAL_LANGUAGE = 12,
@@ -47,7 +48,8 @@ static inline bool entry_has_query(const CatalogEntry *entry)
 /* Its columns: an index's too. Those that a file implies are found again if `afresh`, or if they were never known;
  * a file that cannot be read keeps those it had. */
 Columns relation_columns(Context *cx, const CatalogEntry *entry, bool afresh);
-const Column *column_numbered(const CatalogEntry *table, int number); /* NULL if there is none */
+const Column *column_numbered(const CatalogEntry *table, int number);     /* NULL if there is none */
+const struct Table *stored_table(Context *cx, const CatalogEntry *entry); /* NULL if it holds no rows of its own */
 /* A stored table's live rows, or -1; and the bytes of its columns in memory, or of a file table's file. */
 int64_t relation_rows(Context *cx, const CatalogEntry *entry);
 int64_t relation_bytes(Context *cx, const CatalogEntry *entry);
@@ -88,6 +90,7 @@ static inline Datum schema_name(Context *cx, const CatalogEntry *entry)
 {
     return datum_string(entry_name(cx, entry->parent));
 }
+const char *qualified_name(Context *cx, const CatalogEntry *entry); /* as SQL, whatever the search path */
 Datum database_name(const Context *cx);
 Datum datum_numbers(Context *cx, const Type *array_type, ColumnNumbers numbers); /* NULL if there are none */
 /* A pg_node_tree that stands for the expressions of the entry or column with this OID. */

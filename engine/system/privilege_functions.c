@@ -63,11 +63,6 @@ static Text next_privilege(char **list, bool *with_option)
     return text_trim((Text){item, option ? (size_t)(option - item) : strlen(item)});
 }
 
-static bool fail_privilege(Context *cx, Text word)
-{
-    return fail(cx, SQLSTATE_INVALID_PARAMETER_VALUE, "unrecognized privilege type: \"%.*s\"", TEXT_ARGS(word));
-}
-
 static bool may_grant(Context *cx, const CatalogEntry *entry, Oid role, Privileges privilege)
 {
     FOR_EACH (item, entry->acl)
@@ -110,6 +105,48 @@ static bool has_privilege(Call *call, const Value *args, Value *result)
     return return_int(is_held, result);
 }
 
+/* A kind of object that takes no grants, so that a privilege is everyone's or only a superuser's. */
+typedef struct FixedInquiry {
+    const char *kind, *privilege;
+    struct {
+        const char *name;
+        Oid oid;
+        bool is_public;
+    } objects[2];
+} FixedInquiry;
+
+static bool has_fixed_privilege(Call *call, const Value *args, Value *result)
+{
+    Context *cx = call->cx;
+    const FixedInquiry *inquiry = call->function->data;
+    size_t at = call->count - 2;
+    Oid role = 0;
+    if (at && !find_role(call, args, 0, &role))
+        return false;
+    bool is_named = call->function->args[at] == &type_text, only_with_option = true, with_option;
+    for (char *list = text_string(cx->arena, args[at + 1].text); list; only_with_option &= with_option) {
+        Text word = next_privilege(&list, &with_option);
+        if (!text_is_word(word, inquiry->privilege))
+            return fail_privilege(cx, word);
+    }
+    for (size_t i = 0; i < COUNT_OF(inquiry->objects) && inquiry->objects[i].name; i++)
+        if (is_named ? text_equal(args[at].text, text_of(inquiry->objects[i].name))
+                     : args[at].integer == inquiry->objects[i].oid)
+            return return_int((inquiry->objects[i].is_public && !only_with_option) || role_is_superuser(cx, role),
+                              result);
+    return is_named ? fail(cx, SQLSTATE_UNDEFINED_OBJECT, "%s \"%.*s\" does not exist", inquiry->kind,
+                           TEXT_ARGS(args[at].text))
+                    : call_return_null(call);
+}
+
+/* No one is granted a setting, so only a superuser has more than its context allows. */
+static bool has_parameter_privilege(Call *call, const Value *args, Value *result)
+{
+    Oid role = 0;
+    return (call->count == 2 || find_role(call, args, 0, &role)) &&
+           return_int(role_is_superuser(call->cx, role), result);
+}
+
 static bool may_administer(Context *cx, Oid role, Oid other)
 {
     FOR_EACH (reached, roles_reached(cx, role, REACH_ANY))
@@ -142,6 +179,12 @@ static const Inquiry table = {ENTRY_TABLE}, any_column = {ENTRY_TABLE, OF_ANY_CO
                      column = {ENTRY_TABLE, OF_COLUMN}, sequence = {ENTRY_SEQUENCE}, schema = {ENTRY_SCHEMA},
                      database = {ENTRY_DATABASE}, function = {ENTRY_FUNCTION}, type = {ENTRY_ENUM};
 
+static const FixedInquiry language = {
+    "language", "usage", {{"sql", OID_SQL_LANGUAGE, true}, {"internal", OID_INTERNAL_LANGUAGE, true}}};
+static const FixedInquiry tablespace = {
+    "tablespace", "create", {{"pg_default", OID_DEFAULT_TABLESPACE}, {"pg_global", OID_GLOBAL_TABLESPACE}}};
+static const FixedInquiry server = {"server", "usage"}, foreign_data_wrapper = {"foreign-data wrapper", "usage"};
+
 #define ASK(name, row, details, ...)                                                         \
     {                                                                                        \
         name, {__VA_ARGS__, &type_text}, &type_bool, STRICT | STABLE, row, .data = (details) \
@@ -149,9 +192,10 @@ static const Inquiry table = {ENTRY_TABLE}, any_column = {ENTRY_TABLE, OF_ANY_CO
 #define FOR_ANY_ROLE(name, row, details, ...)                                               \
     ASK(name, row, details, __VA_ARGS__), ASK(name, row, details, &type_name, __VA_ARGS__), \
         ASK(name, row, details, &type_oid, __VA_ARGS__)
-#define HAS(what, ...)                                                                          \
-    FOR_ANY_ROLE("has_" #what "_privilege", has_privilege, &(what), &type_text, ##__VA_ARGS__), \
-        FOR_ANY_ROLE("has_" #what "_privilege", has_privilege, &(what), &type_oid, ##__VA_ARGS__)
+#define BY_NAME_OR_OID(what, row, ...)                                                \
+    FOR_ANY_ROLE("has_" #what "_privilege", row, &(what), &type_text, ##__VA_ARGS__), \
+        FOR_ANY_ROLE("has_" #what "_privilege", row, &(what), &type_oid, ##__VA_ARGS__)
+#define HAS(what, ...) BY_NAME_OR_OID(what, has_privilege, ##__VA_ARGS__)
 
 static const Function functions[] = {
     HAS(table),
@@ -163,6 +207,11 @@ static const Function functions[] = {
     HAS(database),
     HAS(function),
     HAS(type),
+    BY_NAME_OR_OID(language, has_fixed_privilege),
+    BY_NAME_OR_OID(tablespace, has_fixed_privilege),
+    BY_NAME_OR_OID(server, has_fixed_privilege),
+    BY_NAME_OR_OID(foreign_data_wrapper, has_fixed_privilege),
+    FOR_ANY_ROLE("has_parameter_privilege", has_parameter_privilege, NULL, &type_text),
     FOR_ANY_ROLE("pg_has_role", has_role, NULL, &type_name),
     FOR_ANY_ROLE("pg_has_role", has_role, NULL, &type_oid),
 };

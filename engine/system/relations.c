@@ -5,13 +5,32 @@
 #include <pthread.h>
 
 extern const SystemRelations table_catalogs, table_views, key_catalogs, type_catalogs, function_catalogs, role_catalogs,
-    dependency_catalogs, activity_views, empty_catalogs, standard_table_views, standard_key_views,
-    standard_domain_views, standard_other_views;
+    dependency_catalogs, server_state_views, empty_catalogs, standard_table_views, standard_key_views,
+    standard_domain_views, standard_other_views, session_views, lock_views, table_statistics_views,
+    column_statistics_views, machinery_views, standard_privilege_views, standard_usage_views, standard_empty_views;
 
 static const SystemRelations *const groups[] = {
-    &table_catalogs,     &table_views,           &key_catalogs,         &type_catalogs,  &function_catalogs,
-    &role_catalogs,      &dependency_catalogs,   &activity_views,       &empty_catalogs, &standard_table_views,
-    &standard_key_views, &standard_domain_views, &standard_other_views,
+    &table_catalogs,
+    &table_views,
+    &key_catalogs,
+    &type_catalogs,
+    &function_catalogs,
+    &role_catalogs,
+    &dependency_catalogs,
+    &server_state_views,
+    &empty_catalogs,
+    &standard_table_views,
+    &standard_key_views,
+    &standard_domain_views,
+    &standard_other_views,
+    &session_views,
+    &lock_views,
+    &table_statistics_views,
+    &column_statistics_views,
+    &machinery_views,
+    &standard_privilege_views,
+    &standard_usage_views,
+    &standard_empty_views,
 };
 
 enum { FIRST_VIEW_OID = 13001 };

@@ -143,7 +143,7 @@ static const SystemRelation relations[] = {
     /* daticulocale is for psql 15 and 16, which ask for it of any later server. */
     {"pg_database", 1262,
      "oid oid, datname name, datdba oid, encoding int4, datlocprovider char=b, datistemplate bool, "
-     "datallowconn bool=t, dathasloginevt bool, datconnlimit int4=-1, datfrozenxid xid, datminmxid xid, "
+     "datallowconn bool=t, dathasloginevt bool, datconnlimit int4=-1, datfrozenxid xid=3, datminmxid xid=1, "
      "dattablespace oid, datcollate text=C, datctype text=C, datlocale text?=C.UTF-8, daticurules text?, "
      "datcollversion text?, datacl _aclitem?, daticulocale text?",
      fill_database},

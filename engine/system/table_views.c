@@ -76,35 +76,6 @@ static void add_sequence(Rows *rows, const CatalogEntry *entry)
         {"last_value", last_value(cx, entry)});
 }
 
-/* Only the count of live rows is kept. The counters of activity are NULL. */
-static void add_table_statistics(Rows *rows, const CatalogEntry *entry)
-{
-    Context *cx = rows->cx;
-    if (entry_is_stored(entry) || entry->kind == ENTRY_FILE_TABLE)
-        ROW(rows, {"relid", NUMBER(entry->oid)}, {"schemaname", schema_name(cx, entry)},
-            {"relname", STRING(entry->name)}, {"n_live_tup", NUMBER(MAX(relation_rows(cx, entry), 0))});
-}
-
-static void add_index_statistics(Rows *rows, const CatalogEntry *entry)
-{
-    Context *cx = rows->cx;
-    ROW(rows, {"relid", NUMBER(entry->index.table)}, {"indexrelid", NUMBER(entry->oid)},
-        {"schemaname", schema_name(cx, entry)}, {"relname", STRING(entry_name(cx, entry->index.table))},
-        {"indexrelname", STRING(entry->name)});
-}
-
-static const char table_statistics[] =
-    "relid oid, schemaname name, relname name, seq_scan int8, last_seq_scan timestamptz, seq_tup_read int8, "
-    "idx_scan int8, last_idx_scan timestamptz, idx_tup_fetch int8, n_tup_ins int8, n_tup_upd int8, n_tup_del int8, "
-    "n_tup_hot_upd int8, n_tup_newpage_upd int8, n_live_tup int8, n_dead_tup int8, n_mod_since_analyze int8, "
-    "n_ins_since_vacuum int8, last_vacuum timestamptz, last_autovacuum timestamptz, last_analyze timestamptz, "
-    "last_autoanalyze timestamptz, vacuum_count int8, autovacuum_count int8, analyze_count int8, "
-    "autoanalyze_count int8, total_vacuum_time float8, total_autovacuum_time float8, total_analyze_time float8, "
-    "total_autoanalyze_time float8";
-static const char index_statistics[] =
-    "relid oid, indexrelid oid, schemaname name, relname name, indexrelname name, idx_scan int8, "
-    "last_idx_scan timestamptz, idx_tup_read int8, idx_tup_fetch int8";
-
 static const SystemRelation relations[] = {
     {"pg_tables", 0,
      "schemaname name, tablename name, tableowner name, tablespace name, hasindexes bool, hasrules bool=f, "
@@ -122,14 +93,6 @@ static const SystemRelation relations[] = {
      "schemaname name, sequencename name, sequenceowner name, data_type regtype, start_value int8, min_value int8, "
      "max_value int8, increment_by int8, cycle bool, cache_size int8, last_value int8",
      .entries = {add_sequence, KIND_BIT(ENTRY_SEQUENCE), .name_column = "sequencename"}},
-    {"pg_stat_all_tables", 0, table_statistics,
-     .entries = {add_table_statistics, KINDS_WITH_COLUMNS, "relid", "relname"}},
-    {"pg_stat_user_tables", 0, table_statistics,
-     .entries = {add_table_statistics, KINDS_WITH_COLUMNS, "relid", "relname"}},
-    {"pg_stat_all_indexes", 0, index_statistics,
-     .entries = {add_index_statistics, KIND_BIT(ENTRY_INDEX), "indexrelid"}},
-    {"pg_stat_user_indexes", 0, index_statistics,
-     .entries = {add_index_statistics, KIND_BIT(ENTRY_INDEX), "indexrelid"}},
 };
 SYSTEM_RELATIONS(table_views, OID_PG_CATALOG, relations);
 
@@ -150,7 +113,26 @@ static bool list_sequence_data(Rows *rows, const Value *args)
     return true;
 }
 
+static bool list_sequence_parameters(Rows *rows, const Value *args)
+{
+    const CatalogEntry *entry = catalog_get_kind(rows->cx, (Oid)args[0].integer, ENTRY_SEQUENCE);
+    if (!entry)
+        return fail(rows->cx, SQLSTATE_WRONG_OBJECT_TYPE, "OID %u is not that of a sequence", (Oid)args[0].integer);
+    __auto_type sequence = &entry->sequence;
+    ROW(rows, {"start_value", NUMBER(sequence->start)}, {"minimum_value", NUMBER(sequence->minimum)},
+        {"maximum_value", NUMBER(sequence->maximum)}, {"increment", NUMBER(sequence->increment)},
+        {"cycle_option", FLAG(sequence->cycle)}, {"cache_size", NUMBER(sequence->cache)},
+        {"data_type", NUMBER(sequence->type->oid)});
+    return true;
+}
+
 static const Function functions[] = {
+    {"pg_sequence_parameters",
+     {&type_oid},
+     &type_record,
+     STRICT | STABLE,
+     LISTING(list_sequence_parameters, OUT("start_value", int8), OUT("minimum_value", int8), OUT("maximum_value", int8),
+             OUT("increment", int8), OUT("cycle_option", bool), OUT("cache_size", int8), OUT("data_type", oid))},
     {"pg_sequence_last_value", {&type_regclass}, &type_int8, STRICT | VOLATILE, get_last_value},
     {"pg_get_sequence_data",
      {&type_regclass},

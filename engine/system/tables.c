@@ -47,7 +47,9 @@ static void add_class(Rows *rows, const CatalogEntry *entry)
         {"relhasrules", FLAG(kind == 'v' || kind == 'm')},
         IF_WANTED(rows, "relhastriggers", FLAG(has_foreign_keys(cx, entry))),
         {"relispopulated", FLAG(kind != 'm' || entry->view.populated)},
-        {"relreplident", NUMBER(kind == 'r' || kind == 'm' ? 'd' : 'n')}, {"relacl", acl_datum(cx, entry->acl)},
+        {"relreplident", NUMBER(kind == 'r' || kind == 'm' ? 'd' : 'n')},
+        {"relfrozenxid", NUMBER(kind == 'r' || kind == 'm' ? CATALOG_XID : 0)},
+        {"relminmxid", FLAG(kind == 'r' || kind == 'm')}, {"relacl", acl_datum(cx, entry->acl)},
         {"reloptions", entry->kind == ENTRY_FILE_TABLE ? DATUM_NULL : datum_options(cx, entry->options)});
 }
 
@@ -122,6 +124,8 @@ static void fill_am(Rows *rows)
 static void fill_tablespace(Rows *rows)
 {
     ROW(rows, {"oid", NUMBER(OID_DEFAULT_TABLESPACE)}, {"spcname", STRING("pg_default")},
+        {"spcowner", NUMBER(OID_SUPERUSER)});
+    ROW(rows, {"oid", NUMBER(OID_GLOBAL_TABLESPACE)}, {"spcname", STRING("pg_global")},
         {"spcowner", NUMBER(OID_SUPERUSER)});
 }
 

@@ -6,13 +6,13 @@
 #define FOR_EACH_IDENTIFIER_TYPE(X) \
     X(regproc)                      \
     X(regprocedure) X(regclass) X(regtype) X(regnamespace) X(regrole) X(regcollation) X(regoper) X(regoperator)
-#define FOR_EACH_SYSTEM_ELEMENT_TYPE(X) FOR_EACH_IDENTIFIER_TYPE(X) X(aclitem) X(xid) X(xid8)
+#define FOR_EACH_SYSTEM_ELEMENT_TYPE(X) FOR_EACH_IDENTIFIER_TYPE(X) X(aclitem) X(xid) X(xid8) X(pg_lsn)
 
 #define DECLARE_SYSTEM_TYPE(name) extern const Type type_##name, type_##name##_array;
 FOR_EACH_SYSTEM_ELEMENT_TYPE(DECLARE_SYSTEM_TYPE)
 #undef DECLARE_SYSTEM_TYPE
 
-enum { FROZEN_XID = 2 }; /* the xmin of the catalogs' rows */
+enum { CATALOG_XID = 3 }; /* the xmin of the catalogs' rows: the first that is not one of PostgreSQL's special ones */
 
 /* Arrays numbered from 0, and written with blanks. */
 extern const Type type_int2vector, type_oidvector;

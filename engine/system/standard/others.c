@@ -1,7 +1,5 @@
-/* information_schema's views of routines, roles and privileges, and those that Catalpa has no rows for. */
-#include "engine/catalog/acl.h"
+/* information_schema's views of routines, types and character sets. */
 #include "engine/catalog/privileges.h"
-#include "engine/system/acl.h"
 #include "engine/system/deparse.h"
 #include "engine/system/procedures.h"
 #include "engine/system/standard/standard.h"
@@ -18,17 +16,15 @@ static EntryList accessible_functions(Context *cx)
     return functions;
 }
 
-#define SPECIFIC(cx, function) \
-    NAMED_IN(cx, "specific", schema_name(cx, function), format(cx, "%s_%u", (function)->name, (function)->oid))
-
 static void fill_routines(Rows *rows)
 {
     Context *cx = rows->cx;
     FOR_EACH (entry, accessible_functions(cx)) {
         bool is_users = entry->oid >= FIRST_USER_OID;
         const Type *type = entry->function.result;
-        ROW(rows, SPECIFIC(cx, entry), NAMED(cx, "routine", entry), {"data_type", STRING(standard_type_name(cx, type))},
-            TYPE_NAMED(cx, "type_udt", type), {"routine_body", STRING(is_users ? "SQL" : "EXTERNAL")},
+        ROW(rows, SPECIFIC(cx, "specific", entry), NAMED(cx, "routine", entry),
+            {"data_type", STRING(standard_type_name(cx, type))}, TYPE_NAMED(cx, "type_udt", type),
+            {"routine_body", STRING(is_users ? "SQL" : "EXTERNAL")},
             {"routine_definition", STRING(role_acts_as(cx, 0, entry->owner) ? entry->function.body : NULL)},
             {"external_language", STRING(is_users ? "SQL" : "INTERNAL")},
             {"is_deterministic", YES_NO(entry->function.volatility == 'i')},
@@ -43,7 +39,7 @@ static void fill_parameters(Rows *rows)
         int64_t place = 0;
         FOR_EACH (argument, entry->function.arguments) {
             place++;
-            ROW(rows, SPECIFIC(cx, entry), {"ordinal_position", NUMBER(place)},
+            ROW(rows, SPECIFIC(cx, "specific", entry), {"ordinal_position", NUMBER(place)},
                 {"parameter_mode", STRING(argument.mode == 'b'           ? "INOUT"
                                           : argument_is_input(&argument) ? "IN"
                                                                          : "OUT")},
@@ -53,54 +49,6 @@ static void fill_parameters(Rows *rows)
                  STRING(argument.default_sql ? deparse_argument_default(cx, entry, &argument) : NULL)});
         }
     }
-}
-
-/* A row for each of these privileges that the current user has granted or been granted. `column` is optional. */
-static void add_grants(Rows *rows, const CatalogEntry *table, const Column *column, Privileges shown)
-{
-    Context *cx = rows->cx;
-    FOR_EACH (item, acl_of(cx->arena, table)) {
-        if (item.grantee && !role_acts_as(cx, 0, item.grantee) && !role_acts_as(cx, 0, item.grantor))
-            continue;
-        for (Privileges rest = item.privileges & shown; rest; rest &= rest - 1) {
-            Privileges privilege = rest & -rest;
-            ROW(rows, {"grantor", STRING(entry_name(cx, item.grantor))},
-                {"grantee", STRING(item.grantee ? entry_name(cx, item.grantee) : "PUBLIC")}, NAMED(cx, "table", table),
-                {"privilege_type", STRING(privilege_word(privilege))},
-                {"is_grantable", YES_NO(item.grantable & privilege || item.grantee == table->owner)},
-                column ? (Cell){"column_name", STRING(column->field.name)}
-                       : (Cell){"with_hierarchy", YES_NO(privilege == PRIVILEGE_SELECT)});
-        }
-    }
-}
-
-static void add_table_privileges(Rows *rows, const CatalogEntry *table)
-{
-    if (!is_shown_table(rows->cx, table))
-        return;
-    add_grants(rows, table, NULL, ~PRIVILEGE_MAINTAIN);
-}
-
-static void add_column_privileges(Rows *rows, const CatalogEntry *table)
-{
-    if (!is_shown_table(rows->cx, table))
-        return;
-    FOR_EACH (column, table->columns)
-        add_grants(rows, table, &column, COLUMN_PRIVILEGES);
-}
-
-static void add_enabled_role(Rows *rows, const CatalogEntry *entry)
-{
-    if (role_acts_as(rows->cx, 0, entry->oid))
-        ROW(rows, {"role_name", STRING(entry->name)});
-}
-
-static void add_applicable_roles(Rows *rows, const CatalogEntry *entry)
-{
-    if (role_acts_as(rows->cx, 0, entry->oid))
-        FOR_EACH (membership, entry->role.member_of)
-            ROW(rows, {"grantee", STRING(entry->name)}, {"role_name", STRING(entry_name(rows->cx, membership.role))},
-                {"is_grantable", YES_NO(membership.admin)});
 }
 
 /* The element type of each column that is an array. */
@@ -150,12 +98,13 @@ static void fill_collations(Rows *rows)
         ROW(rows, NAMED_IN(rows->cx, "collation", STRING("pg_catalog"), collation.name));
 }
 
-static const char table_grants[] =
-    "grantor name, grantee name, table_catalog name, table_schema name, table_name name, privilege_type varchar, "
-    "is_grantable varchar, with_hierarchy varchar";
-static const char column_grants[] =
-    "grantor name, grantee name, table_catalog name, table_schema name, table_name name, column_name name, "
-    "privilege_type varchar, is_grantable varchar";
+static void fill_implementation(Rows *rows)
+{
+    ROW(rows, {"implementation_info_id", STRING("17")}, {"implementation_info_name", STRING("DBMS NAME")},
+        {"character_value", STRING("PostgreSQL")});
+    ROW(rows, {"implementation_info_id", STRING("18")}, {"implementation_info_name", STRING("DBMS VERSION")},
+        {"character_value", STRING("18.00.0000")});
+}
 
 static const SystemRelation relations[] = {
     {"routines", 0,
@@ -192,13 +141,6 @@ static const SystemRelation relations[] = {
      "udt_name name, scope_catalog name, scope_schema name, scope_name name, maximum_cardinality int4, "
      "dtd_identifier name, parameter_default varchar",
      fill_parameters},
-    {"table_privileges", 0, table_grants, .entries = BY_TABLE_NAME(add_table_privileges)},
-    {"role_table_grants", 0, table_grants, .entries = BY_TABLE_NAME(add_table_privileges)},
-    {"column_privileges", 0, column_grants, .entries = BY_TABLE_NAME(add_column_privileges)},
-    {"role_column_grants", 0, column_grants, .entries = BY_TABLE_NAME(add_column_privileges)},
-    {"enabled_roles", 0, "role_name name", .entries = {add_enabled_role, KIND_BIT(ENTRY_ROLE)}},
-    {"applicable_roles", 0, "grantee name, role_name name, is_grantable varchar",
-     .entries = {add_applicable_roles, KIND_BIT(ENTRY_ROLE)}},
     {"information_schema_catalog_name", 0, "catalog_name name", fill_catalog_name},
     {"character_sets", 0,
      "character_set_catalog name, character_set_schema name, character_set_name name=UTF8, "
@@ -208,6 +150,14 @@ static const SystemRelation relations[] = {
     {"collations", 0,
      "collation_catalog name, collation_schema name, collation_name name, pad_attribute varchar=NO PAD",
      fill_collations},
+    {"collation_character_set_applicability", 0,
+     "collation_catalog name, collation_schema name, collation_name name, character_set_catalog name, "
+     "character_set_schema name, character_set_name name=UTF8",
+     fill_collations},
+    {"sql_implementation_info", 0,
+     "implementation_info_id varchar, implementation_info_name varchar, integer_value int4, character_value varchar, "
+     "comments varchar",
+     fill_implementation},
     {"element_types", 0,
      "object_catalog name, object_schema name, object_name name, object_type varchar=TABLE, "
      "collection_type_identifier name, data_type varchar, character_maximum_length int4, "
@@ -237,21 +187,5 @@ static const SystemRelation relations[] = {
      "scope_catalog name, scope_schema name, scope_name name, maximum_cardinality int4, dtd_identifier name, "
      "is_derived_reference_attribute varchar",
      .entries = {add_composite_fields, KIND_BIT(ENTRY_COMPOSITE)}},
-    {"triggered_update_columns", 0,
-     "trigger_catalog name, trigger_schema name, trigger_name name, event_object_catalog name, "
-     "event_object_schema name, event_object_table name, event_object_column name"},
-    {"foreign_servers", 0,
-     "foreign_server_catalog name, foreign_server_name name, foreign_data_wrapper_catalog name, "
-     "foreign_data_wrapper_name name, foreign_server_type varchar, foreign_server_version varchar, "
-     "authorization_identifier name"},
-    {"foreign_tables", 0,
-     "foreign_table_catalog name, foreign_table_schema name, foreign_table_name name, foreign_server_catalog name, "
-     "foreign_server_name name"},
-    {"triggers", 0,
-     "trigger_catalog name, trigger_schema name, trigger_name name, event_manipulation varchar, "
-     "event_object_catalog name, event_object_schema name, event_object_table name, action_order int4, "
-     "action_condition varchar, action_statement varchar, action_orientation varchar, action_timing varchar, "
-     "action_reference_old_table name, action_reference_new_table name, action_reference_old_row name, "
-     "action_reference_new_row name, created timestamptz"},
 };
 SYSTEM_RELATIONS(standard_other_views, OID_INFORMATION_SCHEMA, relations);

@@ -12,6 +12,11 @@
         prefix "_name", STRING(name)                                    \
     }
 #define NAMED(cx, prefix, entry) NAMED_IN(cx, prefix, schema_name(cx, entry), (entry)->name)
+/* The same for a function, by a name that differs among its overloads. */
+#define SPECIFIC(cx, prefix, function) \
+    NAMED_IN(cx, prefix, schema_name(cx, function), format(cx, "%s_%u", (function)->name, (function)->oid))
+/* The declaration of those three columns. */
+#define NAME_COLUMNS(prefix) prefix "_catalog name, " prefix "_schema name, " prefix "_name name"
 
 /* Whether it is a table or view that the current user is shown. */
 bool is_shown_table(Context *cx, const CatalogEntry *entry);

@@ -5,9 +5,11 @@
 #include "engine/system/deparse.h"
 #include "engine/system/standard/standard.h"
 #include "engine/types/collation.h"
+#include "engine/types/containers/record.h"
 #include "engine/types/methods.h"
 #include "engine/types/numeric/numeric.h"
 #include "engine/types/time/datetime.h"
+#include <ctype.h>
 #include <float.h>
 
 bool is_shown_table(Context *cx, const CatalogEntry *entry)
@@ -105,6 +107,15 @@ static Datum time_precision(const Type *type, int32_t typmod)
     return NUMBER(type == &type_date ? 0 : MIN((uint16_t)typmod, MAX_TIME_PRECISION));
 }
 
+/* "DAY TO SECOND(3)"; NULL for an interval that names no fields. */
+static Datum interval_type(Context *cx, const Type *type, int32_t typmod)
+{
+    char *fields = type == &type_interval ? strchr(format(cx, "%s", type_sql_name(cx, type, typmod)), ' ') : NULL;
+    for (char *c = fields; c && *c; c++)
+        *c = (char)toupper((unsigned char)*c);
+    return STRING(fields ? fields + 1 : NULL);
+}
+
 const char *standard_type_name(Context *cx, const Type *type)
 {
     return type->element ? "ARRAY" : type_entry(cx, type) ? "USER-DEFINED" : type->sql_name;
@@ -138,7 +149,8 @@ void describe_values(Rows *rows, const Field *field)
           {"character_maximum_length", character_length(type, typmod)},
           {"character_octet_length", octet_length(type, typmod)}, {"numeric_precision", number_precision(type, typmod)},
           {"numeric_precision_radix", number_radix(type, typmod)}, {"numeric_scale", number_scale(type, typmod)},
-          {"datetime_precision", time_precision(type, typmod)}, TYPE_NAMED(cx, "udt", type));
+          {"datetime_precision", time_precision(type, typmod)}, {"interval_type", interval_type(cx, type, typmod)},
+          TYPE_NAMED(cx, "udt", type));
     if (domain)
         AMEND(rows, NAMED(cx, "domain", domain));
     if (field->collation)
@@ -172,30 +184,6 @@ static void add_columns(Rows *rows, const CatalogEntry *table)
     bool updatable = ROWS_WANT(rows, "is_updatable") && is_updatable(cx, table);
     FOR_EACH (column, relation_columns(cx, table, rows->is_of_one))
         add_column(rows, table, &column, updatable);
-}
-
-static EntryList visible_dependents(Context *cx, const CatalogEntry *table)
-{
-    return is_shown_table(cx, table) && role_acts_as(cx, 0, table->owner) ? catalog_dependents(cx, table->oid)
-                                                                          : (EntryList){0};
-}
-
-static void add_views_of_table(Rows *rows, const CatalogEntry *table)
-{
-    Context *cx = rows->cx;
-    FOR_EACH (view, visible_dependents(cx, table))
-        if (view->kind == ENTRY_VIEW)
-            ROW(rows, NAMED(cx, "view", view), NAMED(cx, "table", table));
-}
-
-static void add_views_of_columns(Rows *rows, const CatalogEntry *table)
-{
-    Context *cx = rows->cx;
-    FOR_EACH (view, visible_dependents(cx, table))
-        FOR_EACH (dependency, view->dependencies)
-            if (view->kind == ENTRY_VIEW && dependency.on == table->oid && dependency.column)
-                ROW(rows, NAMED(cx, "view", view), NAMED(cx, "table", table),
-                    {"column_name", STRING(column_numbered(table, dependency.column)->field.name)});
 }
 
 static void add_sequence(Rows *rows, const CatalogEntry *entry)
@@ -241,13 +229,6 @@ static const SystemRelation relations[] = {
      "identity_minimum varchar, identity_cycle varchar=NO, is_generated varchar=NEVER, "
      "generation_expression varchar, is_updatable varchar",
      .entries = BY_TABLE_NAME(add_columns), .flags = ORDERED},
-    {"view_table_usage", 0,
-     "view_catalog name, view_schema name, view_name name, table_catalog name, table_schema name, table_name name",
-     .entries = BY_TABLE_NAME(add_views_of_table)},
-    {"view_column_usage", 0,
-     "view_catalog name, view_schema name, view_name name, table_catalog name, table_schema name, table_name name, "
-     "column_name name",
-     .entries = BY_TABLE_NAME(add_views_of_columns)},
     {"sequences", 0,
      "sequence_catalog name, sequence_schema name, sequence_name name, data_type varchar, numeric_precision int4, "
      "numeric_precision_radix int4=2, numeric_scale int4=0, start_value varchar, minimum_value varchar, "
@@ -273,6 +254,38 @@ static bool expand_array(Rows *rows, const Value *args)
     return true;
 }
 
+static Datum named_field(const Type *type, Value record, const char *name)
+{
+    for (size_t i = 0; i < type->fields.count; i++)
+        if (strcmp(type->fields.items[i].name, name) == 0)
+            return record_field(record, i);
+    return DATUM_NULL;
+}
+
+/* Of a row of pg_attribute and its row of pg_type: a field of the type if it is a domain, or else of the column.
+ * The function's data names the two. */
+static bool true_type(Call *call, const Value *args, Value *result)
+{
+    const char *const *names = call->function->data;
+    bool is_domain = named_field(call->types[1], args[1], "typtype").value.integer == 'd';
+    return return_datum(call, named_field(call->types[is_domain], args[is_domain], names[is_domain]), result);
+}
+
+static bool interval_fields(Call *call, const Value *args, Value *result)
+{
+    return return_datum(call, interval_type(call->cx, type_by_oid((Oid)args[0].integer), (int32_t)args[1].integer),
+                        result);
+}
+
+static bool index_position(Call *call, const Value *args, Value *result)
+{
+    const CatalogEntry *index = catalog_get_kind(call->cx, (Oid)args[0].integer, ENTRY_INDEX);
+    for (size_t i = 0; index && i < index->index.keys.count; i++)
+        if (index->index.keys.items[i].column == args[1].integer)
+            return return_int((int64_t)i + 1, result);
+    return call_return_null(call);
+}
+
 #define FACT(name, fact)                                                                       \
     {                                                                                          \
         name, {&type_oid, &type_int4}, &type_int4, TOTAL, type_fact, .data = &(const TypeFact) \
@@ -282,6 +295,20 @@ static bool expand_array(Rows *rows, const Value *args)
     }
 
 static const Function functions[] = {
+    {"_pg_truetypid",
+     {&type_record, &type_record},
+     &type_oid,
+     STRICT,
+     true_type,
+     .data = (const char *const[]){"atttypid", "typbasetype"}},
+    {"_pg_truetypmod",
+     {&type_record, &type_record},
+     &type_int4,
+     STRICT,
+     true_type,
+     .data = (const char *const[]){"atttypmod", "typtypmod"}},
+    {"_pg_interval_type", {&type_oid, &type_int4}, &type_text, STRICT, interval_fields},
+    {"_pg_index_position", {&type_oid, &type_int2}, &type_int4, STRICT | STABLE, index_position},
     FACT("_pg_char_max_length", character_length),
     FACT("_pg_char_octet_length", octet_length),
     FACT("_pg_numeric_precision", number_precision),

@@ -1,4 +1,4 @@
-/* Views of the running server: settings, sessions, the cache, memory and time zones. */
+/* Views of the running server: settings, statements, the cache, memory and time zones. */
 #include "engine/base/memory.h"
 #include "engine/cache/cache.h"
 #include "engine/catalog/privileges.h"
@@ -21,33 +21,6 @@ static void fill_settings(Rows *rows)
             {"enumvals", choices.count ? datum_array(cx, &type_text_array, choices) : DATUM_NULL},
             {"boot_val", STRING(setting.initial)}, {"reset_val", STRING(setting.reset)});
     }
-}
-
-/* What another role's session is doing is shown only to those who may read all statistics. */
-static void fill_activity(Rows *rows)
-{
-    Context *cx = rows->cx;
-    FOR_EACH (session, cx->services->list_sessions(cx)) {
-        ROW(rows, {"datid", NUMBER(OID_DATABASE)}, {"datname", STRING(session.database)}, {"pid", NUMBER(session.id)},
-            {"usesysid", NUMBER(session.user)}, {"usename", STRING(entry_name(cx, session.user))},
-            {"application_name", STRING(session.application)}, {"query", STRING("<insufficient privilege>")});
-        if (role_acts_as(cx, 0, session.user) || role_acts_as(cx, 0, OID_READ_ALL_STATS))
-            AMEND(rows, {"client_addr", STRING(session.client_address)}, {"client_port", NUMBER(session.client_port)},
-                  {"backend_start", NUMBER_OR_NULL(session.session_start)},
-                  {"xact_start", NUMBER_OR_NULL(session.transaction_start)},
-                  {"query_start", NUMBER_OR_NULL(session.statement_start)},
-                  {"state_change", NUMBER_OR_NULL(session.state_change)},
-                  {"wait_event_type", STRING(session.waiting ? "Lock" : NULL)},
-                  {"wait_event", STRING(session.waiting ? "transactionid" : NULL)}, {"state", STRING(session.state)},
-                  {"query", STRING(session.query)}, {"backend_type", STRING("client backend")});
-    }
-}
-
-static void fill_database_statistics(Rows *rows)
-{
-    Context *cx = rows->cx;
-    ROW(rows, {"datid", NUMBER(OID_DATABASE)}, {"datname", database_name(cx)},
-        {"numbackends", NUMBER((int64_t)cx->services->list_sessions(cx).count)});
 }
 
 static Datum type_list(Context *cx, const Type *const *types, size_t count)
@@ -76,16 +49,6 @@ static void fill_cursors(Rows *rows)
         ROW(rows, {"name", STRING(cursor.name)}, {"statement", STRING(cursor.sql)},
             {"is_holdable", FLAG(cursor.holdable)}, {"is_binary", FLAG(cursor.binary)},
             {"is_scrollable", FLAG(cursor.scrollable)}, {"creation_time", NUMBER(cursor.created)});
-}
-
-static void fill_progress(Rows *rows)
-{
-    int64_t now = timestamp_now();
-    FOR_EACH (session, rows->cx->services->list_sessions(rows->cx))
-        if (session.state && strcmp(session.state, "active") == 0)
-            ROW(rows, {"pid", NUMBER(session.id)}, {"elapsed", {{.interval = {now - session.statement_start}}}},
-                {"rows_read", NUMBER((int64_t)session.rows_read)}, {"waiting", FLAG(session.waiting)},
-                {"query", STRING(session.query)});
 }
 
 static void fill_memory(Rows *rows)
@@ -139,21 +102,6 @@ static const SystemRelation relations[] = {
      "vartype text, source text, min_val text, max_val text, enumvals _text, boot_val text, reset_val text, "
      "sourcefile text, sourceline int4, pending_restart bool=f",
      fill_settings},
-    {"pg_stat_activity", 0,
-     "datid oid, datname name, pid int4, leader_pid int4, usesysid oid, usename name, application_name text, "
-     "client_addr text, client_hostname text, client_port int4, backend_start timestamptz, xact_start timestamptz, "
-     "query_start timestamptz, state_change timestamptz, wait_event_type text, wait_event text, state text, "
-     "backend_xid xid, backend_xmin xid, query_id int8, query text, backend_type text",
-     fill_activity},
-    {"pg_stat_database", 0,
-     "datid oid, datname name, numbackends int4, xact_commit int8, xact_rollback int8, blks_read int8, "
-     "blks_hit int8, tup_returned int8, tup_fetched int8, tup_inserted int8, tup_updated int8, tup_deleted int8, "
-     "conflicts int8, temp_files int8, temp_bytes int8, deadlocks int8, checksum_failures int8, "
-     "checksum_last_failure timestamptz, blk_read_time float8, blk_write_time float8, session_time float8, "
-     "active_time float8, idle_in_transaction_time float8, sessions int8, sessions_abandoned int8, "
-     "sessions_fatal int8, sessions_killed int8, parallel_workers_to_launch int8, parallel_workers_launched int8, "
-     "stats_reset timestamptz",
-     fill_database_statistics},
     {"pg_prepared_statements", 0,
      "name text, statement text, prepare_time timestamptz, parameter_types _regtype, result_types _regtype, "
      "from_sql bool, generic_plans int8, custom_plans int8",
@@ -164,7 +112,6 @@ static const SystemRelation relations[] = {
     {"pg_timezone_names", 0, "name text, abbrev text, utc_offset interval, is_dst bool", fill_zone_names},
     {"pg_timezone_abbrevs", 0, "abbrev text, utc_offset interval, is_dst bool", fill_zone_abbreviations},
     {"catalpa_cache", 0, "relation regclass, path text, rows int8, columns int4, bytes int8, hits int8", fill_cache},
-    {"catalpa_progress", 0, "pid int4, elapsed interval, rows_read int8, waiting bool, query text", fill_progress},
     {"catalpa_memory", 0, "used_bytes int8, limit_bytes int8", fill_memory},
 };
-SYSTEM_RELATIONS(activity_views, OID_PG_CATALOG, relations);
+SYSTEM_RELATIONS(server_state_views, OID_PG_CATALOG, relations);
