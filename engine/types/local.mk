@@ -52,6 +52,7 @@ libengine_a_SOURCES += \
 	engine/types/numeric/big.c \
 	engine/types/numeric/big.h \
 	engine/types/numeric/convert.c \
+	engine/types/numeric/double_double.h \
 	engine/types/numeric/inline.h \
 	engine/types/numeric/math.c \
 	engine/types/numeric/math.h \
@@ -59,6 +60,8 @@ libengine_a_SOURCES += \
 	engine/types/numeric/numeric.h \
 	engine/types/numeric/real.c \
 	engine/types/numeric/real.h \
+	engine/types/numeric/real_estimate.c \
+	engine/types/numeric/real_estimate.h \
 	engine/types/numeric/type.c \
 	engine/types/point.c \
 	engine/types/point.h \

@@ -3,6 +3,7 @@
 #include "engine/types/number_text.h"
 #include "engine/types/numeric/big.h"
 #include "engine/types/numeric/inline.h"
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,7 +60,10 @@ Numeric numeric_from_double(Context *cx, double real, int digits)
         return isnan(real) ? NUMERIC_NAN : real > 0 ? NUMERIC_INFINITY : NUMERIC_MINUS_INFINITY;
     if (real == 0)
         return numeric_from_int(0);
-    FloatDigits decimal = round_to_digits(fabs(real), digits);
+    /* Most were written with few decimals. If 15 digits give the double back, they are the ones. */
+    double millionths = rint(fabs(real) * 1e6);
+    bool is_short = digits == DBL_DIG && millionths < 1e15 && millionths / 1e6 == fabs(real);
+    FloatDigits decimal = is_short ? (FloatDigits){(uint64_t)millionths, -6} : round_to_digits(fabs(real), digits);
     for (; decimal.significand % 10 == 0; decimal.exponent++)
         decimal.significand /= 10;
     return from_scientific(cx, real < 0 ? -(Int128)decimal.significand : decimal.significand, decimal.exponent);

@@ -27,6 +27,17 @@ static inline int wide_digits(Int128 integer)
     return digits + (wide_abs(integer) >= (UInt128)wide_powers_of_ten[digits]);
 }
 
+/* These are casts, with no call into the compiler's library when 64 bits will do. */
+static inline double wide_to_double(Int128 integer)
+{
+    return integer == (int64_t)integer ? (double)(int64_t)integer : (double)integer;
+}
+
+static inline Int128 wide_from_double(double real)
+{
+    return real > -0x1p63 && real < 0x1p63 ? (int64_t)real : (Int128)real;
+}
+
 /* Multiplies by 10^digits. False, changing nothing, if the product might pass 2^126, so sums of two cannot wrap. */
 static inline bool wide_scale_up(Int128 *integer, int digits)
 {

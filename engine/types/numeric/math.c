@@ -39,6 +39,14 @@ static int result_scale(int weight, Numeric a, Numeric b)
     return MIN(scale, NUMERIC_MAX_PRECISION);
 }
 
+/* Of a finite number: within a few units in the last place, and quicker than the nearest double. */
+static double approximate(Numeric n)
+{
+    if (numeric_form(n) != NUMERIC_INLINE || numeric_scale(n) > INT128_DIGITS)
+        return numeric_to_double(n);
+    return wide_to_double(numeric_coefficient(n)) / wide_to_double(wide_powers_of_ten[numeric_scale(n)]);
+}
+
 /* The root of n * 10^shift, rounded. The square may wrap around 128 bits, since only its distance from the square of
  * an estimate is needed. False if the root is too large for that. */
 static bool wide_root(Int128 n, int shift, Int128 *root)
@@ -46,7 +54,7 @@ static bool wide_root(Int128 n, int shift, Int128 *root)
     if (shift < 0 || shift > INT128_DIGITS || wide_bits(n) + wide_bits(wide_powers_of_ten[shift]) > 170)
         return false;
     UInt128 square = (UInt128)n * (UInt128)wide_powers_of_ten[shift];
-    *root = (Int128)sqrt((double)n * (double)wide_powers_of_ten[shift]);
+    *root = wide_from_double(sqrt(wide_to_double(n) * wide_to_double(wide_powers_of_ten[shift])));
     while (*root) {
         Int128 distance = (Int128)(square - (UInt128)*root * (UInt128)*root);
         if (distance > -*root && distance <= *root)
@@ -84,7 +92,7 @@ bool numeric_exp(Context *cx, Numeric n, Numeric *result)
 {
     if (!numeric_is_finite(n))
         return numeric_give(numeric_sign(n) < 0 ? ZERO : n, result);
-    double x = numeric_to_double(n);
+    double x = approximate(n);
     if (fabs(x) >= largest_exponent_of_e)
         return x > 0 ? fail_numeric_overflow(cx) : numeric_give(TOO_SMALL_TO_SHOW, result);
     int weight = (int)(x * digits_per_e);
@@ -105,11 +113,21 @@ static double approximate_log10(Numeric n)
 /* The power of ten, roughly, of the natural logarithm of a positive number. Near 1, that is n - 1. */
 static int logarithm_weight(Context *cx, Numeric n)
 {
+    /* Most numbers are clearly between e^0.1 and e^10, or between e^10 and e^100. */
+    double size = numeric_form(n) == NUMERIC_INLINE ? approximate(n) : 1;
+    if (size > 1.11 && size < 22000)
+        return 0;
+    if (size > 22050 && size < 1e40)
+        return 1;
     Numeric distance;
     if (numeric_compare(n, numeric_inline(9, 1)) >= 0 && numeric_compare(n, numeric_inline(11, 1)) <= 0 &&
         numeric_subtract(cx, n, ONE, &distance))
         return numeric_exponent(distance);
-    return (int)log10(fabs(approximate_log10(n) * M_LN10));
+    /* PostgreSQL looks at the first two groups of four digits only. */
+    Numeric leading;
+    int scale = MIN(4 - 4 * (numeric_exponent(n) >> 2), numeric_scale(n));
+    return (int)log10(
+        fabs(approximate_log10(numeric_round(cx, n, scale, ROUND_TOWARD_ZERO, &leading) ? leading : n) * M_LN10));
 }
 
 bool numeric_ln(Context *cx, Numeric n, Numeric *result)
@@ -139,7 +157,7 @@ bool numeric_log(Context *cx, Numeric base, Numeric n, Numeric *result)
 static bool is_multiple_of(Context *cx, Numeric n, int unit)
 {
     Numeric remainder;
-    return !numeric_is_finite(n) ||
+    return !numeric_is_finite(n) || (unit == 1 && numeric_scale(n) == 0) ||
            (numeric_modulo(cx, n, numeric_from_int(unit), &remainder) && !numeric_sign(remainder));
 }
 
@@ -157,8 +175,8 @@ static Numeric special_power(Context *cx, Numeric base, Numeric exponent)
 /* Squares and cubes are common, and multiplying is exact. */
 static bool small_power(Context *cx, Numeric base, int exponent, int scale, Numeric *result)
 {
-    *result = ONE;
-    for (int i = 0; i < exponent; i++)
+    *result = exponent ? base : ONE;
+    for (int i = 1; i < exponent; i++)
         if (!numeric_multiply(cx, *result, base, result))
             return false;
     return numeric_round(cx, *result, scale, ROUND_HALF_AWAY, result);
@@ -189,7 +207,7 @@ static bool general_power(Context *cx, Numeric base, Numeric exponent, Numeric *
         !numeric_multiply(cx, rough, exponent, &rough) ||
         !numeric_round(cx, rough, rough_scale, ROUND_HALF_AWAY, &rough))
         return false;
-    double of_e = numeric_to_double(rough);
+    double of_e = approximate(rough);
     if (fabs(of_e) >= largest_exponent_of_e)
         return of_e > 0 ? fail_numeric_overflow(cx) : numeric_give(TOO_SMALL_TO_SHOW, result);
     int weight = (int)(of_e * digits_per_e);

@@ -1,49 +1,8 @@
-/* Extended precision settles most short results, and MPFR the rest. */
+/* An estimate settles most short results, and MPFR the rest. */
 #include "engine/types/numeric/real.h"
 #include "engine/types/numeric/big.h"
-#include "engine/types/numeric/inline.h"
-#include <float.h>
-#include <math.h>
+#include "engine/types/numeric/real_estimate.h"
 #include <mpfr.h>
-
-/* With a relative error of at most half an epsilon. */
-static bool to_extended(Numeric n, long double *result)
-{
-    if (numeric_form(n) != NUMERIC_INLINE || wide_bits(numeric_coefficient(n)) > 63 || numeric_scale(n) > INT64_DIGITS)
-        return false;
-    *result = (long double)(int64_t)numeric_coefficient(n) / powers_of_ten[numeric_scale(n)];
-    return true;
-}
-
-/* Also gives a bound on the relative error, in epsilons: the library's own, and what the arguments' errors become. */
-static long double estimate(RealFunction function, long double a, long double b, long double *error)
-{
-    enum { LIBRARY_ERROR = 3 };
-    long double value = function == REAL_EXP ? expl(a) : logl(a);
-    *error = LIBRARY_ERROR + (function == REAL_EXP ? fabsl(a) : 1 / fabsl(value));
-    if (function == REAL_LOG) {
-        long double ln_base = logl(b);
-        *error += LIBRARY_ERROR + 1 / fabsl(ln_base);
-        value /= ln_base;
-    } else if (function == REAL_POWER) {
-        *error = LIBRARY_ERROR + fabsl(b) + fabsl(b * value);
-        value = powl(a, b);
-    }
-    return value;
-}
-
-/* False unless every number within the error rounds alike. */
-static bool compute_quickly(RealFunction function, Numeric a, Numeric b, int scale, Numeric *result)
-{
-    long double x, y, error;
-    if (scale > INT64_DIGITS || !to_extended(a, &x) || !to_extended(b, &y))
-        return false;
-    long double scaled = estimate(function, x, y, &error) * powers_of_ten[scale], whole = rintl(scaled);
-    if (!(fabsl(scaled) < 0x1p62L && fabsl(scaled - whole) + fabsl(scaled) * error * LDBL_EPSILON < 0.5L))
-        return false;
-    *result = numeric_inline((int64_t)whole, scale);
-    return true;
-}
 
 static int significant_digits(Numeric n)
 {
@@ -88,7 +47,7 @@ static void compute_precisely(RealFunction function, Numeric a, Numeric b, int d
 bool numeric_real(Context *cx, RealFunction function, Numeric a, Numeric b, int whole_digits, int scale,
                   Numeric *result)
 {
-    if (compute_quickly(function, a, b, scale, result))
+    if (real_estimate(function, a, b, scale, result))
         return true;
     BIG(coefficient);
     compute_precisely(function, a, b, MAX(whole_digits + scale, 0), scale, coefficient);
