@@ -1,4 +1,5 @@
 #include "protocol/data_row.h"
+#include "engine/base/bytes.h"
 #include "engine/vector/render.h"
 #include <endian.h>
 
@@ -28,31 +29,6 @@ INLINE char *put_length(char *out, uint32_t length)
     length = htobe32(length);
     memcpy(out, &length, LENGTH_SIZE);
     return out + LENGTH_SIZE;
-}
-
-/* The first and the last `size` bytes, which between them are all. */
-INLINE void copy_ends(char *out, Text bytes, size_t size)
-{
-    memcpy(out, bytes.data, size);
-    memcpy(out + bytes.length - size, bytes.data + bytes.length - size, size);
-}
-
-/* Most cells are so short that a call to memcpy would cost more than the copy. */
-INLINE char *put_bytes(char *out, Text bytes)
-{
-    if (bytes.length > 32)
-        memcpy(out, bytes.data, bytes.length);
-    else if (bytes.length >= 16)
-        copy_ends(out, bytes, 16);
-    else if (bytes.length >= 8)
-        copy_ends(out, bytes, 8);
-    else if (bytes.length >= 4)
-        copy_ends(out, bytes, 4);
-    else if (bytes.length >= 2)
-        copy_ends(out, bytes, 2);
-    else if (bytes.length == 1)
-        *out = *bytes.data;
-    return out + bytes.length;
 }
 
 static char *put_row(char *out, const Cells *columns, size_t width, size_t row)

@@ -127,6 +127,8 @@ static const Expr *convert(Analyzer *an, const Expr *value, const Type *type, in
     if (is_untyped(value) && value->kind == EXPR_PARAMETER)
         return parameter_settle(an, value, type);
 
+    if (source == &type_json && type == &type_jsonb && value->function == &syntax_cast_through_text[false])
+        return cast_by(cx, value->function, value->args.items[0], type, NO_TYPMOD); /* which checks the text as well */
     const Cast *cast = cast_find(source, type);
     if (cast) /* an integer becomes as many bits as the modifier asks for */
         return cast_by(cx, cast->function, value, type, type == &type_bit && cast->function ? typmod : NO_TYPMOD);

@@ -39,3 +39,34 @@ static inline void buffer_add_varint(Buffer *out, uint64_t value)
         buffer_add_char(out, (char)(value | 0x80));
     buffer_add_char(out, (char)value);
 }
+
+/* The first and the last `size` bytes, which between them are all. */
+INLINE void copy_ends(char *out, Text bytes, size_t size)
+{
+    memcpy(out, bytes.data, size);
+    memcpy(out + bytes.length - size, bytes.data + bytes.length - size, size);
+}
+
+/* For bytes that are mostly so short that a call to memcpy would cost more than the copy. */
+INLINE char *put_bytes(char *out, Text bytes)
+{
+    if (bytes.length > 32)
+        memcpy(out, bytes.data, bytes.length);
+    else if (bytes.length >= 16)
+        copy_ends(out, bytes, 16);
+    else if (bytes.length >= 8)
+        copy_ends(out, bytes, 8);
+    else if (bytes.length >= 4)
+        copy_ends(out, bytes, 4);
+    else if (bytes.length >= 2)
+        copy_ends(out, bytes, 2);
+    else if (bytes.length == 1)
+        *out = *bytes.data;
+    return out + bytes.length;
+}
+
+INLINE void buffer_add_short(Buffer *out, Text bytes)
+{
+    put_bytes(buffer_reserve(out, bytes.length), bytes);
+    out->length += bytes.length;
+}

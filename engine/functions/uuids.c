@@ -15,7 +15,7 @@ static void mark(Value *uuid, int version)
 
 /* Random bytes are drawn for many rows at once. */
 typedef struct Generator {
-    Value random[64];
+    Value random[256];
     size_t left;
 } Generator;
 

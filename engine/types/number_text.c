@@ -272,11 +272,11 @@ size_t float4_print(char *out, double real)
 
 void hex_print(Buffer *out, Text bytes)
 {
-    static const char digits[] = "0123456789abcdef";
-    char *room = buffer_reserve(out, 2 * bytes.length);
+    char *restrict room = buffer_reserve(out, 2 * bytes.length);
     for (size_t i = 0; i < bytes.length; i++) {
-        room[2 * i] = digits[(uint8_t)bytes.data[i] >> 4];
-        room[2 * i + 1] = digits[bytes.data[i] & 15];
+        uint8_t high = (uint8_t)bytes.data[i] >> 4, low = bytes.data[i] & 15;
+        room[2 * i] = (char)('0' + high + (high > 9 ? 'a' - '0' - 10 : 0));
+        room[2 * i + 1] = (char)('0' + low + (low > 9 ? 'a' - '0' - 10 : 0));
     }
     out->length += 2 * bytes.length;
 }

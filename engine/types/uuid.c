@@ -30,13 +30,16 @@ static bool uuid_input(Context *cx, const Type *type, int32_t typmod, Text text,
 
 static bool uuid_output(Context *cx, const Type *type, Value value, Buffer *out)
 {
-    static const size_t group_sizes[] = {4, 2, 2, 2, 6};
-    const char *group = (const char *)value.bytes;
-    for (size_t i = 0; i < COUNT_OF(group_sizes); group += group_sizes[i++]) {
-        if (i > 0)
-            buffer_add_char(out, '-');
-        hex_print(out, (Text){group, group_sizes[i]});
-    }
+    enum { TEXT_BYTES = 36 };
+    char digits[2 * UUID_BYTES + 1];
+    hex_print(&(Buffer){.data = digits, .capacity = sizeof(digits)}, (Text){(const char *)value.bytes, UUID_BYTES});
+    char *room = memset(buffer_reserve(out, TEXT_BYTES), '-', TEXT_BYTES);
+    memcpy(room, digits, 8);
+    memcpy(room + 9, digits + 8, 4);
+    memcpy(room + 14, digits + 12, 4);
+    memcpy(room + 19, digits + 16, 4);
+    memcpy(room + 24, digits + 20, 12);
+    out->length += TEXT_BYTES;
     return true;
 }
 

@@ -229,7 +229,12 @@ static bool find_bounds(Context *cx, const Places *places, const WindowCall *cal
         find_range_bounds(places, column, is_end, out);
         return true;
     }
-    int64_t offset = bound == BOUND_CURRENT_ROW ? 0 : INT32_MAX;
+    if (bound == BOUND_UNBOUNDED_PRECEDING || bound == BOUND_UNBOUNDED_FOLLOWING) {
+        for (size_t i = 0; i < places->count; i++)
+            out[i] = input->partitions.starts[places->partition[i] + is_end];
+        return true;
+    }
+    int64_t offset = 0;
     if (bound_has_offset(bound) && !read_offset(cx, &input->rows.columns[column], is_end, &offset))
         return false;
     offset = (bound < BOUND_CURRENT_ROW ? -offset : offset) + is_end;

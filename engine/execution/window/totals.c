@@ -1,4 +1,5 @@
 #include "engine/execution/window/calls.h"
+#include "engine/functions/numbers/quotients.h"
 #include "engine/functions/registry.h"
 #include "engine/types/numeric/numeric.h"
 
@@ -70,7 +71,11 @@ static bool divide(Context *cx, int16_t scale, const int64_t *sums, const int64_
                    size_t n, Vector *result)
 {
     Value *means = NEW_ARRAY(cx->arena, Value, n);
-    for (size_t i = 0; i < n; i++) {
+    Vector dividends = vector_of_measured_ints(&type_numeric, sums, sizeof(*sums), n);
+    Vector divisors = vector_of_measured_ints(&type_numeric, counts, sizeof(*counts), n);
+    dividends.scale = scale;
+    bool is_done = lanes_quotients(cx->arena, &dividends, &divisors, nulls, n, means);
+    for (size_t i = 0; !is_done && i < n; i++) {
         if (i > 0 && sums[i] == sums[i - 1] && counts[i] == counts[i - 1])
             means[i] = means[i - 1];
         else if (!nulls[i] &&

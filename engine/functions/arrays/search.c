@@ -3,9 +3,12 @@
 #include "engine/functions/registry.h"
 #include "engine/types/containers/cell.h"
 
-static bool matches(const Array *array, size_t index, Datum wanted)
+INLINE bool matches(const Array *array, size_t index, Datum wanted)
 {
-    return element_compare(array->element, array_get(array, index), wanted) == 0;
+    Datum item = array_get(array, index);
+    if (item.is_null || wanted.is_null)
+        return item.is_null && wanted.is_null;
+    return array->element->compare(array->element, item.value, wanted.value) == 0;
 }
 
 static bool open_for_search(Call *call, const Value *args, Array *array)
@@ -87,7 +90,7 @@ static uint32_t *slot_for(const Members *members, Datum wanted)
     return &members->slots[at];
 }
 
-static Members members_of(Arena *arena, const Array *array, size_t probes)
+INLINE Members members_of(Arena *arena, const Array *array, size_t probes)
 {
     enum { WORTH_HASHING = 12 };
     Members members = {array};
@@ -101,7 +104,7 @@ static Members members_of(Arena *arena, const Array *array, size_t probes)
 }
 
 /* NULL is never a member. */
-static bool has_member(const Members *members, Datum wanted)
+INLINE bool has_member(const Members *members, Datum wanted)
 {
     if (wanted.is_null || members->slots)
         return !wanted.is_null && *slot_for(members, wanted);
@@ -119,8 +122,8 @@ typedef struct Containment {
 static bool contains(Call *call, const Value *args, Value *result)
 {
     const Containment *test = call->function->data;
-    Array container = array_argument(call, args, test->container),
-          wanted = array_argument(call, args, !test->container);
+    Array container = array_open_elements(call->types[test->container], args[test->container]);
+    Array wanted = array_open_elements(call->types[!test->container], args[!test->container]);
     if (!need_order(call->cx, container.element))
         return false;
     Members members = members_of(call->cx->arena, &container, wanted.count);

@@ -114,7 +114,8 @@ static bool print_object(Call *call, const Value *args, size_t first, bool skips
     for (size_t i = first; i < call->count; i += 2) {
         if (call->nulls[i + 1] && skips_nulls && !call->nulls[i])
             continue;
-        buffer_add_string(out, out->length > 1 ? ", " : "");
+        if (out->length > 1)
+            buffer_add_text(out, TEXT(", "));
         if (!print_member(call, args, i, out))
             return false;
     }

@@ -129,6 +129,8 @@ static bool round_kernel(Call *call, const Vector *const *args, size_t n, Vector
         return false;
     if (args[0]->form == VECTOR_INT)
         return lanes_rescale(call->cx->arena, args[0], n, (int)scale, *rounding, result);
+    if (*rounding == ROUND_HALF_AWAY && lanes_round_values(call->cx->arena, args[0], n, (int)scale, result))
+        return true;
     const Value *in = args[0]->data;
     Value *out = arena_allocate(call->cx->arena, n * sizeof(*out));
     for (size_t i = 0; i < n; i++)

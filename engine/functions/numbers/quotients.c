@@ -6,6 +6,7 @@
 #include "engine/base/cpu.h"
 #include "engine/functions/numbers/lanes.h"
 #include "engine/types/numeric/inline.h"
+#include <math.h>
 
 enum { GROUP_DIGITS = 4, LAST_STEP_GROUPS = 2, LAST_STEP = 100000000, COEFFICIENT_SHIFT = 16 };
 
@@ -92,4 +93,48 @@ bool lanes_quotients(Arena *arena, const Vector *a, const Vector *b, const uint8
     Operand x, y;
     return prepare(arena, a, n, &x) && prepare(arena, b, n, &y) &&
            !divide_rows((uint64_t *)out, x, y, nulls ? nulls : arena_zeroed(arena, n), MAX(a->scale, b->scale), n);
+}
+
+enum { MOST_SHIFT = 40, UNSURE = INT32_MIN };
+
+/* Floating point settles a row unless it is large or nearly halfway. The others are left as UNSURE. */
+KERNEL(bool, round_rows, (int64_t *restrict out, const uint64_t *words, const double *factors, int64_t scale, size_t n),
+       (out, words, factors, scale, n))
+{
+    int64_t any_unsure = 0;
+    for (size_t i = 0; i < n; i++) {
+        uint64_t low = words[2 * i];
+        int64_t shift = scale - (int64_t)(low >> 2 & NUMERIC_MAX_SCALE),
+                known = MIN(MAX(shift, -MOST_SHIFT), MOST_SHIFT);
+        double coefficient = (double)(int64_t)words[2 * i + 1] * 0x1p48 + (double)(int64_t)(low >> COEFFICIENT_SHIFT);
+        double scaled = coefficient * factors[known + MOST_SHIFT], whole = rint(scaled);
+        bool is_sure =
+            (fabs(scaled - whole) + fabs(scaled) * 0x1p-48 < 0.5) & (shift == known) & ((low & 3) == NUMERIC_INLINE);
+        out[i] = (int64_t)(is_sure ? whole : UNSURE);
+        any_unsure |= !is_sure;
+    }
+    return any_unsure;
+}
+
+bool lanes_round_values(Arena *arena, const Vector *values, size_t n, int scale, Vector *result)
+{
+    if (values->form != VECTOR_VALUE || scale < 0 || scale > INT64_DIGITS)
+        return false;
+    double factors[2 * MOST_SHIFT + 1];
+    for (int i = 0; i <= MOST_SHIFT; i++) {
+        factors[MOST_SHIFT + i] = (double)wide_powers_of_ten[i / 2] * (double)wide_powers_of_ten[i - i / 2];
+        factors[MOST_SHIFT - i] = 1 / factors[MOST_SHIFT + i];
+    }
+    int64_t *out = arena_lanes(arena, n * sizeof(*out));
+    bool any_unsure = round_rows(out, values->data, factors, scale, n);
+    for (size_t i = 0; any_unsure && i < n; i++) {
+        Int128 exact = out[i];
+        if (exact == UNSURE &&
+            (!numeric_to_int128(vector_value(values, i).numeric, scale, &exact) || wide_bits(exact) > 59))
+            return false;
+        out[i] = (int64_t)exact;
+    }
+    *result = vector_of_measured_ints(&type_numeric, out, sizeof(*out), n);
+    result->scale = (int16_t)scale;
+    return true;
 }

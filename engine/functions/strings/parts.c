@@ -1,7 +1,9 @@
 /* Measuring strings, and taking parts of them. A part points into its string. */
+#include "engine/base/byte_scan.h"
 #include "engine/functions/row_list.h"
 #include "engine/functions/strings/strings.h"
 #include "engine/types/methods.h"
+#include "engine/vector/simd.h"
 
 /* These take `narrow`: that every character is one byte, because the string is binary or known to be ASCII. */
 INLINE size_t count_characters(Text text, bool narrow)
@@ -211,10 +213,32 @@ static DatumList split(Call *call, const Value *args)
     return fields;
 }
 
+/* The usual case, in which the fields go straight into the array. */
+KERNEL(bool, split_at_byte, (Context * cx, Text text, uint8_t delimiter, Value *result), (cx, text, delimiter, result))
+{
+    size_t cuts = 0, start = 0;
+    for (size_t done = 0; done < text.length; done += 64)
+        cuts +=
+            (size_t)__builtin_popcountll(scan_bytes(isa, text.data + done, text.length - done, delimiter, delimiter));
+    TextArray array;
+    if (!array_begin_texts(cx, cuts + 1, text.length - cuts, &array, result))
+        return false;
+    for (size_t done = 0; done < text.length; done += 64) {
+        FOR_EACH_BIT (bit, scan_bytes(isa, text.data + done, text.length - done, delimiter, delimiter)) {
+            array_add_text(&array, (Text){text.data + start, done + bit - start});
+            start = done + bit + 1;
+        }
+    }
+    array_add_text(&array, text_after(text, start));
+    return true;
+}
+
 static bool string_to_array(Call *call, const Value *args, Value *result)
 {
     if (call->nulls[0])
         return call_return_null(call);
+    if (args[0].text.length && !call->nulls[1] && args[1].text.length == 1 && (call->count == 2 || call->nulls[2]))
+        return split_at_byte(call->cx, args[0].text, (uint8_t)args[1].text.data[0], result);
     DatumList fields = split(call, args);
     return array_make_list(call->cx, &type_text, fields.items, fields.count, result);
 }

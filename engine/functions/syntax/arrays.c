@@ -110,9 +110,18 @@ static Box box_of_bounds(const Box *whole, const Value *bounds, size_t pairs)
 
 static bool element(Call *call, const Value *args, Value *result)
 {
-    Array array = array_open(call->types[0], args[0]);
-    Box whole = box_of(&array.shape), part = box_of_subscripts(args + 1, call->count - 1);
-    Datum datum = box_contains(&whole, &part) ? array_get(&array, box_offset(&whole, &part, 0)) : DATUM_NULL;
+    Array array = array_open_elements(call->types[0], args[0]);
+    size_t index = array.count;
+    if (array.shape.rank == 1 && call->count == 2) {
+        index = (size_t)args[1].integer - (size_t)array_lower_bound(args[0], 0);
+    } else {
+        Array shaped = array_open(call->types[0], args[0]);
+        Box whole = box_of(&shaped.shape), part = box_of_subscripts(args + 1, call->count - 1);
+        index = box_contains(&whole, &part) ? box_offset(&whole, &part, 0) : index;
+    }
+    if (index >= array.count)
+        return call_return_null(call);
+    Datum datum = array_get(&array, index);
     *result = datum.value;
     return !datum.is_null || call_return_null(call);
 }

@@ -1,9 +1,14 @@
 /* Casts that the registry does not list: to a modifier, through the text form, and of an array's elements. */
 #include "engine/base/cpu.h"
+#include "engine/functions/numbers/quotients.h"
 #include "engine/functions/registry.h"
+#include "engine/functions/shared.h"
 #include "engine/functions/syntax.h"
 #include "engine/types/containers/array.h"
+#include "engine/types/methods.h"
+#include "engine/types/number_text.h"
 #include "engine/types/numeric/numeric.h"
+#include "engine/vector/render.h"
 
 static bool fit_value(Context *cx, const Type *type, int32_t typmod, bool is_explicit, Value *value)
 {
@@ -69,6 +74,10 @@ static bool fit_kernel(Call *call, const Vector *const *args, size_t n, Vector *
 {
     if (call->result_type == &type_numeric && args[0]->form == VECTOR_INT)
         return fit_decimals(call, args[0], n, result);
+    Vector rounded;
+    if (call->result_type == &type_numeric)
+        return lanes_round_values(call->cx->arena, args[0], n, numeric_typmod_scale(call->typmod), &rounded) &&
+               fit_decimals(call, &rounded, n, result);
     return call->result_type == &type_varchar && fit_short_strings(call, args[0], n, result);
 }
 
@@ -84,6 +93,35 @@ static bool cast_through_text(Call *call, const Value *args, Value *result)
 {
     *result = args[0];
     return convert_through_text(call->cx, call->types[0], call->result_type, result);
+}
+
+static bool parse_integers(Call *call, const Vector *texts, size_t n, Vector *result)
+{
+    int64_t *integers = arena_lanes(call->cx->arena, n * sizeof(*integers));
+    const Value *values = vector_values(call->cx->arena, texts, n);
+    for (size_t i = 0; i < n; i++) {
+        integers[i] = 0;
+        if (int_parse(values[i].text, &integers[i]) != PARSE_OK && !vector_is_null(texts, i))
+            return false;
+    }
+    *result = vector_of_measured_ints(call->result_type, integers, sizeof(*integers), n);
+    return integer_type_holds(call->result_type, result->min) && integer_type_holds(call->result_type, result->max);
+}
+
+static bool cast_through_text_kernel(Call *call, const Vector *const *args, size_t n, Vector *result)
+{
+    if (type_is_integer(call->result_type) && (call->types[0] == &type_text || call->types[0] == &type_varchar))
+        return parse_integers(call, args[0], n, result);
+    if (call->result_type != &type_text && call->result_type != &type_varchar)
+        return false;
+    const Text *texts = vector_render(call->cx, args[0], n, false);
+    if (!texts)
+        return kernel_decline(call);
+    Value *values = arena_lanes(call->cx->arena, n * sizeof(*values));
+    for (size_t i = 0; i < n; i++)
+        values[i].text = texts[i];
+    *result = vector_of_values(call->result_type, values);
+    return true;
 }
 
 /* `cast` is the listed one between the two element types, if there is one. */
@@ -135,6 +173,16 @@ const Function syntax_cast_array[2] = {
     {"cast_array_or_cut", {&type_anyarray}, &type_any, INTERNAL | STRICT | STABLE, cast_array},
 };
 const Function syntax_cast_through_text[2] = {
-    {"cast_through_text", {&type_any}, &type_any, INTERNAL | STRICT, cast_through_text},
-    {"cast_through_styled_text", {&type_any}, &type_any, INTERNAL | STRICT | STABLE, cast_through_text},
+    {"cast_through_text",
+     {&type_any},
+     &type_any,
+     INTERNAL | STRICT,
+     cast_through_text,
+     .kernel = cast_through_text_kernel},
+    {"cast_through_styled_text",
+     {&type_any},
+     &type_any,
+     INTERNAL | STRICT | STABLE,
+     cast_through_text,
+     .kernel = cast_through_text_kernel},
 };

@@ -1,5 +1,6 @@
 /* to_date() and to_timestamp(). The text is read into fields, where 0 means absent, and the fields are then combined.
  */
+#include "engine/base/ascii.h"
 #include "engine/functions/templates/time_template.h"
 #include "engine/functions/time/arguments.h"
 #include "engine/types/numeric/numeric.h"
@@ -51,8 +52,9 @@ static bool set_field(Reader *reader, TimeCode field, int64_t value)
 static int skip_blanks(Reader *reader)
 {
     int count = 0;
-    for (; isspace((unsigned char)*reader->at); count++)
-        reader->at++;
+    while (is_ascii_space(reader->at[count]))
+        count++;
+    reader->at += count;
     return count;
 }
 
@@ -69,28 +71,35 @@ static bool has_fixed_width(const Reader *reader)
         return false;
     const Pattern *pattern = next->item.pattern;
     return pattern ? pattern->code < TIME_MERIDIEM || pattern->code == TIME_ZONE_MINUTE
-                   : isdigit((unsigned char)next->item.text.data[0]);
+                   : is_ascii_digit(next->item.text.data[0]);
 }
 
 /* `length` is how many characters it took. */
+static bool fail_number(Reader *reader, size_t width, bool is_fixed)
+{
+    size_t length = strnlen(reader->at, width);
+    if (is_fixed && length < width)
+        return fail(reader->cx, SQLSTATE_INVALID_DATETIME_FORMAT,
+                    "source string too short for \"%.*s\" formatting field", TEXT_ARGS(reader->item->item.text));
+    return fail_value(reader, utf8_clip(text_of(reader->at), length), "Value must be an integer.");
+}
+
 static bool read_number(Reader *reader, int width, int64_t *number, int *length)
 {
     const char *start = reader->at;
     skip_blanks(reader);
-    Text field = {reader->at, strnlen(reader->at, (size_t)width)};
-    char copy[8] = {0}, *stop;
     bool is_fixed = has_fixed_width(reader);
-    if (is_fixed && field.length < (size_t)width)
-        return fail(reader->cx, SQLSTATE_INVALID_DATETIME_FORMAT,
-                    "source string too short for \"%.*s\" formatting field", TEXT_ARGS(reader->item->item.text));
-    const char *digits = is_fixed ? memcpy(copy, field.data, field.length) : field.data;
-    *number = strtoll(digits, &stop, 10);
-    if (stop == digits || (is_fixed && *stop))
-        return fail_value(reader, utf8_clip(text_of(field.data), field.length), "Value must be an integer.");
+    const char *digits = reader->at + (*reader->at == '-' || *reader->at == '+'), *stop = digits;
+    int64_t magnitude = 0;
+    for (; is_ascii_digit(*stop) && (!is_fixed || stop < reader->at + width); stop++)
+        magnitude = MIN(magnitude * 10 + (*stop - '0'), (int64_t)UINT32_MAX);
+    if (stop == digits || (is_fixed && stop < reader->at + width))
+        return fail_number(reader, (size_t)width, is_fixed);
+    *number = *reader->at == '-' ? -magnitude : magnitude;
     if (*number != (int32_t)*number)
         return fail(reader->cx, SQLSTATE_DATETIME_FIELD_OVERFLOW, "value for \"%.*s\" in source string is out of range",
                     TEXT_ARGS(reader->item->item.text));
-    reader->at += stop - digits;
+    reader->at = stop;
     *length = (int)(reader->at - start);
     return true;
 }
@@ -254,7 +263,7 @@ static bool note_calendar(Reader *reader, int code)
 
 static bool is_separator(char c)
 {
-    return isspace((unsigned char)c) || ispunct((unsigned char)c);
+    return is_ascii_space(c) || ispunct((unsigned char)c);
 }
 
 /* A separator in the template skips one in the text, if it is there. Any other literal skips any character. */

@@ -1,8 +1,10 @@
 /* to_char() of timestamps and intervals. */
+#include "engine/base/bytes.h"
 #include "engine/functions/templates/time_template.h"
 #include "engine/functions/time/arguments.h"
 #include "engine/types/number_text.h"
 #include "engine/types/numeric/numeric.h"
+#include "engine/types/time/datetime_iso.h"
 #include <stdlib.h>
 
 /* An interval's fields may be negative, and its `date` only serves the patterns that make little sense for it. */
@@ -78,8 +80,14 @@ static int64_t number_of(const Moment *moment, const Pattern *pattern)
 }
 
 /* With at least `width` digits. */
-static void print_padded(int64_t number, int width, Buffer *out)
+INLINE void print_padded(int64_t number, int width, Buffer *out)
 {
+    if (number >= 0 && ((width == 2 && number < 100) || (width == 4 && number < 10000))) {
+        char *room = buffer_reserve(out, (size_t)width);
+        out->length += (size_t)width;
+        write_pair(width == 4 ? write_pair(room, (uint32_t)number / 100) : room, (uint32_t)number % 100);
+        return;
+    }
     char digits[NUMBER_TEXT_SIZE];
     size_t length = int_print(digits, llabs(number));
     if (number < 0)
@@ -192,7 +200,7 @@ bool time_to_char(Call *call, const Value *args, Value *result)
     for (const TimeItem *item = template->items; item != template->items + template->count; item++) {
         const Pattern *pattern = item->item.pattern;
         if (!pattern)
-            buffer_add_text(&out, item->item.text);
+            buffer_add_short(&out, item->item.text);
         else if (is_interval && needs_calendar(pattern->code))
             return error_set(call->cx, SQLSTATE_INVALID_DATETIME_FORMAT,
                              .message = "invalid format specification for an interval value",

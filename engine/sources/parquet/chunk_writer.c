@@ -77,7 +77,7 @@ static void put_integers(Arena *arena, const SchemaNode *leaf, const Vector *val
     buffer_add(out, bits, divide_up(count, 8));
 }
 
-static bool put_bytes(Context *cx, const ColumnLayout *layout, const Type *type, Value value, Buffer *out)
+static bool put_byte_array(Context *cx, const ColumnLayout *layout, const Type *type, Value value, Buffer *out)
 {
     size_t start = out->length;
     buffer_add_big_endian(out, 0, sizeof(uint32_t));
@@ -95,7 +95,7 @@ static bool put_value(Context *cx, const ColumnLayout *layout, const Type *type,
     const SchemaNode *leaf = layout->leaf;
     Int128 coefficient;
     if (leaf->physical == PHYSICAL_BYTE_ARRAY)
-        return put_bytes(cx, layout, type, value, out);
+        return put_byte_array(cx, layout, type, value, out);
     if (leaf->physical == PHYSICAL_FLOAT) {
         buffer_add(out, &(float){(float)value.real}, sizeof(float));
     } else if (type != &type_numeric) {

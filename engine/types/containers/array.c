@@ -1,42 +1,16 @@
-/* The layout of an array: a byte for the rank, a byte that tells whether there are NULLs, the length and lower
- * bound of each dimension, a byte for each element if there are NULLs, and the cells. Cells that vary in size follow
- * a table of count + 1 offsets. */
 #include "engine/types/containers/array.h"
 #include "engine/base/hash.h"
 #include "engine/types/containers/cell.h"
 
-enum { PREFIX_BYTES = 2, OFFSET_BYTES = sizeof(uint32_t) };
-
 Array array_open(const Type *type, Value value)
 {
-    Array array = {.element = type->element};
-    if (!value.text.length)
-        return array;
-    const char *at = value.text.data + PREFIX_BYTES;
-    int rank = array.shape.rank = value.text.data[0];
-    array.count = 1;
-    for (int i = 0; i < rank; i++, at += 2 * sizeof(int32_t)) {
-        array.shape.lengths[i] = (int32_t)load_uint32(at);
-        array.shape.lower_bounds[i] = (int32_t)load_uint32(at + sizeof(int32_t));
-        array.count *= (size_t)array.shape.lengths[i];
+    Array array = array_open_elements(type, value);
+    for (int i = 0; i < array.shape.rank; i++) {
+        array.shape.lengths[i] =
+            (int32_t)load_uint32(value.text.data + ARRAY_PREFIX_BYTES + 2 * (size_t)i * sizeof(int32_t));
+        array.shape.lower_bounds[i] = array_lower_bound(value, i);
     }
-    array.nulls = value.text.data[1] ? at : NULL;
-    array.cells = array.nulls ? at + array.count : at;
     return array;
-}
-
-Datum array_get(const Array *array, size_t index)
-{
-    assert(index < array->count);
-    if (array->nulls && array->nulls[index])
-        return DATUM_NULL;
-    Storage storage = array->element->storage;
-    size_t size = cell_fixed_size(storage);
-    if (size)
-        return (Datum){cell_read(storage, (Text){array->cells + index * size, size})};
-    const char *offsets = array->cells + index * OFFSET_BYTES;
-    uint32_t start = load_uint32(offsets), end = load_uint32(offsets + OFFSET_BYTES);
-    return (Datum){cell_read(storage, (Text){array->cells + start, end - start})};
 }
 
 void array_collect(Arena *arena, const Array *array, DatumList *list)
@@ -87,12 +61,37 @@ static void write_cells(Storage storage, const Datum *items, size_t count, char 
             cell_write(storage, items[i].is_null ? value_int(0) : items[i].value, cells + i * size);
         return;
     }
-    uint32_t offset = (uint32_t)((count + 1) * OFFSET_BYTES);
+    uint32_t offset = (uint32_t)((count + 1) * ARRAY_OFFSET_BYTES);
     for (size_t i = 0; i <= count; i++) {
-        memcpy(cells + i * OFFSET_BYTES, &offset, OFFSET_BYTES);
+        memcpy(cells + i * ARRAY_OFFSET_BYTES, &offset, ARRAY_OFFSET_BYTES);
         if (i < count && !items[i].is_null)
             offset += (uint32_t)cell_write(storage, items[i].value, cells + offset);
     }
+}
+
+/* Returns where the `size` bytes after the header go. */
+INLINE char *allocate_array(Context *cx, const ArrayShape *shape, bool has_nulls, size_t size, Value *array)
+{
+    size += ARRAY_PREFIX_BYTES + (size_t)shape->rank * 2 * sizeof(int32_t);
+    if (size > TEXT_MAX_LENGTH)
+        return fail_too_large(cx, TEXT_MAX_LENGTH), NULL;
+    char *at = arena_allocate(cx->arena, size);
+    array->text = (Text){at, size};
+    *at++ = (char)shape->rank;
+    *at++ = (char)has_nulls;
+    for (int i = 0; i < shape->rank; i++)
+        at = mempcpy(at, (int32_t[]){shape->lengths[i], shape->lower_bounds[i]}, 2 * sizeof(int32_t));
+    return at;
+}
+
+bool array_begin_texts(Context *cx, size_t count, size_t bytes, TextArray *array, Value *result)
+{
+    if (count > ARRAY_MAX_ELEMENTS)
+        return fail_too_large(cx, ARRAY_MAX_ELEMENTS);
+    uint32_t offsets = (uint32_t)((count + 1) * ARRAY_OFFSET_BYTES);
+    char *cells = allocate_array(cx, &(ArrayShape){1, {(int32_t)count}, {1}}, false, offsets + bytes, result);
+    *array = (TextArray){cells, 0, offsets};
+    return cells && memcpy(cells, &offsets, ARRAY_OFFSET_BYTES);
 }
 
 bool array_make(Context *cx, const Type *element, const ArrayShape *shape, const Datum *items, Value *result)
@@ -105,26 +104,21 @@ bool array_make(Context *cx, const Type *element, const ArrayShape *shape, const
         return true;
     }
     size_t fixed_size = cell_fixed_size(element->storage);
-    size_t size = fixed_size ? count * fixed_size : (count + 1) * OFFSET_BYTES;
+    size_t size = fixed_size ? count * fixed_size : (count + 1) * ARRAY_OFFSET_BYTES;
     bool has_nulls = false;
     for (size_t i = 0; i < count; i++) {
         has_nulls |= items[i].is_null;
         if (!fixed_size && !items[i].is_null)
             size += cell_size(element->storage, items[i].value);
     }
-    size += PREFIX_BYTES + (size_t)shape->rank * 2 * sizeof(int32_t) + (has_nulls ? count : 0);
-    if (size > TEXT_MAX_LENGTH)
-        return fail_too_large(cx, TEXT_MAX_LENGTH);
-
-    char *start = arena_allocate(cx->arena, size), *at = start;
-    *at++ = (char)shape->rank;
-    *at++ = (char)has_nulls;
-    for (int i = 0; i < shape->rank; i++)
-        at = mempcpy(at, (int32_t[]){shape->lengths[i], shape->lower_bounds[i]}, 2 * sizeof(int32_t));
+    Value array;
+    char *at = allocate_array(cx, shape, has_nulls, size + (has_nulls ? count : 0), &array);
+    if (!at)
+        return false;
     for (size_t i = 0; has_nulls && i < count; i++)
         *at++ = (char)items[i].is_null;
     write_cells(element->storage, items, count, at);
-    *result = value_text((Text){start, size});
+    *result = array;
     return true;
 }
 

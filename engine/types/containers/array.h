@@ -1,7 +1,7 @@
 /* Arrays of any type, with up to six dimensions. A value is self-contained bytes, and empty bytes are the empty array.
  * Its layout depends only on the element's storage class, so an integer[] is also a bigint[]. */
 #pragma once
-#include "engine/types/type.h"
+#include "engine/types/containers/cell.h"
 
 enum { ARRAY_MAX_RANK = 6, ARRAY_MAX_ELEMENTS = (1 << 27) - 1 };
 
@@ -21,10 +21,49 @@ typedef struct Array {
     const char *cells;
 } Array;
 
-/* `type` is the array's own. */
+/* The layout of an array: a byte for the rank, a byte that tells whether there are NULLs, the length and lower
+ * bound of each dimension, a byte for each element if there are NULLs, and the cells. Cells that vary in size follow
+ * a table of count + 1 offsets. */
+enum { ARRAY_PREFIX_BYTES = 2, ARRAY_OFFSET_BYTES = sizeof(uint32_t) };
+
+/* `type` is the array's own. This leaves the shape out but for its rank, and so can live in registers. */
+INLINE Array array_open_elements(const Type *type, Value value)
+{
+    if (!value.text.length)
+        return (Array){.element = type->element};
+    const char *at = value.text.data + ARRAY_PREFIX_BYTES;
+    int rank = (uint8_t)value.text.data[0];
+    size_t count = 1;
+    for (int i = 0; i < rank; i++, at += 2 * sizeof(int32_t))
+        count *= load_uint32(at);
+    bool has_nulls = value.text.data[1];
+    return (Array){type->element, {rank}, count, has_nulls ? at : NULL, has_nulls ? at + count : at};
+}
+
+/* Of a dimension that the array has. */
+static inline int32_t array_lower_bound(Value value, int dimension)
+{
+    return (int32_t)load_uint32(value.text.data + ARRAY_PREFIX_BYTES + (2 * (size_t)dimension + 1) * sizeof(int32_t));
+}
+
+/* The same with its shape. */
 Array array_open(const Type *type, Value value);
+
 /* An element, counting from 0 with the last dimension varying fastest. It points into the array. */
-Datum array_get(const Array *array, size_t index);
+static inline Datum array_get(const Array *array, size_t index)
+{
+    assert(index < array->count);
+    if (array->nulls && array->nulls[index])
+        return DATUM_NULL;
+    Storage storage = array->element->storage;
+    size_t size = cell_fixed_size(storage);
+    if (size)
+        return (Datum){cell_read(storage, (Text){array->cells + index * size, size})};
+    const char *offsets = array->cells + index * ARRAY_OFFSET_BYTES;
+    uint32_t start = load_uint32(offsets), end = load_uint32(offsets + ARRAY_OFFSET_BYTES);
+    return (Datum){cell_read(storage, (Text){array->cells + start, end - start})};
+}
+
 /* Appends every element to the list. */
 void array_collect(Arena *arena, const Array *array, DatumList *list);
 
@@ -38,6 +77,21 @@ bool fail_array_rank(Context *cx, int rank); /* 54000: too many dimensions */
 MUST_USE bool array_make(Context *cx, const Type *element, const ArrayShape *shape, const Datum *items, Value *result);
 /* The same with one dimension, numbered from 1. */
 MUST_USE bool array_make_list(Context *cx, const Type *element, const Datum *items, size_t count, Value *result);
+
+/* Makes room for a list of `count` strings, none NULL, of `bytes` bytes in all. Then add each with array_add_text(). */
+typedef struct TextArray {
+    char *cells;
+    size_t count;
+    uint32_t end;
+} TextArray;
+MUST_USE bool array_begin_texts(Context *cx, size_t count, size_t bytes, TextArray *array, Value *result);
+
+static inline void array_add_text(TextArray *array, Text text)
+{
+    put_bytes(array->cells + array->end, text);
+    array->end += (uint32_t)text.length;
+    memcpy(array->cells + ++array->count * ARRAY_OFFSET_BYTES, &array->end, ARRAY_OFFSET_BYTES);
+}
 
 /* Makes the array type of a type that was made at run time, and links the two. */
 void array_type_attach(Arena *arena, Type *element, Oid oid);

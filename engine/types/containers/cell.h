@@ -1,6 +1,7 @@
 /* What arrays and records share: values laid out inside them, and elements of their text and binary forms. */
 #pragma once
 #include "engine/base/ascii.h"
+#include "engine/base/bytes.h"
 #include "engine/types/type.h"
 
 /* The size of every cell of a storage class; 0 if it varies. */
@@ -26,8 +27,8 @@ static inline size_t cell_write(Storage storage, Value value, char *out)
     if (storage == STORAGE_NUMERIC && numeric_form(value.numeric) == NUMERIC_BIG) {
         memcpy(out, &value.numeric.low, 8);
         memcpy(out + 8, numeric_big_bytes(value.numeric).data, size - 8);
-    } else if (size) {
-        memcpy(out, storage == STORAGE_BYTES ? value.text.data : (const char *)&value, size);
+    } else {
+        put_bytes(out, (Text){storage == STORAGE_BYTES ? value.text.data : (const char *)&value, size});
     }
     return size;
 }

@@ -1,10 +1,11 @@
 #include "engine/types/json/json.h"
 #include "engine/base/ascii.h"
+#include "engine/base/bytes.h"
 #include "engine/types/number_text.h"
 #include "engine/types/numeric/numeric.h"
 #include "engine/types/utf8.h"
 
-const char *json_plain_end(const char *at, const char *end)
+INLINE const char *plain_end(const char *at, const char *end)
 {
     const uint64_t ones = 0x0101010101010101;
     for (uint64_t word; end - at >= (ptrdiff_t)sizeof(word); at += sizeof(word)) {
@@ -19,6 +20,11 @@ const char *json_plain_end(const char *at, const char *end)
     return at;
 }
 
+const char *json_plain_end(const char *at, const char *end)
+{
+    return plain_end(at, end);
+}
+
 static const char escape_letters[] = "\"\\bfnrt/", escaped_bytes[] = "\"\\\b\f\n\r\t/";
 
 void json_print_string(Text string, Buffer *out)
@@ -26,8 +32,8 @@ void json_print_string(Text string, Buffer *out)
     buffer_add_char(out, '"');
     for (size_t done = 0; done < string.length; done++) {
         const char *at = string.data + done;
-        size_t plain = (size_t)(json_plain_end(at, string.data + string.length) - at);
-        buffer_add(out, at, plain);
+        size_t plain = (size_t)(plain_end(at, string.data + string.length) - at);
+        buffer_add_short(out, (Text){at, plain});
         done += plain;
         if (done == string.length)
             break;
@@ -95,7 +101,7 @@ bool json_unescape(Context *cx, Text escaped, Text *string)
     return true;
 }
 
-size_t json_number_length(Text text)
+INLINE size_t number_length(Text text)
 {
     size_t start = text.length && text.data[0] == '-', at = skip_digits(text, start);
     if (at == start || (text.data[start] == '0' && at > start + 1))
@@ -111,70 +117,73 @@ size_t json_number_length(Text text)
     return at == start ? 0 : at;
 }
 
+size_t json_number_length(Text text)
+{
+    return number_length(text);
+}
+
+/* Each step of the reader takes the place where it starts, and returns where it ends, or NULL after an error. The place
+ * is not kept here, so that it stays in a register. */
 typedef struct Reader {
     Context *cx;
-    const char *at, *end;
-    JsonbBuilder *builder;
+    const char *end;
+    JsonbBuilder *builder; /* NULL to check only */
 } Reader;
 
-/* The next byte that is not white space; 0 at the end. */
-static inline char peek(Reader *reader)
+/* Moves to the next byte that is not white space, and gives it; 0 at the end. */
+INLINE char peek(const char **at, const char *end)
 {
-    while (reader->at < reader->end && json_is_space(*reader->at))
-        reader->at++;
-    return reader->at < reader->end ? *reader->at : '\0';
+    for (; *at < end; ++*at)
+        if (**at > ' ' || !json_is_space(**at))
+            return **at;
+    return '\0';
 }
 
-static inline bool accept(Reader *reader, char wanted)
-{
-    bool found = peek(reader) == wanted;
-    reader->at += found;
-    return found;
-}
-
-static bool fail_expecting(Reader *reader, const char *wanted)
+static const char *fail_expecting(const Reader *reader, const char *at, const char *wanted)
 {
     enum { MOST_SHOWN = 40 };
-    if (reader->at >= reader->end)
-        return fail_syntax(reader->cx, "The input string ended unexpectedly.");
-    Text found = utf8_clip((Text){reader->at, (size_t)(reader->end - reader->at)}, MOST_SHOWN);
-    return fail_syntax(reader->cx, format(reader->cx, "Expected %s, but found \"%.*s\".", wanted, TEXT_ARGS(found)));
+    Text found = utf8_clip((Text){at, (size_t)(reader->end - at)}, MOST_SHOWN);
+    fail_syntax(reader->cx, found.length
+                                ? format(reader->cx, "Expected %s, but found \"%.*s\".", wanted, TEXT_ARGS(found))
+                                : "The input string ended unexpectedly.");
+    return NULL;
 }
 
-/* The reader is past the opening quote. */
-static bool read_string(Reader *reader, void (*add)(JsonbBuilder *, Text))
+/* For a string that is not plain: `at` is its first byte that is not. Returns the place of the closing quote. */
+static const char *read_escaped(const Reader *reader, const char *at, Text *string)
 {
-    const char *start = reader->at;
-    bool has_escapes = false;
-    while ((reader->at = json_plain_end(reader->at, reader->end)) < reader->end && *reader->at != '"') {
-        if (*reader->at != '\\')
-            return fail_syntax(reader->cx,
-                               format(reader->cx, "Character with value 0x%02x must be escaped.", *reader->at));
-        if (read_code_unit(reader->at, reader->end) < 0 &&
-            (reader->end - reader->at < 2 || !memchr(escape_letters, reader->at[1], sizeof(escape_letters) - 1)))
-            return fail_expecting(reader, "a valid escape sequence");
-        reader->at += 2;
-        has_escapes = true;
+    for (; at < reader->end && *at != '"'; at = plain_end(at + 2, reader->end)) {
+        if (*at != '\\') {
+            fail_syntax(reader->cx, format(reader->cx, "Character with value 0x%02x must be escaped.", *at));
+            return NULL;
+        }
+        if (read_code_unit(at, reader->end) < 0 &&
+            (reader->end - at < 2 || !memchr(escape_letters, at[1], sizeof(escape_letters) - 1)))
+            return fail_expecting(reader, at, "a valid escape sequence");
     }
-    if (reader->at == reader->end)
-        return fail_expecting(reader, "a quote");
-    Text string = {start, (size_t)(reader->at++ - start)};
-    if (!reader->builder)
-        return true;
-    if (has_escapes && !json_unescape(reader->cx, string, &string))
-        return false;
-    add(reader->builder, string);
-    return true;
+    if (at == reader->end)
+        return fail_expecting(reader, at, "a quote");
+    string->length = (size_t)(at - string->data);
+    return !reader->builder || json_unescape(reader->cx, *string, string) ? at : NULL;
 }
 
-static bool read_number(Reader *reader)
+INLINE const char *read_string(const Reader *reader, const char *quote, void (*add)(JsonbBuilder *, Text))
 {
-    Text text = {reader->at, json_number_length((Text){reader->at, (size_t)(reader->end - reader->at)})};
-    if (text.length == 0)
-        return fail_expecting(reader, "JSON value");
-    reader->at += text.length;
-    if (!reader->builder)
-        return true;
+    const char *at = plain_end(quote + 1, reader->end);
+    Text string = {quote + 1, (size_t)(at - quote - 1)};
+    if (UNLIKELY(at == reader->end || *at != '"')) {
+        Text unescaped = string;
+        if (!(at = read_escaped(reader, at, &unescaped)))
+            return NULL;
+        string = unescaped;
+    }
+    if (reader->builder)
+        add(reader->builder, string);
+    return at + 1;
+}
+
+static bool add_number(const Reader *reader, Text text)
+{
     Numeric number;
     int64_t coefficient;
     int scale;
@@ -186,75 +195,77 @@ static bool read_number(Reader *reader)
     return true;
 }
 
-static bool read_word(Reader *reader, Text word)
+INLINE const char *read_number(const Reader *reader, const char *at)
 {
-    if ((size_t)(reader->end - reader->at) < word.length || memcmp(reader->at, word.data, word.length) != 0)
-        return fail_expecting(reader, "JSON value");
-    reader->at += word.length;
+    size_t length = number_length((Text){at, (size_t)(reader->end - at)});
+    if (length == 0)
+        return fail_expecting(reader, at, "JSON value");
+    return !reader->builder || add_number(reader, (Text){at, length}) ? at + length : NULL;
+}
+
+INLINE const char *read_word(const Reader *reader, const char *at, Text word)
+{
+    if ((size_t)(reader->end - at) < word.length || memcmp(at, word.data, word.length) != 0)
+        return fail_expecting(reader, at, "JSON value");
     if (reader->builder && word.data[0] == 'n')
         jsonb_add_null(reader->builder);
     else if (reader->builder)
         jsonb_add_boolean(reader->builder, word.data[0] == 't');
-    return true;
+    return at + word.length;
 }
 
-static bool read_value(Reader *reader);
+static const char *read_container(const Reader *reader, const char *at);
 
-static bool read_key(Reader *reader)
+INLINE const char *read_value(const Reader *reader, const char *at)
 {
-    if (!accept(reader, '"'))
-        return fail_expecting(reader, "string");
-    return read_string(reader, jsonb_add_key) && (accept(reader, ':') || fail_expecting(reader, "\":\""));
+    char first = peek(&at, reader->end);
+    if (first == '"')
+        return read_string(reader, at, jsonb_add_string);
+    if (first <= '9')
+        return read_number(reader, at);
+    if (first == '{' || first == '[')
+        return read_container(reader, at);
+    if (first == 't')
+        return read_word(reader, at, TEXT("true"));
+    return first == 'f' ? read_word(reader, at, TEXT("false")) : read_word(reader, at, TEXT("null"));
 }
 
-static bool read_container(Reader *reader, JsonKind kind)
+INLINE const char *read_key(const Reader *reader, const char *at)
+{
+    if (peek(&at, reader->end) != '"')
+        return fail_expecting(reader, at, "string");
+    if (!(at = read_string(reader, at, jsonb_add_key)))
+        return NULL;
+    return peek(&at, reader->end) == ':' ? at + 1 : fail_expecting(reader, at, "\":\"");
+}
+
+static const char *read_container(const Reader *reader, const char *at)
 {
     stack_check();
-    reader->at++;
-    char closer = kind == JSON_OBJECT ? '}' : ']';
-    size_t opened = reader->builder ? jsonb_begin(reader->builder, kind) : 0;
-    if (!accept(reader, closer)) {
-        do {
-            if ((kind == JSON_OBJECT && !read_key(reader)) || !read_value(reader))
-                return false;
-        } while (accept(reader, ','));
-        if (!accept(reader, closer))
-            return fail_expecting(reader, kind == JSON_OBJECT ? "\",\" or \"}\"" : "\",\" or \"]\"");
+    bool is_object = *at++ == '{';
+    char closer = is_object ? '}' : ']';
+    size_t opened = reader->builder ? jsonb_begin(reader->builder, is_object ? JSON_OBJECT : JSON_ARRAY) : 0;
+    for (bool more = peek(&at, reader->end) != closer; more; at += more) {
+        if ((is_object && !(at = read_key(reader, at))) || !(at = read_value(reader, at)))
+            return NULL;
+        char next = peek(&at, reader->end);
+        more = next == ',';
+        if (!more && next != closer)
+            return fail_expecting(reader, at, is_object ? "\",\" or \"}\"" : "\",\" or \"]\"");
     }
     if (reader->builder)
         jsonb_end(reader->builder, opened);
-    return true;
-}
-
-static bool read_value(Reader *reader)
-{
-    switch (peek(reader)) {
-    case '{':
-        return read_container(reader, JSON_OBJECT);
-    case '[':
-        return read_container(reader, JSON_ARRAY);
-    case '"':
-        reader->at++;
-        return read_string(reader, jsonb_add_string);
-    case 't':
-        return read_word(reader, TEXT("true"));
-    case 'f':
-        return read_word(reader, TEXT("false"));
-    case 'n':
-        return read_word(reader, TEXT("null"));
-    default:
-        return read_number(reader);
-    }
+    return at + 1;
 }
 
 bool json_parse(Context *cx, Text text, JsonbBuilder *builder)
 {
-    const char *start = text.length ? text.data : "";
-    Reader reader = {cx, start, start + text.length, builder};
-    if (!read_value(&reader))
+    const char *at = text.length ? text.data : "";
+    Reader reader = {cx, at + text.length, builder};
+    if (!(at = read_value(&reader, at)))
         return false;
-    peek(&reader);
-    return reader.at == reader.end || fail_expecting(&reader, "end of input");
+    peek(&at, reader.end);
+    return at == reader.end || fail_expecting(&reader, at, "end of input");
 }
 
 bool json_to_jsonb(Context *cx, Text text, Value *result)
@@ -262,7 +273,7 @@ bool json_to_jsonb(Context *cx, Text text, Value *result)
     /* Most documents are built in these, and leave nothing in the arena but themselves. */
     char bytes[4096];
     size_t starts[256];
-    JsonbMember members[64];
+    size_t members[64];
     JsonbBuilder builder = {
         {cx->arena, bytes, 0, sizeof(bytes)}, {starts, 0, COUNT_OF(starts)}, {members, 0, COUNT_OF(members)}};
     return json_parse(cx, text, &builder) && jsonb_finish(cx, &builder, result);

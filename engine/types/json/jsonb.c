@@ -1,4 +1,5 @@
 #include "engine/types/json/jsonb.h"
+#include "engine/base/bytes.h"
 #include "engine/base/hash.h"
 #include "engine/types/json/json.h"
 #include "engine/types/numeric/numeric.h"
@@ -160,14 +161,16 @@ void jsonb_print(Jsonb document, bool pretty, Buffer *out)
 void jsonb_add(JsonbBuilder *builder, Jsonb document)
 {
     list_push(builder->bytes.arena, &builder->starts, builder->bytes.length);
-    buffer_add_text(&builder->bytes, document);
+    buffer_add_short(&builder->bytes, document);
 }
 
-static void add_tagged(JsonbBuilder *builder, JsonKind kind, const void *bytes, size_t length)
+INLINE void add_tagged(JsonbBuilder *builder, JsonKind kind, const void *bytes, size_t length)
 {
-    jsonb_add_null(builder);
-    buffer_add_char(&builder->bytes, (char)kind);
-    buffer_add(&builder->bytes, bytes, length);
+    list_push(builder->bytes.arena, &builder->starts, builder->bytes.length);
+    char *out = buffer_reserve(&builder->bytes, 1 + length);
+    builder->bytes.length += 1 + length;
+    *out = (char)kind;
+    put_bytes(out + 1, (Text){bytes, length});
 }
 
 void jsonb_add_null(JsonbBuilder *builder)
@@ -216,47 +219,44 @@ static Text open_item(const JsonbBuilder *builder, size_t index)
 }
 
 /* Of equal keys, the latest comes first. */
-static int member_order(const void *left, const void *right)
+static int member_order(const void *left, const void *right, void *builder)
 {
-    const JsonbMember *a = left, *b = right;
-    int order = key_order(a->key, b->key);
-    return order ? order : COMPARE(b->place, a->place);
+    size_t a = *(const size_t *)left, b = *(const size_t *)right;
+    int order = key_order(open_item(builder, a), open_item(builder, b));
+    return order ? order : COMPARE(b, a);
 }
 
-static void sort_members(JsonbMember *members, size_t count)
+static void sort_members(JsonbBuilder *builder, size_t *members, size_t count)
 {
     enum { FEW = 16 };
     if (count > FEW)
-        return qsort(members, count, sizeof(*members), member_order);
+        return qsort_r(members, count, sizeof(*members), member_order, builder);
     for (size_t i = 1; i < count; i++) {
-        JsonbMember member = members[i];
-        size_t at = i;
-        for (; at > 0 && member_order(&member, &members[at - 1]) < 0; at--)
+        size_t member = members[i], at = i;
+        for (; at > 0 && member_order(&member, &members[at - 1], builder) < 0; at--)
             members[at] = members[at - 1];
         members[at] = member;
     }
 }
 
-/* These lay the container out at `out`, and return its end. */
 static char *lay_out_object(JsonbBuilder *builder, size_t opened, char *out)
 {
     builder->members.count = 0;
     for (size_t i = opened; i < builder->starts.count; i += 2)
-        list_push(builder->bytes.arena, &builder->members,
-                  (JsonbMember){open_item(builder, i), open_item(builder, i + 1), i});
-    JsonbMember *members = builder->members.items;
-    sort_members(members, builder->members.count);
-    size_t count = 0;
+        list_push(builder->bytes.arena, &builder->members, i);
+    size_t *members = builder->members.items, count = 0;
+    sort_members(builder, members, builder->members.count);
     for (size_t i = 0; i < builder->members.count; i++)
-        if (count == 0 || key_order(members[i].key, members[count - 1].key) != 0)
+        if (count == 0 || key_order(open_item(builder, members[i]), open_item(builder, members[count - 1])) != 0)
             members[count++] = members[i];
     builder->met_duplicate_key |= count < builder->members.count;
 
     char *ends = write_word(out, count), *items = ends + 2 * count * WORD, *next = items;
-    for (size_t i = 0; i < 2 * count; i++) {
-        Text item = i < count ? members[i].key : members[i - count].value;
-        next = mempcpy(next, item.data, item.length);
-        ends = write_word(ends, (size_t)(next - items));
+    for (size_t is_value = 0; is_value < 2; is_value++) {
+        for (size_t i = 0; i < count; i++) {
+            next = put_bytes(next, open_item(builder, members[i] + is_value));
+            ends = write_word(ends, (size_t)(next - items));
+        }
     }
     return next;
 }
@@ -266,7 +266,7 @@ static char *lay_out_array(const JsonbBuilder *builder, size_t opened, size_t st
     out = write_word(out, builder->starts.count - opened);
     for (size_t i = opened; i < builder->starts.count; i++)
         out = write_word(out, builder->starts.items[i] + open_item(builder, i).length - start);
-    return mempcpy(out, builder->bytes.data + start, builder->bytes.length - start);
+    return put_bytes(out, (Text){builder->bytes.data + start, builder->bytes.length - start});
 }
 
 void jsonb_end(JsonbBuilder *builder, size_t opened)

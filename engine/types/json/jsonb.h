@@ -41,17 +41,12 @@ uint64_t jsonb_hash(Jsonb document);
 /* On one line, or indented. */
 void jsonb_print(Jsonb document, bool pretty, Buffer *out);
 
-typedef struct JsonbMember {
-    Text key, value;
-    size_t place;
-} JsonbMember;
-
 /* Builds documents from their parts, in the order in which JSON text has them. In an object a key comes before each
  * value; keys may come in any order, and the last of equal ones counts. Start one with {.bytes = {arena}}. */
 typedef struct JsonbBuilder {
     Buffer bytes;
-    LIST(size_t) starts;       /* of the items of the open containers */
-    LIST(JsonbMember) members; /* scratch, for sorting */
+    LIST(size_t) starts;  /* of the items of the open containers */
+    LIST(size_t) members; /* scratch: the places in `starts` of an object's keys, for sorting */
     bool met_duplicate_key;
 } JsonbBuilder;
 

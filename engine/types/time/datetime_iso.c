@@ -73,13 +73,6 @@ bool iso_read_timestamp(Text text, int64_t *timestamp, bool *has_zone)
     return true;
 }
 
-static inline char *write_pair(char *out, uint32_t number)
-{
-    out[0] = (char)('0' + number / 10);
-    out[1] = (char)('0' + number % 10);
-    return out + 2;
-}
-
 static inline char *write_separated(char *out, char separator, uint32_t first, uint32_t second)
 {
     out[0] = out[3] = separator;

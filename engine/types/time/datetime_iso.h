@@ -38,3 +38,11 @@ bool iso_read_timestamp(Text text, int64_t *timestamp, bool *has_zone);
 enum { ISO_MAX_LENGTH = 32 };
 char *iso_write_date(char *out, CivilDate date);
 char *iso_write_time(char *out, int64_t time);
+
+/* Two digits, for a number below 100. Returns their end. */
+static inline char *write_pair(char *out, uint32_t number)
+{
+    out[0] = (char)('0' + number / 10);
+    out[1] = (char)('0' + number % 10);
+    return out + 2;
+}
