@@ -1,5 +1,5 @@
 # One non-recursive build. Each folder lists its own files in a local.mk.
-AM_CPPFLAGS = -I$(top_srcdir) -I$(top_builddir) -D_GNU_SOURCE $(ASSERTIONS) $(ENGINE_CFLAGS) $(SERVER_CFLAGS)
+AM_CPPFLAGS = -I$(top_srcdir) -I$(top_builddir) -D_GNU_SOURCE $(ASSERTIONS) $(ENGINE_CFLAGS) $(SERVER_CFLAGS) $(SPARK_CFLAGS)
 # Contracting a * b + c would make float results depend on the instruction set.
 COMMON_FLAGS = -Wall -Wextra $(WERROR) -pthread -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno
 AM_CFLAGS = -std=gnu17 $(COMMON_FLAGS) -fno-strict-aliasing -Wno-unused-parameter -Wno-missing-field-initializers
@@ -10,7 +10,7 @@ ARFLAGS = cr
 noinst_LIBRARIES = libengine.a
 libengine_a_SOURCES =
 nodist_libengine_a_SOURCES =
-ENGINE_LINK = libengine.a $(ENGINE_LIBS) -lm
+ENGINE_LINK = libengine.a $(ENGINE_LIBS) $(SPARK_LIBS) -lm
 
 bin_PROGRAMS =
 check_PROGRAMS =
@@ -33,6 +33,7 @@ include engine/analyzer/local.mk
 include engine/cache/local.mk
 include engine/system/local.mk
 include engine/optimizer/local.mk
+include engine/spark/local.mk
 include engine/execution/local.mk
 include engine/planner/local.mk
 include engine/commands/local.mk

@@ -20,6 +20,17 @@ PKG_CHECK_MODULES([ENGINE], [gmp mpfr icu-uc icu-i18n libpcre2-8 libcrypto libxx
 PKG_CHECK_MODULES([SERVER], [libevent_core libssl inih])
 PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([Check is missing: make check will not build])])
 
+AC_ARG_WITH([spark], [AS_HELP_STRING([--without-spark], [leave out the Spark Connect client, even if its libraries are there])])
+have_spark=no
+AS_IF([test "$with_spark" != no], [
+    AC_CHECK_PROGS([PROTOC_C], [protoc-c])
+    PKG_CHECK_MODULES([SPARK], [libnghttp2 libprotobuf-c libevent_core libevent_extra libevent_openssl libssl],
+                      [test -z "$PROTOC_C" || have_spark=yes], [:])])
+AS_IF([test "$have_spark" = yes], [AC_DEFINE([HAVE_SPARK], [1], [Whether the Spark Connect client is built.])],
+      [test "$with_spark" = yes], [AC_MSG_ERROR([Spark Connect needs nghttp2, protobuf-c and protoc-c])],
+      [SPARK_LIBS=])
+AM_CONDITIONAL([HAVE_SPARK], [test "$have_spark" = yes])
+
 # Header-only C++ libraries. Dragonbox installs into a folder named after its version.
 for folder in /usr/include/dragonbox-* /usr/local/include/dragonbox-*; do
     AS_IF([test -d "$folder"], [CPPFLAGS="$CPPFLAGS -isystem $folder"])

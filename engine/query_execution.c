@@ -2,6 +2,7 @@
 #include "engine/functions/services.h"
 #include "engine/optimizer/optimizer.h"
 #include "engine/planner/planner.h"
+#include "engine/spark/spark.h"
 #include "engine/storage/table_relation.h"
 
 const Plan *query_analyzed(Context *cx, Query *query)
@@ -20,15 +21,20 @@ const Plan *query_with_cached_data(Context *cx, Query *query)
 
 const Plan *query_optimized(Context *cx, Query *query)
 {
-    if (!query->optimized && query_with_cached_data(cx, query))
-        query->optimized = optimize(cx, query->with_cached_data, &(OptimizerOptions){!cx->services->optimizer});
-    return query->optimized;
+    if (query->optimized || !query_with_cached_data(cx, query))
+        return query->optimized;
+    const Plan *plan = spark_claim_files(cx, query->with_cached_data);
+    if (plan && query->parameters && plan->traits & EXPR_HAS_PARAMETER && plan_scans_remote(cx, plan))
+        plan = plan_bind_parameters(cx, plan, query->parameters);
+    return query->optimized = plan ? optimize(cx, plan, &(OptimizerOptions){!cx->services->optimizer}) : NULL;
 }
+
+static bool run_here(Context *cx, const Plan *plan, SegmentBuilder *rows);
 
 const Physical *query_planned(Context *cx, Query *query)
 {
     if (!query->planned && query_optimized(cx, query))
-        query->planned = planner_plan(cx, query->optimized);
+        query->planned = planner_plan(cx, spark_strategy(cx, query->optimized, run_here));
     return query->planned;
 }
 
@@ -140,10 +146,10 @@ static bool replace_kept_plan(Context *cx, PlanKeeper *keeper, Query *run)
     return true;
 }
 
-static const Physical *plan_for_another_run(Context *cx, const Query *query)
+static const Physical *plan_for_another_run(Context *cx, const Query *query, const Datum *parameters)
 {
     PlanKeeper *keeper = query->keeper;
-    Query run = {.analyzed = query->analyzed};
+    Query run = {.parameters = parameters, .analyzed = query->analyzed};
     *cx->last_id = MAX(*cx->last_id, keeper->last_id);
     if (!query_with_cached_data(cx, &run))
         return NULL;
@@ -165,8 +171,8 @@ void query_note_reads(Context *cx, const Query *query)
 
 Execution *query_start(Context *cx, Query *query, const ExecutionOptions *options)
 {
-    const Physical *physical =
-        query->keeper && !query->planned ? plan_for_another_run(cx, query) : query_prepared(cx, query);
+    const Physical *physical = query->keeper && !query->planned ? plan_for_another_run(cx, query, options->parameters)
+                                                                : query_prepared(cx, query);
     if (!physical)
         return NULL;
     query_note_reads(cx, query);
@@ -198,11 +204,22 @@ static bool add_to_builder(RowSink *sink, Context *cx, Batch *batch, uint64_t mo
     return true;
 }
 
-static bool run_for_cache(Context *cx, const Plan *plan, SegmentBuilder *rows)
+static bool run_into(Context *cx, Query *query, SegmentBuilder *rows)
 {
-    const Physical *physical = query_prepared(cx, &(Query){.analyzed = plan, .with_cached_data = plan});
+    const Physical *physical = query_prepared(cx, query);
     BuilderSink sink = {{add_to_builder}, rows};
     return physical && execution_drain(execution_start(cx, physical, &(ExecutionOptions){0}), cx, &sink.sink);
+}
+
+static bool run_here(Context *cx, const Plan *plan, SegmentBuilder *rows)
+{
+    Query query = {.planned = planner_plan(cx, plan)};
+    return query.planned && run_into(cx, &query, rows);
+}
+
+static bool run_for_cache(Context *cx, const Plan *plan, SegmentBuilder *rows)
+{
+    return run_into(cx, &(Query){.analyzed = plan, .with_cached_data = plan}, rows);
 }
 
 const PlanRunner query_runner = {run_for_cache};

@@ -17,6 +17,7 @@ typedef struct Query {
     bool prepared;
     const Execution *execution; /* the last that was started */
     struct PlanKeeper *keeper;
+    const Datum *parameters; /* optional: those of its one run, which a query for Spark spells out */
 } Query;
 
 const Plan *query_analyzed(Context *cx, Query *query);

@@ -97,7 +97,7 @@ static const Option options[] = {
     {"log-level", "LEVEL", "debug, info, warning or error (info)", set_log_level, FIELD(log_level)},
     {"slow-query", "MS", "log statements that take this long; -1 for none (-1)", set_integer, FIELD(slow_query), -1,
      INT_MAX},
-    {"spark", "URL", "a Spark Connect endpoint; not supported, and refused", set_string, FIELD(spark)},
+    {"spark", "URL", "a Spark Connect endpoint, sc://host:port", set_string, FIELD(spark)},
 };
 
 void config_print_help(FILE *out)
@@ -239,8 +239,6 @@ bool config_load(Context *cx, int argc, char **argv, Config *config)
         if (!read_arguments(cx, argc, argv, config))
             return false;
     }
-    if (config->spark)
-        return fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "Spark Connect is not supported");
     if (!config->tls_cert != !config->tls_key)
         return fail(cx, SQLSTATE_CONFIG_FILE_ERROR, "tls-cert and tls-key must be given together");
     return config->action != ACTION_SERVE || choose_folders(cx, config);

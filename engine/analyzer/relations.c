@@ -17,7 +17,7 @@ static const CatalogEntry *resolve_relation_name(Analyzer *an, QualifiedName nam
 static const Plan *scan_of(Analyzer *an, const Relation *relation)
 {
     const Plan *scan = relation ? plan_scan(an->cx, relation) : NULL;
-    if (scan && file_relation_table(relation))
+    if (scan && (file_relation_table(relation) || relation->kind->is_remote))
         columns_add_defined(an->cx, &an->file_columns, scan->output);
     return scan;
 }

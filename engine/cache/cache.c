@@ -168,7 +168,7 @@ static const Plan *substitute(Context *cx, const Plan *plan, Substitution *subst
         Buffer versions = {cx->arena};
         if (!matches(cx, pin, plan, &versions))
             continue;
-        if (plan->kind == PLAN_SCAN)
+        if (plan->kind == PLAN_SCAN && !plan->scan.relation->kind->is_remote)
             return plan_cache_stored_scan(cx, plan);
         return plan_cache_scan(cx, &cache->shelf, &cache->runner, pin, buffer_text(&versions),
                                substitute_below(cx, plan, substitution));

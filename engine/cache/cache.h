@@ -24,6 +24,8 @@ struct DatasetStore *cache_datasets(Cache *cache, bool automatic);
  * are now. If the result is not `plan` itself, it is good for one execution, and holds its data until cx->arena goes.
  * NULL after an error. */
 MUST_USE const Plan *cache_substitute(Cache *cache, Context *cx, const Plan *plan);
+/* The file relation that a substituted scan reads, unless a user has cached it; NULL for any other relation. */
+const Relation *cache_unpinned_file(const Relation *relation);
 /* False if the plan reads a file that has changed since it was analyzed: analyze it again. */
 bool cache_plan_is_current(Context *cx, const Plan *plan);
 

@@ -1,4 +1,5 @@
 #include "engine/cache/file_cache.h"
+#include "engine/cache/cache.h"
 
 void files_add_version(Buffer *version, SourceFiles files)
 {
@@ -188,10 +189,20 @@ static const RelationKind *kind_for(Context *cx, const Relation *file, bool is_i
     return kind ? kind : &in_memory_kind;
 }
 
+static const RowsOrigin origin = {fill_from_files, stream_files, count_rows};
+
+const Relation *cache_unpinned_file(const Relation *relation)
+{
+    const MemoryRelation *memory = as_memory_relation(relation);
+    if (!memory || memory->origin != &origin)
+        return file_relation_spec(relation) ? relation : NULL;
+    const CachedFile *cached = (const CachedFile *)memory;
+    return cached->pinned ? NULL : cached->file;
+}
+
 const Relation *file_cache_relation(const FileCache *cache, Context *cx, const Relation *file, bool pinned,
                                     ScanBounds hints)
 {
-    static const RowsOrigin origin = {fill_from_files, stream_files, count_rows};
     Entry *entry = entry_of(cache->shelf, cx, file_relation_spec(file), pinned ? ENTRY_PINNED : 0);
     const Error *repairs = &file_relation_dataset(file)->repairs;
     CachedFile *cached =

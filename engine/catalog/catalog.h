@@ -65,6 +65,8 @@ MUST_USE bool catalog_require_reachable(Context *cx, const CatalogEntry *entry);
 /* The rows of anything but a view. Except for a file table, whose columns come from the file as it is now, its
  * columns are the entry's. NULL after an error, such as 42809 for an index. */
 const Relation *catalog_relation(Context *cx, const CatalogEntry *entry);
+/* For a table USING spark, its name there; else NULL. */
+const char *entry_spark_name(const CatalogEntry *entry);
 /* The name by which the text of the view `within` knows a column of `entry`: NULL if it was added later. */
 const char *catalog_column_name(const CatalogEntry *within, const CatalogEntry *entry, size_t column);
 /* The expression that fills a column when no value is given, serial and identity included; NULL for none. */

@@ -2,6 +2,7 @@
 #include "engine/catalog/catalog.h"
 #include "engine/catalog/sequences.h"
 #include "engine/sources/source.h"
+#include "engine/sources/spark_table.h"
 #include "engine/storage/table_relation.h"
 
 /* Whether its columns are unique at every moment that a query could see. */
@@ -27,8 +28,17 @@ static const Relation *table_relation(Context *cx, const CatalogEntry *table)
     return relation;
 }
 
+const char *entry_spark_name(const CatalogEntry *entry)
+{
+    bool is_spark = entry->kind == ENTRY_FILE_TABLE && strcmp(entry->file.format, SPARK_FORMAT) == 0;
+    return is_spark ? entry->options.items[0].value : NULL;
+}
+
 static const Relation *file_relation(Context *cx, const CatalogEntry *entry)
 {
+    if (entry_spark_name(entry))
+        return spark_table_relation(cx, entry->name, entry->oid, entry_fields(cx->arena, entry),
+                                    entry_spark_name(entry));
     FileTable table = {entry->file.format, .name = entry->name, .oid = entry->oid, .is_announced = true};
     if (!entry->file.inferred)
         table.columns = entry_fields(cx->arena, entry);

@@ -1,5 +1,6 @@
 /* Catalyst's own statements: CACHE TABLE and its kin, SHOW TABLES and DESCRIBE. */
 #include "engine/commands/runnable.h"
+#include "engine/commands/spark_tables.h"
 #include "engine/commands/views.h"
 #include "engine/functions/services.h"
 #include <stdlib.h>
@@ -51,7 +52,7 @@ bool command_refresh_table(Context *cx, Command *command)
     const Plan *plan = entry ? analyze_rows(cx, (void *)entry) : NULL;
     if (plan)
         cache_refresh(cx->services->cache, cx, plan);
-    return plan != NULL;
+    return plan && (!entry_spark_name(entry) || spark_table_refresh(cx, entry));
 }
 
 bool show_tables_columns(Context *cx, const Statement *statement, FieldList *columns)

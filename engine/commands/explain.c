@@ -145,6 +145,7 @@ static bool print_stages(Context *cx, Explain *explain, const Command *command, 
     if (!runnable)
         return false;
     Query *query = runnable->source;
+    query->parameters = explain->generic ? NULL : command->parameters;
     if (extended)
         print_analyzed(cx, explain, query->analyzed);
     if (extended || (explain->cost && is_text)) {

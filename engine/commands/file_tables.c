@@ -1,6 +1,8 @@
 #include "engine/commands/file_tables.h"
 #include "engine/commands/drop.h"
+#include "engine/commands/spark_tables.h"
 #include "engine/sources/source.h"
+#include "engine/sources/spark_table.h"
 #include "engine/types/utf8.h"
 #include <ctype.h>
 #include <dirent.h>
@@ -35,6 +37,22 @@ static bool declare_columns(Context *cx, TableElements elements, FieldList *colu
     return true;
 }
 
+static bool define_from_files(Context *cx, const CreateRelation *create, CatalogEntry *draft)
+{
+    FileTable table = {create->format, source_options(cx, create->options), .name = draft->name, .oid = draft->oid};
+    const Relation *relation =
+        declare_columns(cx, create->elements, &table.columns) ? file_relation_create(cx, &table) : NULL;
+    if (!relation || !columns_add_result(cx, draft, relation->columns, (IdentifierList){0}))
+        return false;
+    const FileTable *settled = file_relation_table(relation);
+    draft->file.format = settled->format;
+    draft->file.inferred = table.columns.count == 0;
+    for (size_t i = 0; i < settled->options.count; i++)
+        list_push(cx->arena, &draft->options,
+                  (NamedValue){settled->options.items[i].name, settled->options.items[i].value});
+    return true;
+}
+
 bool file_table_create(Context *cx, const Statement *statement, const CatalogEntry *schema)
 {
     const CreateRelation *create = &statement->relation;
@@ -51,17 +69,9 @@ bool file_table_create(Context *cx, const Statement *statement, const CatalogEnt
 
     CatalogEntry *draft = entry_draft(cx, ENTRY_FILE_TABLE, schema, create->name.name);
     draft->oid = old ? old->oid : draft->oid;
-    FileTable table = {create->format, source_options(cx, create->options), .name = draft->name, .oid = draft->oid};
-    const Relation *relation =
-        declare_columns(cx, create->elements, &table.columns) ? file_relation_create(cx, &table) : NULL;
-    if (!relation || !columns_add_result(cx, draft, relation->columns, (IdentifierList){0}))
+    bool is_spark = strcasecmp(create->format, SPARK_FORMAT) == 0;
+    if (!(is_spark ? spark_table_define : define_from_files)(cx, create, draft))
         return false;
-    const FileTable *settled = file_relation_table(relation);
-    draft->file.format = settled->format;
-    draft->file.inferred = table.columns.count == 0;
-    for (size_t i = 0; i < settled->options.count; i++)
-        list_push(cx->arena, &draft->options,
-                  (NamedValue){settled->options.items[i].name, settled->options.items[i].value});
     if (old)
         forget_cached(cx, old);
     return catalog_put(cx, draft) != NULL;

@@ -154,22 +154,6 @@ bool runnable_run(Context *cx, Runnable *runnable, const Datum *parameters, Spoo
     return true;
 }
 
-static const Expr *bind_parameter(Context *cx, const Expr *expr, void *parameters)
-{
-    return expr->kind == EXPR_PARAMETER ? expr_literal(cx, expr->type, ((const Datum *)parameters)[expr->parameter])
-                                        : expr;
-}
-
-static const Expr *bind_in_expr(Context *cx, const Expr *expr, void *parameters)
-{
-    return expr_transform_up(cx, expr, bind_parameter, parameters);
-}
-
-static const Plan *bind_in_node(Context *cx, const Plan *plan, void *parameters)
-{
-    return plan_map_exprs(cx, plan, bind_in_expr, parameters);
-}
-
 bool runnable_materialize(Context *cx, Runnable *runnable, const Datum *parameters, SegmentList *rows)
 {
     uint64_t count;
@@ -177,8 +161,7 @@ bool runnable_materialize(Context *cx, Runnable *runnable, const Datum *paramete
         return false;
     Query query = {.analyzed = runnable->result->analyzed};
     query_note_reads(cx, &query);
-    if (query.analyzed->traits & EXPR_HAS_PARAMETER)
-        query.analyzed = plan_transform_up(cx, query.analyzed, bind_in_node, (void *)parameters);
+    query.analyzed = plan_bind_parameters(cx, query.analyzed, parameters);
     return query_with_cached_data(cx, &query) &&
            cache_materialize(cx->services->cache, cx, query.with_cached_data, rows);
 }

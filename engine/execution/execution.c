@@ -71,8 +71,11 @@ const OperatorReport *physical_report(Context *cx, const Physical *plan, const E
     OperatorReport *report =
         MAKE(cx->arena, OperatorReport, plan->op->name, buffer_string(&details), .programs = buffer_string(&programs),
              .estimated_rows = plan->rows, .cost = plan->cost);
-    if (plan->op == &scan_operator)
-        report->relation = ((const ScanNode *)plan)->relation->name;
+    const Relation *relation = plan->op == &scan_operator ? ((const ScanNode *)plan)->relation : NULL;
+    if (relation && relation->kind->is_remote)
+        report->name = relation->kind->name;
+    else if (relation)
+        report->relation = relation->name;
     if (execution && execution->scope.measures) {
         const Measure *measure = &execution->scope.measures->operators[plan->number];
         report->measured = true;

@@ -311,7 +311,9 @@ static bool open_scan(Context *cx, const Scope *scope, const Physical *base, Pip
 static void describe_scan(Context *cx, const Physical *base, Buffer *out)
 {
     const ScanNode *node = (const ScanNode *)base;
-    buffer_printf(out, "%s %s ", node->relation->kind->name, node->relation->name);
+    bool is_remote = node->relation->kind->is_remote;
+    if (!is_remote)
+        buffer_printf(out, "%s %s ", node->relation->kind->name, node->relation->name);
     exprs_print(cx, base->output, out);
     const Code *filters[] = {node->early, node->late};
     for (size_t i = 0; i < COUNT_OF(filters); i++) {
@@ -326,6 +328,8 @@ static void describe_scan(Context *cx, const Physical *base, Buffer *out)
         buffer_add_string(out, " in ");
         expr_print(cx, node->key_filters.items[i].slot->build_key, out);
     }
+    if (is_remote)
+        buffer_printf(out, ", sends %s", node->relation->name);
 }
 
 const Operator scan_operator = {"Scan", open_scan, describe_scan};

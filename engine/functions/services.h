@@ -53,6 +53,8 @@ typedef struct SessionServices {
     int64_t server_start, transaction_start, statement_start; /* timestamptz values */
     bool optimizer;                                           /* else only the rules that execution requires run */
     struct Cache *cache;                                      /* cache/ */
+    struct Spark *spark;                                      /* spark/; NULL with no cluster */
+    int spark_pushdown;                                       /* a SparkPushdown */
 
     LIST(const struct Function *) functions; /* those of the program that embeds the engine */
 

@@ -41,13 +41,31 @@ JoinTree join_trees(const JoinTree *left, const JoinTree *right, double rows)
         leaves, (left->neighbours | right->neighbours) & ~leaves, left, right, rows, left->cost + right->cost + work};
 }
 
-/* Repeatedly joins the two trees with the smallest result, and unconnected ones only when there are no others. */
-static const JoinTree *search_greedily(Context *cx, const JoinGraph *graph)
+/* Remote leaves are joined to each other first, so that Spark can do it. Nothing is known of their values, so each
+ * takes the first written that it connects to, as in Spark. Returns how many trees that leaves. */
+static size_t join_remote_leaves(Context *cx, const JoinGraph *graph, const JoinTree **trees, size_t count)
 {
-    size_t count = graph->leaves.count;
-    const JoinTree **trees = NEW_ARRAY(cx->arena, const JoinTree *, count);
+    LeafSet remote = 0;
     for (size_t i = 0; i < count; i++)
-        trees[i] = leaf_tree(cx, graph, i);
+        remote |= plan_scans_only_remote(cx, graph->leaves.items[i].plan) ? leaf_bit(i) : 0;
+    for (size_t i = 0; remote && i < count; i++) {
+        for (size_t j = i + 1; j < count; j++) {
+            const JoinTree *left = trees[i], *right = trees[j];
+            if (!leaves_within(left->leaves | right->leaves, remote) || !(left->neighbours & right->leaves) ||
+                !join_trees_orient(graph, &left, &right))
+                continue;
+            JoinTree joined = join_trees(left, right, join_graph_rows(graph, left, right));
+            trees[i] = arena_copy(cx->arena, &joined, sizeof(joined));
+            memmove(trees + j, trees + j + 1, (--count - j) * sizeof(*trees));
+            j = i;
+        }
+    }
+    return count;
+}
+
+/* Repeatedly joins the two trees with the smallest result, and unconnected ones only when there are no others. */
+static const JoinTree *search_greedily(Context *cx, const JoinGraph *graph, const JoinTree **trees, size_t count)
+{
     for (bool connected = true; count > 1;) {
         JoinTree best = {0};
         size_t first = 0, second = 0;
@@ -149,10 +167,15 @@ static const JoinTree *search_exactly(Context *cx, const JoinGraph *graph, size_
 
 const JoinTree *join_graph_search(Context *cx, const JoinGraph *graph)
 {
-    const JoinTree *greedy = search_greedily(cx, graph);
-    if (graph->leaves.count <= 2 || graph->leaves.count > MOST_EXACT_LEAVES)
+    size_t leaves = graph->leaves.count;
+    const JoinTree **trees = NEW_ARRAY(cx->arena, const JoinTree *, leaves);
+    for (size_t i = 0; i < leaves; i++)
+        trees[i] = leaf_tree(cx, graph, i);
+    size_t count = join_remote_leaves(cx, graph, trees, leaves);
+    const JoinTree *greedy = search_greedily(cx, graph, trees, count);
+    if (count < leaves || leaves <= 2)
         return greedy;
     size_t steps = (size_t)fmin(MOST_STEPS, FEWEST_STEPS + greedy->cost / ROWS_FOR_A_STEP);
-    const JoinTree *exact = search_exactly(cx, graph, steps);
-    return exact ? exact : greedy;
+    const JoinTree *exact = leaves <= MOST_EXACT_LEAVES ? search_exactly(cx, graph, steps) : NULL;
+    return join_graph_refine(cx, graph, exact ? exact : greedy);
 }

@@ -17,8 +17,7 @@ static const Plan *reorder(Context *cx, const Plan *plan, void *argument)
     if (!join_graph_takes(plan))
         return plan_map_inputs(cx, plan, reorder, estimator);
     JoinGraph *graph = join_graph_of(cx, estimator, plan, reorder, estimator);
-    const JoinTree *tree = join_graph_refine(cx, graph, join_graph_search(cx, graph));
-    return project_to(cx, plan->output, join_graph_plan(cx, graph, tree));
+    return project_to(cx, plan->output, join_graph_plan(cx, graph, join_graph_search(cx, graph)));
 }
 
 const Rule reorder_joins = {"ReorderJoins", KIND(PLAN_JOIN), reorder, .whole = true};

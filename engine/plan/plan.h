@@ -166,6 +166,11 @@ ExprTraits plan_own_traits(const Plan *plan);
 void plan_add_used(Context *cx, ColumnSet *set, const Plan *plan);
 /* The columns that the tree reads and does not define. */
 ColumnSet plan_outer_references(Context *cx, const Plan *plan);
+/* Whether the tree or its subqueries scan a remote relation; and whether they scan no other kind besides. */
+bool plan_scans_remote(Context *cx, const Plan *plan);
+bool plan_scans_only_remote(Context *cx, const Plan *plan);
+/* The tree with these values as literals in place of $1, $2 and so on. */
+const Plan *plan_bind_parameters(Context *cx, const Plan *plan, const Datum *parameters);
 /* Whether two trees compute the same columns in the same order, whatever their ids and names. */
 bool plan_equivalent(Context *cx, const Plan *a, const Plan *b);
 /* The same tree with a new id for each attribute that it defines, so that both can be in one plan. */

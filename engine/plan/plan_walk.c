@@ -119,3 +119,42 @@ ColumnSet plan_outer_references(Context *cx, const Plan *plan)
     column_set_remove_all(&used, defined);
     return used;
 }
+
+static const Expr *bind_parameter(Context *cx, const Expr *expr, void *parameters)
+{
+    return expr->kind == EXPR_PARAMETER ? expr_literal(cx, expr->type, ((const Datum *)parameters)[expr->parameter])
+                                        : expr;
+}
+
+static const Expr *bind_in_expr(Context *cx, const Expr *expr, void *parameters)
+{
+    return expr_transform_up(cx, expr, bind_parameter, parameters);
+}
+
+static const Plan *bind_in_node(Context *cx, const Plan *plan, void *parameters)
+{
+    return plan_map_exprs(cx, plan, bind_in_expr, parameters);
+}
+
+const Plan *plan_bind_parameters(Context *cx, const Plan *plan, const Datum *parameters)
+{
+    return plan->traits & EXPR_HAS_PARAMETER ? plan_transform_up(cx, plan, bind_in_node, (void *)parameters) : plan;
+}
+
+/* Ends the walk at a scan that is remote, or that is not. */
+static const Plan *stop_at_scan(Context *cx, const Plan *plan, void *is_remote)
+{
+    if (plan->kind == PLAN_SCAN)
+        return plan->scan.relation->kind->is_remote == *(bool *)is_remote ? NULL : plan;
+    return plan->kinds & KIND(PLAN_SCAN) ? plan_map_inputs(cx, plan, stop_at_scan, is_remote) : plan;
+}
+
+bool plan_scans_remote(Context *cx, const Plan *plan)
+{
+    return !stop_at_scan(cx, plan, &(bool){true});
+}
+
+bool plan_scans_only_remote(Context *cx, const Plan *plan)
+{
+    return stop_at_scan(cx, plan, &(bool){false}) && plan_scans_remote(cx, plan);
+}

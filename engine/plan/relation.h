@@ -53,6 +53,7 @@ typedef struct RelationKind {
     /* Optional: a number that is the same for two statements only if they see the same rows of the relation with
      * this OID. Without it, a plan that reads the relation is never answered from the cache. */
     uint64_t (*version)(Context *cx, const Relation *relation);
+    bool is_remote;                 /* Spark reads it */
     bool statistics_follow_catalog; /* they change only when it does, so a plan that used them may be kept */
 } RelationKind;
 

@@ -8,6 +8,7 @@
 #include "engine/commands/recovery.h"
 #include "engine/session/compiled.h"
 #include "engine/sources/roots.h"
+#include "engine/spark/spark.h"
 #include "engine/system/relations.h"
 #include <stdlib.h>
 
@@ -137,6 +138,8 @@ static bool open_parts(Context *cx, void *argument)
     arena_defer(arena, destroy_cache, database->cache);
     database->plans = plan_pool_create(arena);
     Context lasting = context_fork(cx, arena);
+    if (options->spark_url && !(database->spark = spark_open(&lasting, options->spark_url)))
+        return error_store(cx, &lasting.error);
     Recovery recovery = {{.notice = log_notice}, database};
     if (options->data_dir) {
         database->spill_folder = arena_string(arena, options->data_dir);

@@ -209,6 +209,7 @@ Session *session_open(Context *cx, Database *database, const SessionOptions *opt
                                           .temporary_schema = session->temporary_schema,
                                           .server_start = database->started,
                                           .cache = database->cache,
+                                          .spark = database->spark,
                                           .get_setting = session_get_setting,
                                           .list_settings = list_settings,
                                           .list_sessions = activity_list,

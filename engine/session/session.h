@@ -11,6 +11,7 @@ struct Database {
     Arena arena;
     Store *store;
     Cache *cache;
+    struct Spark *spark; /* optional */
     struct Pool *pool;
     struct FileRoots *file_roots;
     struct PlanPool *plans;

@@ -17,6 +17,7 @@ void session_adopt_settings(Session *session, SettingState state)
     services->current_user_name = settings->current_user_name;
     services->search_path = settings->search_path;
     services->optimizer = settings->effects.optimizer;
+    services->spark_pushdown = (int)settings->effects.spark_pushdown;
     session->transaction.lock_timeout = settings->effects.lock_timeout * 1000000;
     activity_settings(session);
     shared_release(old.current);

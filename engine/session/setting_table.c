@@ -292,6 +292,8 @@ const Setting setting_table[] = {
     {"session_replication_role", SETTING_STRING, "origin", "Constraints are always enforced.", SETTING_ONLY_INITIAL},
     SIZE("shared_buffers", "128MB"),
     FIXED("shared_preload_libraries", SETTING_STRING, "", "There are no extensions."),
+    {"spark_pushdown", SETTING_ENUM, "auto", "Which file tables, and how much of a query, go to the Spark cluster.",
+     SETTING_PLANNING, CHOICES("auto", "always", "off"), SETS(spark_pushdown)},
     FIXED("ssl", SETTING_BOOL, "on", "Clients may use TLS."),
     {"standard_conforming_strings", SETTING_BOOL, "on", "A backslash in '...' is an ordinary character.",
      SETTING_REPORTED | SETTING_ONLY_INITIAL},

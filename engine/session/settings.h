@@ -14,7 +14,7 @@ typedef struct Effects {
     int64_t slow_statement;
     /* Booleans, and positions among an enum's choices. */
     int64_t auto_cache, optimizer, default_isolation, default_read_only, check_function_bodies, least_message;
-    int64_t float_digits, bytea_output;
+    int64_t spark_pushdown, float_digits, bytea_output;
 } Effects;
 
 typedef struct Settings {

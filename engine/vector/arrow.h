@@ -3,7 +3,7 @@
 #include "engine/vector/arrow_abi.h"
 #include "engine/vector/batch.h"
 
-/* The column that an Arrow field becomes. 0A000 for a nested type. */
+/* The column that an Arrow field becomes. 0A000 for a nested type other than a list of scalars. */
 MUST_USE bool arrow_import_field(Context *cx, const struct ArrowSchema *schema, Field *field);
 /* Up to a batch of the array's rows, in cx->arena. Text is checked, and points into the array. */
 MUST_USE bool arrow_import_rows(Context *cx, const struct ArrowSchema *schema, const struct ArrowArray *array,

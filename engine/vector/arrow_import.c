@@ -1,7 +1,9 @@
+#include "engine/types/containers/array.h"
 #include "engine/types/numeric/numeric.h"
 #include "engine/types/time/calendar.h"
 #include "engine/types/utf8.h"
 #include "engine/vector/arrow.h"
+#include "engine/vector/convert.h"
 #include <stdlib.h>
 
 typedef enum {
@@ -12,7 +14,9 @@ typedef enum {
     READ_FLOAT,
     READ_DECIMAL,
     READ_OFFSETS,
-    READ_VIEW
+    READ_VIEW,
+    READ_MONTHS,
+    READ_LIST,
 } Reading;
 
 typedef struct Format {
@@ -53,6 +57,13 @@ static const Format formats[] = {
     {"tsm:", &type_timestamp, READ_SIGNED, 8, 1000},
     {"tsu:", &type_timestamp, READ_SIGNED, 8},
     {"tsn:", &type_timestamp, READ_SIGNED, 8, .divisor = 1000},
+    {"tDs", &type_interval, READ_SIGNED, 8, 1000000},
+    {"tDm", &type_interval, READ_SIGNED, 8, 1000},
+    {"tDu", &type_interval, READ_SIGNED, 8},
+    {"tDn", &type_interval, READ_SIGNED, 8, .divisor = 1000},
+    {"tiM", &type_interval, READ_MONTHS, 4},
+    {"+l", NULL, READ_LIST, 4},
+    {"+L", NULL, READ_LIST, 8},
 };
 
 /* A format with its parameters applied. */
@@ -60,6 +71,7 @@ typedef struct Layout {
     Format format;
     int32_t typmod;
     int scale;
+    const struct Layout *element; /* of a list */
 } Layout;
 
 static bool read_decimal_parameters(const char *parameters, Layout *layout)
@@ -76,6 +88,24 @@ static bool read_decimal_parameters(const char *parameters, Layout *layout)
     return true;
 }
 
+static bool find_layout(Context *cx, const struct ArrowSchema *schema, Layout *layout);
+
+static bool is_list_of_scalars(const struct ArrowSchema *schema)
+{
+    return schema->n_children == 1 && !schema->children[0]->n_children && !schema->children[0]->dictionary;
+}
+
+static bool find_element_layout(Context *cx, const struct ArrowSchema *schema, Layout *list)
+{
+    Layout *element = NEW(cx->arena, Layout);
+    if (!find_layout(cx, schema->children[0], element))
+        return false;
+    list->format.type = element->format.type->array;
+    list->typmod = element->typmod;
+    list->element = element;
+    return true;
+}
+
 static bool find_layout(Context *cx, const struct ArrowSchema *schema, Layout *layout)
 {
     for (const Format *format = formats; format < formats + COUNT_OF(formats); format++) {
@@ -86,7 +116,10 @@ static bool find_layout(Context *cx, const struct ArrowSchema *schema, Layout *l
         *layout = (Layout){*format, NO_TYPMOD};
         if (format->type == &type_timestamp && *parameters)
             layout->format.type = &type_timestamptz;
-        if (format->reading != READ_DECIMAL || read_decimal_parameters(parameters, layout))
+        if (format->reading == READ_LIST && is_list_of_scalars(schema))
+            return find_element_layout(cx, schema, layout);
+        if (format->reading == READ_DECIMAL ? read_decimal_parameters(parameters, layout)
+                                            : format->reading != READ_LIST)
             return true;
     }
     return fail(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, "Arrow format \"%s\" of column \"%s\" is not supported",
@@ -146,7 +179,24 @@ static bool to_own_unit(Context *cx, const Format *format, Int128 count, Value *
         fits = count >= TIMESTAMP_FIRST && count <= TIMESTAMP_LAST;
     }
     *value = value_int((int64_t)count);
+    if (format->type == &type_interval) {
+        fits = count / MICROS_PER_DAY == (int32_t)(count / MICROS_PER_DAY);
+        value->interval = (Interval){(int64_t)(count % MICROS_PER_DAY), (int32_t)(count / MICROS_PER_DAY)};
+    }
     return fits || fail(cx, SQLSTATE_DATETIME_FIELD_OVERFLOW, "%s out of range", format->type->name);
+}
+
+static bool value_at(Context *cx, const Layout *layout, const struct ArrowArray *array, size_t row, Datum *datum);
+
+static bool list_at(Context *cx, const Layout *layout, const struct ArrowArray *array, size_t at, Value *value)
+{
+    size_t first = (size_t)integer_at(&layout->format, array->buffers[1], at);
+    size_t count = (size_t)integer_at(&layout->format, array->buffers[1], at + 1) - first;
+    Datum *items = arena_allocate(cx->arena, count * sizeof(Datum));
+    for (size_t i = 0; i < count; i++)
+        if (!value_at(cx, layout->element, array->children[0], first + i, &items[i]))
+            return false;
+    return array_make_list(cx, layout->format.type->element, items, count, value);
 }
 
 static bool value_at(Context *cx, const Layout *layout, const struct ArrowArray *array, size_t row, Datum *datum)
@@ -158,6 +208,8 @@ static bool value_at(Context *cx, const Layout *layout, const struct ArrowArray 
         return true;
     const void *data = array->buffers[1];
     datum->is_null = false;
+    if (format->reading == READ_LIST)
+        return list_at(cx, layout, array, at, &datum->value);
     if (format->type->storage == STORAGE_BYTES) {
         datum->value.text = bytes_at(format, array, at);
         if (datum->value.text.length > TEXT_MAX_LENGTH)
@@ -169,10 +221,101 @@ static bool value_at(Context *cx, const Layout *layout, const struct ArrowArray 
     else if (format->reading == READ_FLOAT)
         datum->value =
             value_float(format->width == sizeof(float) ? ((const float *)data)[at] : ((const double *)data)[at]);
+    else if (format->reading == READ_MONTHS)
+        datum->value.interval.months = ((const int32_t *)data)[at];
     else if (format->type == &type_numeric)
         datum->value = value_numeric(numeric_from_int128(cx, integer_at(format, data, at), layout->scale));
     else
         return to_own_unit(cx, format, integer_at(format, data, at), &datum->value);
+    return true;
+}
+
+/* These import `n` rows from `at` on a column at a time, or decline and leave them to value_at(). */
+
+static const uint8_t *nulls_of(Arena *arena, const struct ArrowArray *array, size_t at, size_t n)
+{
+    if (!array->null_count || !array->buffers[0])
+        return NULL;
+    uint8_t *nulls = arena_lanes(arena, n);
+    for (size_t i = 0; i < n; i++)
+        nulls[i] = !bit_at(array->buffers[0], at + i);
+    return nulls;
+}
+
+static bool narrow_decimals(int64_t *out, const int64_t *halves, size_t n)
+{
+    int64_t excess = 0;
+    for (size_t i = 0; i < n; i++) {
+        out[i] = halves[2 * i];
+        excess |= halves[2 * i + 1] ^ (halves[2 * i] >> 63);
+    }
+    return !excess;
+}
+
+/* Where only the epoch differs, the smallest and the largest value vouch for those between. */
+static bool import_integers(Context *cx, const Layout *layout, const struct ArrowArray *array, size_t at, size_t n,
+                            Vector *vector)
+{
+    const Format *format = &layout->format;
+    const char *data = (const char *)array->buffers[1] + at * format->width;
+    int64_t *integers = arena_lanes(cx->arena, n * sizeof(int64_t));
+    if (format->width <= sizeof(int64_t))
+        convert_ints(integers, sizeof(int64_t), data, format->width, n);
+    else if (!narrow_decimals(integers, (const int64_t *)data, n))
+        return false;
+    Vector raw = vector_of_measured_ints(format->type, integers, sizeof(int64_t), n);
+    Value min, max;
+    Context trial = context_fork(cx, cx->arena);
+    if (!to_own_unit(&trial, format, raw.min, &min) || !to_own_unit(&trial, format, raw.max, &max))
+        return false;
+    for (size_t i = 0; min.integer != raw.min && i < n; i++)
+        integers[i] += min.integer - raw.min;
+    raw = vector_of_ints(format->type, integers, sizeof(int64_t), min.integer, max.integer);
+    raw.scale = (int16_t)layout->scale;
+    *vector = vector_resize(cx->arena, &raw, n, width_for(raw.min, raw.max));
+    return true;
+}
+
+/* The rows are valid if their bytes together are, and none starts inside a character. */
+static bool import_strings(Context *cx, const Layout *layout, const struct ArrowArray *array, size_t at, size_t n,
+                           const uint8_t *nulls, Vector *vector)
+{
+    const int32_t *offsets = (const int32_t *)array->buffers[1] + at;
+    const char *heap = array->buffers[2];
+    Text all = {heap + offsets[0], (size_t)(offsets[n] - offsets[0])};
+    if (!all.length || all.length > TEXT_MAX_LENGTH || utf8_valid_prefix(all) < all.length)
+        return false;
+    Value *values = arena_lanes(cx->arena, n * sizeof(Value));
+    for (size_t i = 0; i < n; i++) {
+        Text text = {heap + offsets[i], (size_t)(offsets[i + 1] - offsets[i])};
+        if (text.length && utf8_is_continuation(*text.data))
+            return false;
+        values[i] = value_text(nulls && nulls[i] ? (Text){0} : text);
+    }
+    *vector = vector_of_values(layout->format.type, values);
+    return true;
+}
+
+static bool import_column(Context *cx, const Layout *layout, const struct ArrowArray *array, size_t at, size_t n,
+                          Vector *vector)
+{
+    const Format *format = &layout->format;
+    bool is_integer =
+        (format->reading == READ_SIGNED && format->type != &type_interval && !format->multiplier && !format->divisor) ||
+        format->reading == READ_DECIMAL;
+    bool is_string = format->reading == READ_OFFSETS && format->width == sizeof(int32_t) && array->buffers[2];
+    if (!n || !(is_integer || is_string || format->type == &type_float8))
+        return false;
+    const uint8_t *nulls = nulls_of(cx->arena, array, at, n);
+    if (format->type == &type_float8) {
+        double *reals = arena_lanes(cx->arena, n * sizeof(double));
+        *vector =
+            vector_of_floats(&type_float8, memcpy(reals, (const double *)array->buffers[1] + at, n * sizeof(double)));
+    } else if (is_integer ? !import_integers(cx, layout, array, at, n, vector)
+                          : !import_strings(cx, layout, array, at, n, nulls, vector)) {
+        return false;
+    }
+    vector->nulls = nulls;
     return true;
 }
 
@@ -182,6 +325,8 @@ bool arrow_import_rows(Context *cx, const struct ArrowSchema *schema, const stru
     Layout layout, entries;
     if (!find_layout(cx, schema, &layout) || (schema->dictionary && !find_layout(cx, schema->dictionary, &entries)))
         return false;
+    if (!schema->dictionary && import_column(cx, &layout, array, (size_t)array->offset + first, n, vector))
+        return true;
     Value *values = arena_allocate(cx->arena, n * sizeof(Value));
     uint8_t *nulls = arena_allocate(cx->arena, n);
     for (size_t i = 0; i < n; i++) {

@@ -4,6 +4,7 @@ import argparse
 import sys
 
 from .comparison import comparison
+from .pushdown import pushdown_comparison
 
 
 def main() -> int:
@@ -12,8 +13,10 @@ def main() -> int:
     parser.add_argument("--first", type=int, default=0, help="the number of the first query")
     parser.add_argument("--queries", type=int, default=1000)
     parser.add_argument("--small", action="store_true", help="leave out the tables that cross batches and segments")
+    parser.add_argument("--spark", metavar="URL", help="instead, compare spark_pushdown = always with off")
     options = parser.parse_args()
-    with comparison(options.seed, not options.small) as servers:
+    seed, large = options.seed, not options.small
+    with pushdown_comparison(options.spark, seed, large) if options.spark else comparison(seed, large) as servers:
         for number in range(options.first, options.first + options.queries):
             for report in servers.check(number):
                 print(report, end="\n\n", flush=True)

@@ -14,7 +14,7 @@ from harness.server import Server
 
 from .postgres import running_postgres
 from .queries import Query, random_query
-from .tables import random_tables
+from .tables import Table, random_tables
 
 CANCELLED = "57014"
 
@@ -68,6 +68,12 @@ def difference(query: Query, expected: Answer, answer: Answer) -> str | None:
     return "the order differs" if query.ordered and answer.rows != expected.rows else None
 
 
+def create_table(connection: psycopg.Connection[object], table: Table) -> None:
+    connection.execute(table.definition())
+    with connection.cursor().copy(f"COPY {table.name} FROM STDIN") as copy:
+        copy.write(table.copy_text())
+
+
 class Comparison:
     """The servers, each with the tables of one seed."""
 
@@ -89,9 +95,7 @@ class Comparison:
     def load(self, address: str, last: str, timeout: str) -> psycopg.Connection[object]:
         connection: psycopg.Connection[object] = psycopg.connect(address, autocommit=True)
         for table in self.tables:
-            connection.execute(table.definition())
-            with connection.cursor().copy(f"COPY {table.name} FROM STDIN") as copy:
-                copy.write(table.copy_text())
+            create_table(connection, table)
         connection.execute(f"{last}; SET statement_timeout = '{timeout}'")
         return connection
 

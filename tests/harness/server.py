@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import signal
+import socket
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -17,6 +18,11 @@ BINARY = Path(os.environ.get("CATALPA_BIN", ROOT / "server/catalpa")).resolve()
 USER = "catalpa"
 PASSWORD = "tests-only"
 PATIENCE = 60  # seconds, for anything that should take far less
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
 
 
 def run_catalpa(*arguments: str | Path, **options: Any) -> subprocess.CompletedProcess[str]:

@@ -45,7 +45,7 @@ def test_command_reports_where_an_error_is():
     (["--port", "70000"], "from 0 to 65535"),
     (["--memory-limit", "lots"], "a size such as 512MB"),
     (["--tls-cert", "a.crt"], "must be given together"),
-    (["--spark", "sc://localhost:15002"], "not supported"),
+    (["--spark", "http://localhost:15002"], "Spark"),
     (["--config", "absent.conf"], 'cannot read "absent.conf"'),
     (["-c", "SELECT 1", "absent.csv"], "absent.csv"),
 ])

@@ -149,4 +149,51 @@ static bool may_match(const Dataset *dataset, size_t index, const ScanBound *bou
            (bound->high.is_null || chunk->min.is_null || type->compare(type, chunk->min.value, bound->high.value) <= 0);
 }
 
+static bool are_stored_alike(const SchemaNode *a, const SchemaNode *b)
+{
+    return a->type == b->type && a->physical == b->physical && a->annotation.unit == b->annotation.unit &&
+           a->annotation.is_unsigned == b->annotation.is_unsigned && a->annotation.scale == b->annotation.scale &&
+           a->annotation.precision == b->annotation.precision && (a->type != &type_float4 || a->length == b->length);
+}
+
+static size_t fields_named_like(const ParquetFile *file, const char *name)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < file->root.children.count; i++)
+        count += file_column_matches(file->root.children.items[i].name, name);
+    return count;
+}
+
+static void widen_range(ParquetColumn *stored, const ColumnChunk *chunk)
+{
+    const Type *type = stored->leaf->type;
+    if (!chunk->min.is_null && (stored->min.is_null || type->compare(type, chunk->min.value, stored->min.value) < 0))
+        stored->min = chunk->min;
+    if (!chunk->max.is_null && (stored->max.is_null || type->compare(type, chunk->max.value, stored->max.value) > 0))
+        stored->max = chunk->max;
+}
+
+bool parquet_column_is_uniform(const Dataset *dataset, size_t column, ParquetColumn *stored)
+{
+    const ParquetTable *table = dataset->details;
+    const char *name = table->columns.items[column].name;
+    *stored = (ParquetColumn){NULL, DATUM_NULL, DATUM_NULL};
+    for (size_t i = 0; i < dataset->spec.files.count; i++) {
+        const ParquetFile *file = &table->files[i];
+        const SchemaNode *node =
+            table->fields[i][column] < 0 ? NULL : &file->root.children.items[table->fields[i][column]];
+        if (fields_named_like(file, name) != (node != NULL))
+            return false;
+        if (!node)
+            continue;
+        stored->leaf = stored->leaf ? stored->leaf : node;
+        if (!node_is_leaf(node) || node->repetition == REPETITION_REPEATED || !file_column_matches(node->name, name) ||
+            !are_stored_alike(node, stored->leaf))
+            return false;
+        for (size_t group = 0; group < file->groups.count; group++)
+            widen_range(stored, &file->groups.items[group].chunks[node->first_leaf]);
+    }
+    return stored->leaf != NULL;
+}
+
 const FileFormat parquet_format = {"parquet", describe, open_piece, may_match};

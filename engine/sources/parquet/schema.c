@@ -38,11 +38,13 @@ static Annotation read_annotation(const Thrift *element)
     if (converted < COUNT_OF(converted_types))
         annotation = converted_types[converted];
     annotation.scale = (int)thrift_int(element, ELEMENT_SCALE, 0);
+    annotation.precision = (int)thrift_int(element, ELEMENT_PRECISION, 0);
     if (!member || member->id <= LOGICAL_NONE || member->id > LOGICAL_FLOAT16 || member->id == LOGICAL_UNKNOWN)
         return annotation;
     annotation.kind = (LogicalKind)member->id;
     if (annotation.kind == LOGICAL_DECIMAL) {
         annotation.scale = (int)thrift_int(member, DECIMAL_SCALE, 0);
+        annotation.precision = (int)thrift_int(member, DECIMAL_PRECISION, 0);
     } else if (annotation.kind == LOGICAL_INTEGER) {
         annotation.bits = (int)thrift_int(member, INTEGER_BITS, 0);
         annotation.is_unsigned = !thrift_int(member, INTEGER_IS_SIGNED, true);

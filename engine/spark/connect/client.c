@@ -1,0 +1,162 @@
+#include "engine/spark/client.h"
+#include "engine/spark/connect/failure.h"
+#include "engine/spark/connect/sessions.h"
+
+#define NEW_MESSAGE(arena, Name, name, ...) \
+    ((Connect__##Name *)arena_copy(arena, &MESSAGE(Name, name, __VA_ARGS__), sizeof(Connect__##Name)))
+#define NEW_RELATION(arena, ...) NEW_MESSAGE(arena, Relation, relation, __VA_ARGS__)
+
+struct SparkClient {
+    SessionPool sessions;
+};
+
+struct SparkAnswer {
+    SessionPool *pool;
+    Connect__Relation *relation;
+    bool reads_catalog;
+    SparkSession session;
+    GrpcCall *call;
+    bool may_retry; /* the session was an idle one, and Spark has not answered in it yet */
+    bool is_whole;
+};
+
+static void close_client(void *resource)
+{
+    SessionPool *pool = resource;
+    for (SparkSession session; session_pool_take(pool, &session);)
+        spark_session_end(pool, &session);
+    grpc_channel_close(pool->channel);
+}
+
+SparkClient *spark_client_open(Context *cx, const char *url)
+{
+    SparkClient *client = MAKE(cx->arena, SparkClient, {.mutex = PTHREAD_MUTEX_INITIALIZER});
+    SessionPool *pool = &client->sessions;
+    if (!endpoint_parse(cx, url, &pool->endpoint))
+        return NULL;
+    if (!(pool->channel = grpc_channel_open(&pool->endpoint)))
+        return fail_null(cx, SQLSTATE_INSUFFICIENT_RESOURCES, "could not start the thread that talks to Spark");
+    arena_defer(cx->arena, close_client, pool);
+    return client;
+}
+
+static Connect__Relation *with_extra_columns(Arena *arena, Connect__Relation *input, Strings columns)
+{
+    Connect__Expression **list = NEW_ARRAY(arena, Connect__Expression *, 1 + columns.count);
+    for (size_t i = 0; i <= columns.count; i++) {
+        char *text = i ? (char *)columns.items[i - 1] : "*";
+        list[i] =
+            NEW_MESSAGE(arena, Expression, expression, NEW_MESSAGE(arena, ExpressionString, expression_string, text));
+    }
+    return NEW_RELATION(arena, .project = NEW_MESSAGE(arena, Project, project, input, 1 + columns.count, list));
+}
+
+static Connect__Relation *view_relation(Arena *arena, const SparkView *view)
+{
+    Connect__Pair **options =
+        MAKE(arena, Connect__Pair *, NEW_MESSAGE(arena, Pair, pair, "basePath", (char *)view->base_path));
+    Connect__DataSource *source =
+        NEW_MESSAGE(arena, DataSource, data_source, (char *)view->format, (char *)view->schema, view->base_path != NULL,
+                    options, view->paths.count, (char **)view->paths.items);
+    Connect__Relation *rows = NEW_RELATION(arena, .read = NEW_MESSAGE(arena, Read, read, source));
+    if (view->extra_columns.count)
+        rows = with_extra_columns(arena, rows, view->extra_columns);
+    return NEW_RELATION(arena,
+                        .subquery_alias = NEW_MESSAGE(arena, SubqueryAlias, subquery_alias, rows, (char *)view->name));
+}
+
+static Connect__Relation *query_relation(Arena *arena, const SparkQuery *query)
+{
+    Connect__Relation *sql = NEW_RELATION(arena, .sql = NEW_MESSAGE(arena, Sql, sql, (char *)query->sql));
+    size_t count = query->views.count;
+    if (!count)
+        return sql;
+    Connect__Relation **views = NEW_ARRAY(arena, Connect__Relation *, count);
+    for (size_t i = 0; i < count; i++)
+        views[i] = view_relation(arena, &query->views.items[i]);
+    return NEW_RELATION(arena, .with_relations = NEW_MESSAGE(arena, WithRelations, with_relations, sql, count, views));
+}
+
+/* Ending the session is what interrupts the job. */
+static void abandon(void *resource)
+{
+    SparkAnswer *answer = resource;
+    grpc_call_release(answer->call, true);
+    answer->call = NULL;
+    spark_session_end(answer->pool, &answer->session);
+}
+
+/* A session remembers the files of each catalog table that it has read, and would miss later writes by others.
+ * So such a session is not used again, and Spark gets its successor ready meanwhile. */
+static void finish(SparkAnswer *answer)
+{
+    answer->is_whole = true;
+    grpc_call_release(answer->call, false);
+    answer->call = NULL;
+    if (answer->reads_catalog)
+        spark_session_end(answer->pool, &answer->session);
+    if (!answer->reads_catalog || spark_session_begin(answer->pool, &answer->session))
+        session_pool_return(answer->pool, &answer->session);
+}
+
+SparkAnswer *spark_client_ask(SparkClient *client, Context *cx, const SparkQuery *query)
+{
+    SparkAnswer *answer = MAKE(cx->arena, SparkAnswer, &client->sessions, query_relation(cx->arena, query),
+                               query->reads_catalog, .may_retry = true);
+    arena_defer(cx->arena, abandon, answer);
+    return answer;
+}
+
+/* Starts the call, unless *status says why the session is of no use. */
+static bool send_query(SparkAnswer *answer, Context *cx, GrpcStatus *status)
+{
+    SessionPool *pool = answer->pool;
+    SparkSession *session = &answer->session;
+    answer->may_retry = answer->may_retry && session_pool_take(pool, session);
+    if (!answer->may_retry && !spark_session_begin(pool, session))
+        unwind_out_of_memory(0);
+    if (!spark_session_await(session, cx, status))
+        return false;
+    Connect__ExecutePlanRequest request =
+        MESSAGE(ExecutePlanRequest, execute_plan_request, session->id, &USER_OF(&pool->endpoint),
+                &MESSAGE(Plan, plan, answer->relation), (char *)pool->endpoint.agent, session->server_id);
+    if (status->code == GRPC_OK &&
+        !(answer->call = grpc_call_start(pool->channel, SPARK_METHOD("ExecutePlan"), &request.base)))
+        unwind_out_of_memory(0);
+    return true;
+}
+
+/* Sets *response, or else *status. */
+static bool receive(SparkAnswer *answer, Context *cx, Connect__ExecutePlanResponse **response, GrpcStatus *status)
+{
+    *response = NULL;
+    if (!answer->call && !send_query(answer, cx, status))
+        return false;
+    return !answer->call ||
+           grpc_call_receive(answer->call, cx, &connect__execute_plan_response__descriptor, (void **)response, status);
+}
+
+bool spark_answer_next(SparkAnswer *answer, Context *cx, Text *stream)
+{
+    for (*stream = (Text){0}; !answer->is_whole && !stream->length;) {
+        Connect__ExecutePlanResponse *response;
+        GrpcStatus status;
+        if (!receive(answer, cx, &response, &status)) {
+            abandon(answer);
+            return false;
+        }
+        if (response && response->arrow_batch) {
+            *stream = (Text){(const char *)response->arrow_batch->data.data, response->arrow_batch->data.len};
+        } else if (!response && status.code == GRPC_OK) {
+            finish(answer);
+        } else if (!response) {
+            /* An idle session may have expired, or may have been set up while Spark was away. */
+            bool retries = answer->may_retry && (!answer->call || spark_call_was_stale(cx, &status));
+            abandon(answer);
+            if (!retries)
+                return fail_spark_call(cx, &answer->pool->endpoint, &status);
+        }
+        answer->may_retry = false;
+    }
+    return true;
+}

@@ -1,0 +1,100 @@
+#include "engine/spark/connect/sessions.h"
+#include <openssl/rand.h>
+#include <stdio.h>
+
+/* What the SQL that we send relies on, whatever the cluster's defaults are. */
+static const Header settings[] = {
+    {"spark.sql.ansi.enabled", "true"},
+    {"spark.sql.decimalOperations.allowPrecisionLoss", "false"},
+    {"spark.sql.session.timeZone", "UTC"},
+    {"spark.sql.groupByOrdinal", "false"},
+    {"spark.sql.orderByOrdinal", "false"},
+    /* Text stays text, and a table's name cannot be a path. */
+    {"spark.sql.variable.substitute", "false"},
+    {"spark.sql.parser.escapedStringLiterals", "false"},
+    {"spark.sql.runSQLOnFiles", "false"},
+    /* An answer is whole, or it is an error. */
+    {"spark.sql.files.ignoreCorruptFiles", "false"},
+    {"spark.sql.files.ignoreMissingFiles", "false"},
+    {"spark.sql.execution.arrow.compression.codec", "none"},
+    /* We add no jars, so our sessions can share the classes that Spark compiles for queries. */
+    {"spark.sql.artifact.isolation.enabled", "false"},
+    {"spark.sql.artifact.isolation.alwaysApplyClassloader", "false"},
+};
+
+static bool make_id(char *id)
+{
+    uint16_t words[8];
+    if (RAND_bytes((unsigned char *)words, sizeof(words)) != 1)
+        return false;
+    snprintf(id, SESSION_ID_BYTES, "%04x%04x-%04x-4%03x-a%03x-%04x%04x%04x", words[0], words[1], words[2],
+             words[3] >> 4, words[4] >> 4, words[5], words[6], words[7]);
+    return true;
+}
+
+bool spark_session_begin(SessionPool *pool, SparkSession *session)
+{
+    Connect__Pair pairs[COUNT_OF(settings)], *listed[COUNT_OF(settings)];
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        pairs[i] = MESSAGE(Pair, pair, (char *)settings[i].name, (char *)settings[i].value);
+        listed[i] = &pairs[i];
+    }
+    Connect__ConfigSet set = MESSAGE(ConfigSet, config_set, COUNT_OF(settings), listed);
+    Connect__ConfigRequest request =
+        MESSAGE(ConfigRequest, config_request, session->id, &USER_OF(&pool->endpoint),
+                &MESSAGE(ConfigOperation, config_operation, &set), (char *)pool->endpoint.agent);
+    *session = (SparkSession){0};
+    if (make_id(session->id) &&
+        (session->setup = grpc_call_start(pool->channel, SPARK_METHOD("Config"), &request.base)))
+        return true;
+    *session = (SparkSession){0};
+    return false;
+}
+
+bool spark_session_await(SparkSession *session, Context *cx, GrpcStatus *status)
+{
+    *status = (GrpcStatus){GRPC_OK};
+    while (session->setup) {
+        Connect__ConfigResponse *response;
+        if (!grpc_call_receive(session->setup, cx, &connect__config_response__descriptor, (void **)&response, status))
+            return false;
+        if (response) {
+            snprintf(session->server_id, sizeof(session->server_id), "%s", response->server_side_session_id);
+        } else {
+            grpc_call_release(session->setup, false);
+            session->setup = NULL;
+        }
+    }
+    return true;
+}
+
+void spark_session_end(SessionPool *pool, SparkSession *session)
+{
+    Connect__ReleaseSessionRequest request = MESSAGE(ReleaseSessionRequest, release_session_request, session->id,
+                                                     &USER_OF(&pool->endpoint), (char *)pool->endpoint.agent);
+    grpc_call_release(session->setup, true);
+    if (*session->id)
+        grpc_call_release(grpc_call_start(pool->channel, SPARK_METHOD("ReleaseSession"), &request.base), false);
+    *session = (SparkSession){0};
+}
+
+bool session_pool_take(SessionPool *pool, SparkSession *session)
+{
+    pthread_mutex_lock(&pool->mutex);
+    bool found = pool->idle_count > 0;
+    if (found)
+        *session = pool->idle[--pool->idle_count];
+    pthread_mutex_unlock(&pool->mutex);
+    return found;
+}
+
+void session_pool_return(SessionPool *pool, SparkSession *session)
+{
+    pthread_mutex_lock(&pool->mutex);
+    if (pool->idle_count < MOST_IDLE_SESSIONS) {
+        pool->idle[pool->idle_count++] = *session;
+        *session = (SparkSession){0};
+    }
+    pthread_mutex_unlock(&pool->mutex);
+    spark_session_end(pool, session);
+}

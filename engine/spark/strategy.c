@@ -1,0 +1,235 @@
+/* Finds the largest sub-plans that can be sent, from the root down. A node of which only a part can is split. */
+#include "engine/cache/plan_cache.h"
+#include "engine/functions/services.h"
+#include "engine/optimizer/aggregates.h"
+#include "engine/optimizer/build.h"
+#include "engine/optimizer/facts.h"
+#include "engine/spark/files.h"
+#include "engine/spark/select.h"
+#include "engine/spark/spark_scan.h"
+
+typedef struct Search {
+    Estimator *estimator;
+    RunHere run_here;
+    bool cautious;
+    LIST(SharedRows) fetched_once;
+} Search;
+
+/* Where a node stands in the plan. */
+typedef struct Place {
+    Search *search;
+    ColumnSet needed; /* of its columns */
+    bool ordered;     /* the order of its rows matters */
+    bool repeated;    /* it runs once for each row, or round, of something else */
+} Place;
+
+static const Plan *offload(Context *cx, const Plan *plan, Place place);
+static const Plan *offload_all(Context *cx, const Plan *plan, Search search, bool ordered);
+
+/* Spark reads one file's splits in order, and hands over their rows as they come if nothing moves them. */
+static const Plan *scan_in_file_order(const Plan *plan)
+{
+    plan = plan->kind == PLAN_LIMIT ? plan_child(plan) : plan;
+    while (plan->kind == PLAN_PROJECT || plan->kind == PLAN_FILTER)
+        plan = plan_child(plan);
+    const SparkFile *file = plan->kind == PLAN_SCAN ? spark_file_of(plan->scan.relation) : NULL;
+    return file && file->view.paths.count == 1 ? plan : NULL;
+}
+
+static bool translates(Context *cx, const Plan *plan, Place place)
+{
+    Select select;
+    return translate_plan(&(Translation){cx, place.search->cautious}, plan, false, &select);
+}
+
+/* Some nodes are better left here even though they could go. */
+static bool gains_by_going(Context *cx, const Plan *plan, const Translation *t, const Select *select)
+{
+    SparkPushdown mode = cx->services->spark_pushdown;
+    if (mode == PUSHDOWN_OFF)
+        return plan->kind == PLAN_SCAN;
+    if (mode == PUSHDOWN_AUTO && !t->query.reads_catalog && !plan_is_heavy(plan))
+        return false;
+    /* A whole sort, or a product, would bring as many rows back, or more. */
+    if ((plan_is_sorted(plan) && !select->limit && !(plan->kinds & (KIND(PLAN_LIMIT) | KIND(PLAN_DISTINCT_ON)))) ||
+        plan->kind == PLAN_SORT || (plan->kind == PLAN_JOIN && plan->join.kind == JOIN_INNER && !plan->join.condition))
+        return false;
+    /* What is left to do after a grouping is little, and not worth a doubt: the division of an average, say. */
+    return t->doubts == t->doubts_below || !(plan->kind == PLAN_PROJECT || plan->kinds & KIND(PLAN_AGGREGATE));
+}
+
+static const char *with_definitions(Context *cx, const Translation *t, const char *sql)
+{
+    Strings definitions = {0};
+    FOR_EACH (definition, t->definitions)
+        list_push(cx->arena, &definitions, format(cx, "%s AS (%s)", definition->name, definition->sql));
+    return definitions.count ? format(cx, "WITH %s %s", strings_joined(cx, definitions, ", "), sql) : sql;
+}
+
+static bool fall_back(Context *cx, const Shipment *shipment, SegmentBuilder *rows)
+{
+    Search search = {.run_here = shipment->run_here, .cautious = true};
+    const Plan *plan = offload_all(cx, project_to(cx, shipment->columns, shipment->plan), search, shipment->ordered);
+    return shipment->run_here(cx, plan, rows);
+}
+
+/* A SparkScan of the node's columns that are needed; NULL if it stays. */
+static const Plan *send_whole(Context *cx, const Plan *plan, Place place)
+{
+    Search *search = place.search;
+    Translation t = {cx, search->cautious, .in_file_order = scan_in_file_order(plan)};
+    Select select;
+    if (!translate_plan(&t, plan, place.ordered, &select) || !gains_by_going(cx, plan, &t, &select))
+        return NULL;
+    Shipment shipment = {t.query,
+                         exprs_within(cx, plan->output, place.needed),
+                         .is_sorted = select.order.count || (t.in_file_order && place.ordered),
+                         .files = {t.files.items, t.files.count},
+                         .rows = estimate_rows(search->estimator, plan),
+                         t.doubts ? fall_back : NULL,
+                         plan,
+                         place.ordered,
+                         search->run_here};
+    const char *sql = select_sql(&t, &select, shipment.columns, place.ordered, &shipment.outputs);
+    shipment.query.sql = with_definitions(cx, &t, sql);
+    const Plan *scan = spark_scan(cx, &shipment);
+    if (!place.repeated)
+        return scan;
+    SharedRows rows = shared_rows(cx, "spark", plan_renumber(cx, scan));
+    list_push(cx->arena, &search->fetched_once, rows);
+    return shared_rows_read_as(cx, &rows, scan->output);
+}
+
+/* The node with only these terms of its condition. */
+static const Plan *with_terms(Context *cx, const Plan *plan, ExprList terms)
+{
+    return plan->kind == PLAN_FILTER ? filter_by(cx, terms, plan_child(plan))
+                                     : join_with(cx, plan, JOIN_INNER, terms, plan_child(plan), plan_right(plan));
+}
+
+/* A filter here, over a filter or an inner join that can go. A term that may fail does not pass one that stays. */
+static const Plan *split_condition(Context *cx, const Plan *plan, Place place)
+{
+    ExprList going = {0}, staying = {0};
+    FOR_EACH (term, expr_conjuncts(cx, plan->kind == PLAN_FILTER ? plan->filter.condition : plan->join.condition)) {
+        bool goes = !(staying.count && term->traits & EXPR_FALLIBLE) &&
+                    translates(cx, with_terms(cx, plan, EXPRS(term)), place);
+        list_push(cx->arena, goes ? &going : &staying, term);
+    }
+    bool has_key = plan->kind == PLAN_FILTER;
+    FOR_EACH (term, going)
+        has_key |= expr_equates(term);
+    return going.count && staying.count && has_key ? filter_by(cx, staying, with_terms(cx, plan, going)) : plan;
+}
+
+/* Where only the keys cannot go, Spark groups by the columns that they read, and those groups are merged here.
+ * That gains nothing if one of them is a timestamp, which nearly every row has its own of. */
+static const Plan *split_grouping(Context *cx, const Plan *plan, Place place)
+{
+    const Plan *input = plan_child(plan), *inlined = plan;
+    if (plan->traits & EXPR_VOLATILE || !aggregates_combine(plan->aggregate.calls))
+        return plan;
+    if (input->kind == PLAN_PROJECT) {
+        inlined = plan_substitute(cx, plan, input->project.list, input->project.list);
+        input = plan_child(input);
+    }
+    ColumnSet read = {0};
+    columns_add_used_by_all(cx, &read, inlined->aggregate.keys);
+    ExprList columns = exprs_within(cx, input->output, read), partials = {0}, calls = {0}, results = {0};
+    FOR_EACH (column, columns)
+        if (!equality_is_identity(column) || column->type == &type_timestamp || column->type == &type_timestamptz)
+            return plan;
+    FOR_EACH (call, inlined->aggregate.calls) {
+        const Expr *partial = exprs_add_named(cx, &partials, expr_unaliased(call), "partial");
+        list_push(cx->arena, &results, aggregate_combine(cx, call, partial, &calls));
+    }
+    const Plan *early = plan_aggregate(cx, columns, partials, input);
+    if (!columns.count || plan_child(plan)->kind == PLAN_AGGREGATE || !translates(cx, early, place))
+        return plan;
+    return aggregate_rebuild(cx, inlined, inlined->aggregate.keys, calls, results, early);
+}
+
+/* A definition goes only with all its readers, so what stands above them is moved out from under it. */
+static const Plan *split_with(Context *cx, const Plan *with)
+{
+    stack_check();
+    const Plan *top = plan_right(with)->kind == PLAN_WITH ? split_with(cx, plan_right(with)) : plan_right(with);
+    if (top->children.count != 1 || plan_own_traits(top) & EXPR_HAS_SUBQUERY)
+        return with;
+    return plan_with_child(cx, top, plan_with_children(cx, with, PLANS(plan_child(with), plan_child(top))));
+}
+
+static const Plan *split(Context *cx, const Plan *plan, Place place)
+{
+    if (cx->services->spark_pushdown == PUSHDOWN_OFF || !plan_scans_only_remote(cx, plan_child(plan)))
+        return plan;
+    if (plan->kind == PLAN_FILTER ||
+        (plan->kind == PLAN_JOIN && plan->join.kind == JOIN_INNER && !plan->join.dependent))
+        return split_condition(cx, plan, place);
+    if (plan->kind == PLAN_WITH)
+        return split_with(cx, plan);
+    return plan->kind == PLAN_AGGREGATE ? split_grouping(cx, plan, place) : plan;
+}
+
+static const Plan *offload_subquery(Context *cx, const Plan *plan, void *argument)
+{
+    const Place *outer = argument;
+    return project_to(
+        cx, plan->output,
+        offload(cx, plan, (Place){outer->search, columns_defined(cx, plan->output), false, outer->repeated}));
+}
+
+/* A set operation and a shared definition find their children's columns by position, and others by their ids. */
+static const Plan *offload_inputs(Context *cx, const Plan *plan, Place place)
+{
+    ColumnSet needed = column_set_copy(cx, place.needed);
+    plan_add_used(cx, &needed, plan);
+    bool is_dependent = plan->kind == PLAN_JOIN && plan->join.dependent;
+    if (is_dependent)
+        column_set_add_all(cx, &needed, plan_outer_references(cx, plan_right(plan)));
+    PlanList children = {NEW_ARRAY(cx->arena, const Plan *, plan->children.count), plan->children.count};
+    for (size_t i = 0; i < children.count; i++) {
+        const Plan *child = plan->children.items[i];
+        bool by_position =
+            plan->kind == PLAN_SET_OPERATION || plan->kind == PLAN_RECURSIVE || (plan->kind == PLAN_WITH && i == 0);
+        Place own = {place.search, by_position ? columns_defined(cx, child->output) : needed,
+                     child_order_matters(plan, i, place.ordered),
+                     place.repeated || (i == 1 && (is_dependent || plan->kind == PLAN_RECURSIVE))};
+        children.items[i] = offload(cx, child, own);
+        if (by_position)
+            children.items[i] = project_to(cx, child->output, children.items[i]);
+    }
+    return plan_map_subqueries(cx, plan_with_children(cx, plan, children), offload_subquery, &place);
+}
+
+static const Plan *offload(Context *cx, const Plan *plan, Place place)
+{
+    stack_check();
+    if (!plan_scans_remote(cx, plan))
+        return plan;
+    const Plan *sent = send_whole(cx, plan, place);
+    if (sent)
+        return sent;
+    if (plan->kind == PLAN_SCAN)
+        return spark_file_of(plan->scan.relation)
+                   ? scan_with_relation(cx, plan, spark_file_of(plan->scan.relation)->local)
+                   : plan;
+    return offload_inputs(cx, plan->children.count ? split(cx, plan, place) : plan, place);
+}
+
+static const Plan *offload_all(Context *cx, const Plan *plan, Search search, bool ordered)
+{
+    search.estimator = estimator_create(cx);
+    estimate_rows(search.estimator, plan);
+    const Plan *result = offload(cx, plan, (Place){&search, columns_defined(cx, plan->output), ordered});
+    result = project_to(cx, plan->output, result);
+    FOR_EACH (rows, search.fetched_once)
+        result = shared_rows_around(cx, &rows, result);
+    return result;
+}
+
+const Plan *spark_strategy(Context *cx, const Plan *optimized, RunHere run_here)
+{
+    return plan_scans_remote(cx, optimized) ? offload_all(cx, optimized, (Search){.run_here = run_here}, true)
+                                            : optimized;
+}
