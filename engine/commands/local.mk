@@ -44,6 +44,8 @@ libengine_a_SOURCES += \
 	engine/commands/runnable.c \
 	engine/commands/runnable.h \
 	engine/commands/sequences.c \
+	engine/commands/spark_tables.c \
+	engine/commands/spark_tables.h \
 	engine/commands/stand_in.c \
 	engine/commands/stand_in.h \
 	engine/commands/table_rows.c \

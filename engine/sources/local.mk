@@ -95,6 +95,8 @@ libengine_a_SOURCES += \
 	engine/sources/roots.c \
 	engine/sources/roots.h \
 	engine/sources/source.h \
+	engine/sources/spark_table.c \
+	engine/sources/spark_table.h \
 	engine/sources/text/ranges.c \
 	engine/sources/text/ranges.h \
 	engine/sources/text/reader.c \

@@ -3,6 +3,8 @@ libengine_a_SOURCES += \
 	engine/vector/arrow_abi.h \
 	engine/vector/arrow_export.c \
 	engine/vector/arrow_import.c \
+	engine/vector/arrow_ipc.c \
+	engine/vector/arrow_ipc.h \
 	engine/vector/batch.c \
 	engine/vector/batch.h \
 	engine/vector/chunk.c \
@@ -13,6 +15,8 @@ libengine_a_SOURCES += \
 	engine/vector/column_builder.h \
 	engine/vector/concatenate.c \
 	engine/vector/convert.h \
+	engine/vector/flatbuffer.c \
+	engine/vector/flatbuffer.h \
 	engine/vector/gather.c \
 	engine/vector/keys.c \
 	engine/vector/keys.h \

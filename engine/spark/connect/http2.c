@@ -23,7 +23,7 @@ struct Http2Client {
     TAILQ_HEAD(, Http2Connection) connections; /* the newest first; the others are finishing their streams */
 };
 
-static const char out_of_memory[] = "out of memory";
+static const char out_of_memory[] = "out of memory", not_http2[] = "it does not speak HTTP/2";
 
 static void close_stream(Http2Stream *stream, Http2Outcome outcome, const char *reason)
 {
@@ -64,7 +64,7 @@ static void on_send(evutil_socket_t unused, short what, void *argument)
         }
     }
     if (!nghttp2_session_want_read(connection->session) && !nghttp2_session_want_write(connection->session))
-        connection_close(connection, connection->has_answered ? "it ended the connection" : "it does not speak HTTP/2");
+        connection_close(connection, connection->has_answered ? "it ended the connection" : not_http2);
 }
 
 static void on_connected(Dial *dial)
@@ -127,7 +127,9 @@ static int on_data(nghttp2_session *session, uint8_t flags, int32_t id, const ui
 static int on_stream_close(nghttp2_session *session, int32_t id, uint32_t error, void *connection)
 {
     Http2Stream *stream = nghttp2_session_get_stream_user_data(session, id);
-    if (stream)
+    if (stream && !stream->connection->has_answered)
+        close_stream(stream, HTTP2_UNREACHED, not_http2);
+    else if (stream)
         close_stream(stream, error ? HTTP2_BROKEN : HTTP2_COMPLETE, nghttp2_http2_strerror(error));
     return 0;
 }
