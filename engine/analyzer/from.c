@@ -1,5 +1,6 @@
 /* The FROM list. */
 #include "engine/analyzer/queries.h"
+#include "engine/analyzer/transcript.h"
 
 static Range *resolve_derived_table(Scope *scope, const Plan *parsed)
 {
@@ -17,7 +18,9 @@ Range *resolve_from_item(Scope *scope, const Plan *parsed)
     stack_check();
     switch (parsed->unresolved->kind) {
     case UNRESOLVED_JOIN:
-        return resolve_join(scope, parsed);
+        range = resolve_join(scope, parsed);
+        transcribe_item(scope, parsed, range);
+        return range;
     case UNRESOLVED_TABLE:
         range = resolve_table(scope, parsed);
         break;
@@ -33,6 +36,7 @@ Range *resolve_from_item(Scope *scope, const Plan *parsed)
     if (!range || !range_apply_alias(scope, range, &parsed->unresolved->alias))
         return NULL;
     scope_show(scope, range);
+    transcribe_item(scope, parsed, range);
     return range;
 }
 

@@ -58,6 +58,8 @@ libengine_a_SOURCES += \
 	engine/analyzer/state.h \
 	engine/analyzer/subqueries.c \
 	engine/analyzer/table_functions.c \
+	engine/analyzer/transcript.c \
+	engine/analyzer/transcript.h \
 	engine/analyzer/type_names.c \
 	engine/analyzer/values.c \
 	engine/analyzer/windows.c \

@@ -1,5 +1,6 @@
 /* What every query has: a scope, WITH before it, and ORDER BY and LIMIT after it. */
 #include "engine/analyzer/queries.h"
+#include "engine/analyzer/transcript.h"
 #include "engine/analyzer/with.h"
 
 bool query_has_tail(const Plan *parsed)
@@ -50,6 +51,7 @@ bool resolve_level(Scope *scope, const Plan *parsed, bool loose, LooseQuery *que
                                                       : !resolve_whole_rows(scope, parsed, query))
         return false;
     query->plan = plan_with_ctes(scope, query->plan);
+    transcribe_plan(scope, parsed, query->plan);
     return true;
 }
 

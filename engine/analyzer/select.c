@@ -1,5 +1,6 @@
 /* SELECT: its clauses in the order in which they are analyzed, and then in the order in which they run. */
 #include "engine/analyzer/queries.h"
+#include "engine/analyzer/transcript.h"
 
 enum { MAX_SELECT_ITEMS = 1664 };
 
@@ -158,6 +159,7 @@ bool resolve_select(Scope *scope, const Plan *parsed, bool loose, LooseQuery *qu
         !resolve_group_by(scope, block, &list, &group_by) || !resolve_distinct(scope, block, &list) ||
         !check_window_clause(scope))
         return false;
+    transcribe_select(scope, &(QueryReading){parsed, .list = list, group_by, where, having});
     if (tail->locks.count && (block->distinct || group_by.present || having || scope->aggregates.count ||
                               scope->windows.count || exprs_any(list.values, EXPR_HAS_SET)))
         return fail(

@@ -24,13 +24,14 @@ typedef struct KnownDomain {
 typedef struct Analyzer {
     Context *cx;
     Analysis *analysis;
-    const Plan *statement;      /* as parsed; NULL for a standalone expression */
-    const Expansion *expansion; /* the innermost; NULL in the statement's own text */
-    LIST(UntypedUses) untyped;  /* for each parameter */
-    LIST(KnownDomain) domains;  /* whose rules have been compiled */
-    ColumnSet file_columns;     /* whose names match in any letter case */
-    bool collated;              /* something has a collation of its own */
-    bool skims_files;           /* a file has columns whose types were not inferred, since nothing names them */
+    const Plan *statement;         /* as parsed; NULL for a standalone expression */
+    const Expansion *expansion;    /* the innermost; NULL in the statement's own text */
+    LIST(UntypedUses) untyped;     /* for each parameter */
+    LIST(KnownDomain) domains;     /* whose rules have been compiled */
+    ColumnSet file_columns;        /* whose names match in any letter case */
+    bool collated;                 /* something has a collation of its own */
+    bool skims_files;              /* a file has columns whose types were not inferred, since nothing names them */
+    struct Transcript *transcript; /* optional: transcript.h */
 } Analyzer;
 
 /* The entry whose bindings say what the names here mean, or NULL. */

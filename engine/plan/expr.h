@@ -233,6 +233,9 @@ void expr_print(Context *cx, const Expr *expr, Buffer *out);
 void exprs_print(Context *cx, ExprList list, Buffer *out); /* [a, b] */
 void exprs_print_joined(Context *cx, const char *open, ExprList list, const char *separator, const char *close,
                         Buffer *out);
+/* As SQL: "ROWS BETWEEN 1 PRECEDING AND CURRENT ROW", given the text of any offsets; and " DESC NULLS LAST". */
+void frame_print(Frame frame, const char *start_offset, const char *end_offset, Buffer *out);
+const char *sort_direction_text(bool descending, bool nulls_first);
 /* Prints nothing at all if `expr` is NULL. */
 void expr_print_between(Context *cx, const char *open, const Expr *expr, const char *close, Buffer *out);
 

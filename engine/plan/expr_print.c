@@ -105,19 +105,32 @@ static void print_aggregate(Context *cx, const Expr *expr, Buffer *out)
         expr_print_between(cx, " FILTER (WHERE ", aggregate_filter(expr), ")", out);
 }
 
-static void print_bound(Context *cx, FrameBound bound, const Expr *const **offset, Buffer *out)
+void frame_print(Frame frame, const char *start_offset, const char *end_offset, Buffer *out)
 {
-    static const char *const names[] = {"UNBOUNDED PRECEDING", " PRECEDING", "CURRENT ROW", " FOLLOWING",
-                                        "UNBOUNDED FOLLOWING"};
+    static const char *const units[] = {"ROWS", "RANGE", "GROUPS"};
+    static const char *const bounds[] = {"UNBOUNDED PRECEDING", " PRECEDING", "CURRENT ROW", " FOLLOWING",
+                                         "UNBOUNDED FOLLOWING"};
+    static const char *const exclusions[] = {"", " EXCLUDE CURRENT ROW", " EXCLUDE GROUP", " EXCLUDE TIES"};
+    buffer_printf(out, "%s BETWEEN %s%s AND %s%s%s", units[frame.unit], start_offset, bounds[frame.start], end_offset,
+                  bounds[frame.end], exclusions[frame.exclusion]);
+}
+
+const char *sort_direction_text(bool descending, bool nulls_first)
+{
+    static const char *const texts[2][2] = {{"", " NULLS FIRST"}, {" DESC NULLS LAST", " DESC"}};
+    return texts[descending][nulls_first];
+}
+
+static const char *offset_text(Context *cx, FrameBound bound, const Expr *const **offset)
+{
+    Buffer out = {cx->arena};
     if (frame_bound_has_offset(bound))
-        expr_print(cx, *(*offset)++, out);
-    buffer_add_string(out, names[bound]);
+        expr_print(cx, *(*offset)++, &out);
+    return buffer_string(&out);
 }
 
 static void print_window(Context *cx, const Expr *expr, Buffer *out)
 {
-    static const char *const units[] = {"ROWS", "RANGE", "GROUPS"};
-    static const char *const exclusions[] = {"", " EXCLUDE CURRENT ROW", " EXCLUDE GROUP", " EXCLUDE TIES"};
     Frame frame = expr->window.frame;
     size_t count = expr->args.count - frame_bound_has_offset(frame.start) - frame_bound_has_offset(frame.end) -
                    expr->window.has_filter;
@@ -125,11 +138,10 @@ static void print_window(Context *cx, const Expr *expr, Buffer *out)
     const Expr *const *next = count < expr->args.count ? expr->args.items + count : NULL;
     if (expr->window.has_filter)
         expr_print_between(cx, " FILTER (WHERE ", *next++, ")", out);
-    buffer_printf(out, " OVER (%s BETWEEN ", units[frame.unit]);
-    print_bound(cx, frame.start, &next, out);
-    buffer_add_string(out, " AND ");
-    print_bound(cx, frame.end, &next, out);
-    buffer_printf(out, "%s)", exclusions[frame.exclusion]);
+    buffer_add_string(out, " OVER (");
+    const char *start = offset_text(cx, frame.start, &next);
+    frame_print(frame, start, offset_text(cx, frame.end, &next), out);
+    buffer_add_char(out, ')');
 }
 
 /* Its plan is printed below the node, and is known by its first column. */

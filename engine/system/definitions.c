@@ -1,7 +1,7 @@
 #include "engine/system/definitions.h"
 #include "engine/catalog/domains.h"
-#include "engine/system/deparse.h"
 #include "engine/system/objects.h"
+#include "engine/system/printing/deparse.h"
 #include "engine/system/procedures.h"
 #include <stdlib.h>
 
@@ -35,11 +35,8 @@ const char *index_definition(Context *cx, const CatalogEntry *index, bool pretty
                   index->index.method ? index->index.method : "btree");
     for (size_t i = 0; i < index->index.keys.count; i++) {
         const IndexPart *key = &index->index.keys.items[i];
-        buffer_printf(&out, "%s%s%s%s", i ? ", " : "", index_column(cx, index, i, pretty),
-                      key->descending ? " DESC" : "",
-                      key->nulls_first == key->descending ? ""
-                      : key->nulls_first                  ? " NULLS FIRST"
-                                                          : " NULLS LAST");
+        buffer_printf(&out, "%s%s%s", i ? ", " : "", index_column(cx, index, i, pretty),
+                      sort_direction_text(key->descending, key->nulls_first));
     }
     buffer_add_char(&out, ')');
     print_columns(" INCLUDE ", table, index->index.included, &out);
@@ -225,10 +222,11 @@ static const CatalogEntry *as_view(const CatalogEntry *entry)
 static bool get_view(Call *call, const Value *args, Value *result)
 {
     bool is_named = call->function->args[0] == &type_text;
+    bool pretty = wants_pretty(call, args) || call->function->args[1] == &type_int4; /* which gives a width */
     const CatalogEntry *entry =
         is_named ? relation_of_text(call->cx, args[0].text) : catalog_get(call->cx, (Oid)args[0].integer);
     return (entry || !is_named) &&
-           return_datum(call, STRING(as_view(entry) ? view_definition(call->cx, entry) : NULL), result);
+           return_datum(call, STRING(as_view(entry) ? view_definition(call->cx, entry, pretty) : NULL), result);
 }
 
 /* A view's rule has the view's OID. */
@@ -240,7 +238,7 @@ static bool get_rule(Call *call, const Value *args, Value *result)
         return call_return_null(call);
     return return_datum(call,
                         STRING(format(cx, "CREATE RULE \"_RETURN\" AS\n    ON SELECT TO %s DO INSTEAD %s",
-                                      qualified_name(cx, view), view_definition(cx, view))),
+                                      qualified_name(cx, view), view_definition(cx, view, wants_pretty(call, args)))),
                         result);
 }
 

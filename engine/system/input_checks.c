@@ -4,8 +4,8 @@
 #include "engine/functions/registry.h"
 #include "engine/functions/row_list.h"
 #include "engine/functions/shared.h"
-#include "engine/system/deparse.h"
 #include "engine/system/names.h"
+#include "engine/system/printing/deparse.h"
 
 typedef struct InputType {
     Field field;

@@ -5,8 +5,6 @@ libengine_a_SOURCES += \
 	engine/system/catalog_types.c \
 	engine/system/definitions.c \
 	engine/system/definitions.h \
-	engine/system/deparse.c \
-	engine/system/deparse.h \
 	engine/system/dependencies.c \
 	engine/system/empty_catalogs.c \
 	engine/system/functions.c \
@@ -25,12 +23,19 @@ libengine_a_SOURCES += \
 	engine/system/names.h \
 	engine/system/objects.c \
 	engine/system/objects.h \
+	engine/system/printing/deparse.c \
+	engine/system/printing/deparse.h \
+	engine/system/printing/expressions.c \
+	engine/system/printing/from_items.c \
+	engine/system/printing/printer.h \
+	engine/system/printing/queries.c \
+	engine/system/printing/requalify.c \
+	engine/system/printing/views.c \
 	engine/system/privilege_functions.c \
 	engine/system/procedures.c \
 	engine/system/procedures.h \
 	engine/system/relations.c \
 	engine/system/relations.h \
-	engine/system/requalify.c \
 	engine/system/roles.c \
 	engine/system/rows.c \
 	engine/system/rows.h \

@@ -3,7 +3,7 @@
 #include "engine/catalog/privileges.h"
 #include "engine/functions/services.h"
 #include "engine/storage/transaction.h"
-#include "engine/system/deparse.h"
+#include "engine/system/printing/deparse.h"
 #include "engine/types/collation.h"
 #include "engine/types/network/inet.h"
 #include "engine/types/network/macaddr.h"

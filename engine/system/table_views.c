@@ -2,8 +2,8 @@
 #include "engine/catalog/privileges.h"
 #include "engine/catalog/sequences.h"
 #include "engine/system/definitions.h"
-#include "engine/system/deparse.h"
 #include "engine/system/objects.h"
+#include "engine/system/printing/deparse.h"
 #include "engine/system/relations.h"
 
 static Datum owner_name(Context *cx, const CatalogEntry *entry)
@@ -26,7 +26,7 @@ static void add_view(Rows *rows, const CatalogEntry *entry)
     if (relation_kind(entry) == 'v')
         ROW(rows, {"schemaname", schema_name(cx, entry)}, {"viewname", STRING(entry->name)},
             {"viewowner", owner_name(cx, entry)},
-            IF_WANTED(rows, "definition", STRING(entry_has_query(entry) ? view_definition(cx, entry) : NULL)));
+            IF_WANTED(rows, "definition", STRING(entry_has_query(entry) ? view_definition(cx, entry, false) : NULL)));
 }
 
 static void add_matview(Rows *rows, const CatalogEntry *entry)
@@ -35,7 +35,7 @@ static void add_matview(Rows *rows, const CatalogEntry *entry)
     ROW(rows, {"schemaname", schema_name(cx, entry)}, {"matviewname", STRING(entry->name)},
         {"matviewowner", owner_name(cx, entry)}, {"hasindexes", FLAG(entry->indexes.count)},
         {"ispopulated", FLAG(entry->view.populated)},
-        IF_WANTED(rows, "definition", STRING(view_definition(cx, entry))));
+        IF_WANTED(rows, "definition", STRING(view_definition(cx, entry, false))));
 }
 
 static void add_indexes(Rows *rows, const CatalogEntry *table)

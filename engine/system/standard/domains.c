@@ -1,7 +1,7 @@
 /* The views of information_schema that describe domains. */
 #include "engine/catalog/domains.h"
 #include "engine/catalog/privileges.h"
-#include "engine/system/deparse.h"
+#include "engine/system/printing/deparse.h"
 #include "engine/system/standard/standard.h"
 
 static void add_domain(Rows *rows, const CatalogEntry *domain)

@@ -1,6 +1,6 @@
 /* information_schema's views of constraints. */
 #include "engine/system/definitions.h"
-#include "engine/system/deparse.h"
+#include "engine/system/printing/deparse.h"
 #include "engine/system/standard/standard.h"
 
 #define CONSTRAINT_NAMED(cx, prefix, table, name) NAMED_IN(cx, prefix, schema_name(cx, table), name)

@@ -1,6 +1,6 @@
 /* information_schema's views of routines, types and character sets. */
 #include "engine/catalog/privileges.h"
-#include "engine/system/deparse.h"
+#include "engine/system/printing/deparse.h"
 #include "engine/system/procedures.h"
 #include "engine/system/standard/standard.h"
 #include "engine/types/collation.h"

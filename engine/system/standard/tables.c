@@ -2,7 +2,7 @@
 #include "engine/analyzer/analyzer.h"
 #include "engine/catalog/domains.h"
 #include "engine/catalog/privileges.h"
-#include "engine/system/deparse.h"
+#include "engine/system/printing/deparse.h"
 #include "engine/system/standard/standard.h"
 #include "engine/types/collation.h"
 #include "engine/types/containers/record.h"
@@ -55,7 +55,7 @@ static void add_view(Rows *rows, const CatalogEntry *view)
         return;
     bool is_users = view->kind == ENTRY_VIEW, is_shown = is_users && role_acts_as(cx, 0, view->owner);
     ROW(rows, NAMED(cx, "table", view),
-        IF_WANTED(rows, "view_definition", STRING(is_shown ? view_definition(cx, view) : NULL)),
+        IF_WANTED(rows, "view_definition", STRING(is_shown ? view_definition(cx, view, false) : NULL)),
         {"check_option", STRING(checks[is_users ? view->view.check : 0])},
         IF_WANTED(rows, "is_updatable", YES_NO(is_updatable(cx, view))),
         IF_WANTED(rows, "is_insertable_into", YES_NO(is_updatable(cx, view))));

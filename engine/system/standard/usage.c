@@ -1,6 +1,6 @@
 /* information_schema's views of what uses what. Each shows the uses of what the current user owns. */
 #include "engine/catalog/privileges.h"
-#include "engine/system/deparse.h"
+#include "engine/system/printing/deparse.h"
 #include "engine/system/standard/standard.h"
 
 /* The entries of one kind that use it. */

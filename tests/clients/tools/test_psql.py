@@ -41,7 +41,13 @@ def test_roles_databases_and_results(shop):
 def test_a_view_shows_the_present_names_of_what_it_reads(server):
     server.psql("CREATE TABLE t (a int); CREATE VIEW v AS SELECT * FROM t",
                 "ALTER TABLE t RENAME TO u; ALTER TABLE u RENAME a TO b; ALTER TABLE u ADD c int")
-    assert server.psql(r"\sv v") == "CREATE OR REPLACE VIEW public.v AS\n SELECT * FROM (SELECT b AS a FROM u) t\n"
+    assert server.psql(r"\sv v") == "CREATE OR REPLACE VIEW public.v AS\n SELECT b AS a\n   FROM u\n"
+
+
+def test_a_view_with_no_standard_spelling_shows_its_own_text_with_the_present_names(server):
+    server.psql("CREATE TABLE t (a int); CREATE VIEW v AS SELECT a FROM t GROUP BY ROLLUP (a)",
+                "ALTER TABLE t RENAME TO u; ALTER TABLE u RENAME a TO b")
+    assert server.psql(r"\sv v").endswith("AS\n SELECT a FROM (SELECT b AS a FROM u) t GROUP BY ROLLUP (a)\n")
 
 
 def test_a_missing_file_does_not_break_the_listing(server):

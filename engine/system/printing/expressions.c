@@ -1,33 +1,21 @@
-/* Prints analyzed expressions as SQL. One that holds a form with no spelling here is shown as the user wrote it. */
-#include "engine/system/deparse.h"
-#include "engine/analyzer/analyzer.h"
-#include "engine/analyzer/domains.h"
-#include "engine/catalog/domains.h"
+/* Analyzed expressions. */
 #include "engine/functions/syntax.h"
 #include "engine/system/objects.h"
+#include "engine/system/printing/printer.h"
 #include <ctype.h>
 
-typedef enum { BINDS_OR, BINDS_AND, BINDS_NOT, BINDS_OPERATOR, BINDS_SUM, BINDS_PRODUCT, BINDS_TIGHT } Strength;
-
-typedef struct Printer {
-    Context *cx;
-    bool pretty, gave_up;
-    Buffer out;
-    bool in_domain; /* its one column is VALUE */
-} Printer;
-
-static void print(Printer *printer, const Expr *expr, Strength least);
-
-static void put(Printer *printer, const char *text)
+void put_line(Printer *printer, int further, const char *text)
 {
-    buffer_add_string(&printer->out, text);
+    while (printer->out.length && printer->out.data[printer->out.length - 1] == ' ')
+        printer->out.length--;
+    buffer_printf(&printer->out, "\n%*s%s", printer->indent + further, "", text);
 }
 
-static void print_list(Printer *printer, ExprList list, const char *separator, Strength least)
+void print_list(Printer *printer, ExprList list, const char *separator, Strength least)
 {
     for (size_t i = 0; i < list.count; i++) {
         put(printer, i ? separator : "");
-        print(printer, list.items[i], least);
+        print_expression(printer, list.items[i], least);
     }
 }
 
@@ -74,23 +62,38 @@ static void print_cast(Printer *printer, const Expr *cast)
         return;
     }
     put(printer, printer->pretty ? "" : "(");
-    print(printer, operand, BINDS_TIGHT);
+    print_expression(printer, operand, BINDS_TIGHT);
     buffer_printf(&printer->out, "%s::%s", printer->pretty ? "" : ")",
                   cast->type == &type_bpchar && cast->typmod < 0
                       ? "bpchar"
                       : type_sql_name(printer->cx, cast->type, cast->typmod));
 }
 
-static const char *comparison_symbol(Comparison comparison)
+const char *comparison_symbol(Comparison comparison)
 {
     static const char *const symbols[] = {
         "", "=", "<>", "<", "<=", ">", ">=", "IS DISTINCT FROM", "IS NOT DISTINCT FROM"};
     return symbols[comparison];
 }
 
-static Strength strength_of(const Expr *expr)
+/* One function may be both abs() and @. NULL if the call was written by name. */
+static const char *symbol_written(const Printer *printer, const Expr *call)
 {
-    const char *symbol = expr->kind == EXPR_CALL ? expr->function->symbol : NULL;
+    const char *name = call->function->name;
+    size_t at = (size_t)call->position - 1;
+    bool is_named = at < printer->source.length && strncasecmp(printer->source.data + at, name, strlen(name)) == 0;
+    return is_named ? NULL : call->function->symbol;
+}
+
+/* x < ALL (query) is analyzed as NOT over this. */
+static bool is_negated_all(const Expr *expr)
+{
+    return expr->kind == EXPR_SUBQUERY && expr->args.count && expr->args.items[0]->kind == EXPR_NOT;
+}
+
+Strength strength_of(const Printer *printer, const Expr *expr)
+{
+    const char *symbol = expr->kind == EXPR_CALL ? symbol_written(printer, expr) : NULL;
     if (symbol && expr->args.count == 2 && !symbol[1] && strchr("+-*/%", *symbol))
         return strchr("+-", *symbol) ? BINDS_SUM : BINDS_PRODUCT;
     switch (expr->kind) {
@@ -99,6 +102,8 @@ static Strength strength_of(const Expr *expr)
     case EXPR_AND:
         return BINDS_AND;
     case EXPR_NOT:
+        if (is_negated_all(expr->args.items[0]))
+            return BINDS_TIGHT;
         return expr->args.items[0]->kind == EXPR_IS_NULL ? BINDS_OPERATOR : BINDS_NOT;
     case EXPR_COMPARE:
     case EXPR_IS_NULL:
@@ -113,26 +118,55 @@ static Strength strength_of(const Expr *expr)
 /* Only arithmetic within arithmetic goes without parentheses. */
 static void print_operator(Printer *printer, const Expr *expr, const char *symbol)
 {
-    Strength own = strength_of(expr);
+    Strength own = strength_of(printer, expr);
     if (expr->args.count == 2) {
-        print(printer, expr->args.items[0], own > BINDS_OPERATOR ? own : BINDS_TIGHT);
+        print_expression(printer, expr->args.items[0], own > BINDS_OPERATOR ? own : BINDS_TIGHT);
         put(printer, " ");
     }
     buffer_printf(&printer->out, "%s ", symbol);
-    print(printer, expr->args.items[expr->args.count - 1], own > BINDS_OPERATOR ? own + 1 : BINDS_TIGHT);
+    print_expression(printer, expr->args.items[expr->args.count - 1], own > BINDS_OPERATOR ? own + 1 : BINDS_TIGHT);
+}
+
+/* PostgreSQL compares varchar as text. */
+static const Expr *as_compared(Printer *printer, const Expr *value)
+{
+    if (value->type != &type_varchar || printer->is_exact)
+        return value;
+    if (value->kind == EXPR_LITERAL)
+        return expr_literal(printer->cx, &type_text, value->literal);
+    return expr_make(printer->cx, &(Expr){EXPR_CAST, .type = &type_text, .typmod = NO_TYPMOD, .args = EXPRS(value)});
+}
+
+static void print_comparison(Printer *printer, const Expr *expr)
+{
+    const Expr *right = expr->args.items[1];
+    if (expr->comparison < COMPARE_DISTINCT || right->type != &type_bool || right->kind != EXPR_LITERAL ||
+        right->literal.is_null) {
+        ExprList sides = EXPRS(as_compared(printer, expr->args.items[0]), as_compared(printer, right));
+        print_operator(printer, expr_with_args(printer->cx, expr, sides), comparison_symbol(expr->comparison));
+        return;
+    }
+    print_expression(printer, expr->args.items[0], BINDS_TIGHT);
+    buffer_printf(&printer->out, " IS %s%s", expr->comparison == COMPARE_DISTINCT ? "NOT " : "",
+                  expr_is_bool(right, true) ? "TRUE" : "FALSE");
 }
 
 static void print_in(Printer *printer, const Expr *in, bool negated)
 {
     const Expr *value = in->args.items[0];
     ExprList items = {in->args.items + 1, in->args.count - 1};
-    if (value->type == &type_varchar)
-        value =
-            expr_make(printer->cx, &(Expr){EXPR_CAST, .type = &type_text, .typmod = NO_TYPMOD, .args = EXPRS(value)});
+    if (printer->is_exact) {
+        print_expression(printer, value, BINDS_TIGHT);
+        put(printer, negated ? " NOT IN (" : " IN (");
+        print_list(printer, items, ", ", BINDS_NOTHING);
+        put(printer, ")");
+        return;
+    }
+    value = as_compared(printer, value);
     bool of_varchar = value->kind == EXPR_CAST && value->args.items[0]->type == &type_varchar;
     FOR_EACH (item, items)
         of_varchar &= item->kind == EXPR_LITERAL;
-    print(printer, value, BINDS_TIGHT);
+    print_expression(printer, value, BINDS_TIGHT);
     buffer_printf(&printer->out, " %s (%sARRAY[", negated ? "<> ALL" : "= ANY",
                   of_varchar && !printer->pretty ? "(" : "");
     for (size_t i = 0; i < items.count; i++) {
@@ -140,7 +174,7 @@ static void print_in(Printer *printer, const Expr *in, bool negated)
         if (of_varchar)
             print_literal(printer, items.items[i], &type_varchar);
         else
-            print(printer, items.items[i], BINDS_OR);
+            print_expression(printer, items.items[i], BINDS_NOTHING);
     }
     put(printer, !of_varchar ? "])" : printer->pretty ? "]::text[])" : "])::text[])");
 }
@@ -149,30 +183,60 @@ static void print_not(Printer *printer, const Expr *operand)
 {
     if (operand->kind == EXPR_IN) {
         print_in(printer, operand, true);
+    } else if (is_negated_all(operand)) {
+        print_subquery(printer, operand, true);
     } else if (operand->kind == EXPR_IS_NULL) {
-        print(printer, operand->args.items[0], BINDS_TIGHT);
+        print_expression(printer, operand->args.items[0], BINDS_TIGHT);
         put(printer, " IS NOT NULL");
     } else {
         put(printer, "NOT ");
-        print(printer, operand, BINDS_NOT);
+        print_expression(printer, operand, BINDS_NOT);
     }
+}
+
+/* Analysis leaves NULLIF as a CASE that holds the very same value twice. */
+bool is_nullif(const Expr *expr)
+{
+    const Expr *const *args = expr->args.items;
+    return expr->kind == EXPR_CASE && expr->args.count == 3 && args[0]->kind == EXPR_COMPARE &&
+           args[0]->comparison == COMPARE_EQ && expr_is_null_literal(args[1]) && args[0]->args.items[0] == args[2];
 }
 
 static void print_case(Printer *printer, ExprList args)
 {
-    put(printer, "\nCASE");
+    enum { STEP = 4 };
+    put_line(printer, 0, "CASE");
+    printer->indent += STEP;
     for (size_t i = 0; i < args.count; i++) {
-        put(printer, i + 1 == args.count ? "\n    ELSE " : i % 2 ? " THEN " : "\n    WHEN ");
-        print(printer, args.items[i], BINDS_OR);
+        if (i % 2)
+            put(printer, " THEN ");
+        else
+            put_line(printer, 0, i + 1 == args.count ? "ELSE " : "WHEN ");
+        print_expression(printer, args.items[i], BINDS_NOTHING);
     }
-    put(printer, "\nEND");
+    printer->indent -= STEP;
+    put_line(printer, 0, "END");
 }
 
 static void print_arguments(Printer *printer, const char *open, ExprList args, const char *close)
 {
     put(printer, open);
-    print_list(printer, args, ", ", BINDS_OR);
+    print_list(printer, args, ", ", BINDS_NOTHING);
     put(printer, close);
+}
+
+static void print_subscripts(Printer *printer, ExprList args)
+{
+    bool is_column = args.items[0]->kind == EXPR_COLUMN && !is_query_call(printer, args.items[0]);
+    print_arguments(printer, is_column ? "" : "(", exprs_slice(args, 0, 1), is_column ? "" : ")");
+    FOR_EACH (subscript, exprs_slice(args, 1, args.count - 1)) {
+        if (subscript->kind == EXPR_CAST && subscript->type == &type_int8)
+            subscript = subscript->args.items[0];
+        if (subscript->kind == EXPR_LITERAL &&
+            subscript->literal.value.integer == (int32_t)subscript->literal.value.integer)
+            subscript = expr_literal(printer->cx, &type_int4, subscript->literal);
+        print_arguments(printer, "[", EXPRS(subscript), "]");
+    }
 }
 
 static void print_call(Printer *printer, const Expr *call)
@@ -180,10 +244,12 @@ static void print_call(Printer *printer, const Expr *call)
     const Function *function = call->function;
     const Expr *first = call->args.count ? call->args.items[0] : NULL;
     bool is_keyword = !first && (function->flags & INTERNAL || keyword_find(text_of(function->name)));
-    if (function->symbol) {
+    if (symbol_written(printer, call)) {
         print_operator(printer, call, function->symbol);
     } else if (function == &syntax_array && first) {
         print_arguments(printer, "ARRAY[", call->args, "]");
+    } else if (function == &syntax_element) {
+        print_subscripts(printer, call->args);
     } else if (function == &syntax_greatest || function == &syntax_least) {
         print_arguments(printer, function == &syntax_least ? "LEAST(" : "GREATEST(", call->args, ")");
     } else if (is_keyword && function != &syntax_array) {
@@ -209,7 +275,13 @@ static void print_bare(Printer *printer, const Expr *expr)
         print_literal(printer, expr, expr->type);
         break;
     case EXPR_COLUMN:
-        put(printer, printer->in_domain ? "VALUE" : identifier_quoted(printer->cx, expr->column.name));
+        if (printer->level)
+            print_query_column(printer, expr);
+        else
+            put(printer, printer->in_domain ? "VALUE" : identifier_quoted(printer->cx, expr->column.name));
+        break;
+    case EXPR_SUBQUERY:
+        print_subquery(printer, expr, false);
         break;
     case EXPR_CALL:
         print_call(printer, expr);
@@ -218,21 +290,24 @@ static void print_bare(Printer *printer, const Expr *expr)
         print_cast(printer, expr);
         break;
     case EXPR_COMPARE:
-        print_operator(printer, expr, comparison_symbol(expr->comparison));
+        print_comparison(printer, expr);
         break;
     case EXPR_AND:
     case EXPR_OR:
-        print_list(printer, expr->args, expr->kind == EXPR_AND ? " AND " : " OR ", strength_of(expr));
+        print_list(printer, expr->args, expr->kind == EXPR_AND ? " AND " : " OR ", strength_of(printer, expr));
         break;
     case EXPR_NOT:
         print_not(printer, expr->args.items[0]);
         break;
     case EXPR_IS_NULL:
-        print(printer, expr->args.items[0], BINDS_TIGHT);
+        print_expression(printer, expr->args.items[0], BINDS_TIGHT);
         put(printer, " IS NULL");
         break;
     case EXPR_CASE:
-        print_case(printer, expr->args);
+        if (is_nullif(expr))
+            print_arguments(printer, "NULLIF(", expr->args.items[0]->args, ")");
+        else
+            print_case(printer, expr->args);
         break;
     case EXPR_COALESCE:
         print_arguments(printer, "COALESCE(", expr->args, ")");
@@ -241,7 +316,7 @@ static void print_bare(Printer *printer, const Expr *expr)
         print_in(printer, expr, false);
         break;
     case EXPR_QUANTIFIED:
-        print(printer, expr->args.items[0], BINDS_TIGHT);
+        print_expression(printer, expr->args.items[0], BINDS_TIGHT);
         buffer_printf(&printer->out, " %s %s ",
                       expr->function ? expr->function->symbol : comparison_symbol(expr->quantified.comparison),
                       expr->quantified.all ? "ALL" : "ANY");
@@ -252,128 +327,35 @@ static void print_bare(Printer *printer, const Expr *expr)
     }
 }
 
-static void print(Printer *printer, const Expr *expr, Strength least)
+void print_expression(Printer *printer, const Expr *expr, Strength least)
 {
     stack_check();
     const Expr *test = expr->kind == EXPR_NOT ? expr->args.items[0] : expr;
     bool is_array_test = test->kind == EXPR_IN || expr->kind == EXPR_QUANTIFIED;
-    bool encloses = strength_of(expr) < (printer->pretty ? least : BINDS_TIGHT) || (is_array_test && least > BINDS_OR);
+    bool encloses = strength_of(printer, expr) < (printer->pretty ? least : BINDS_TIGHT) ||
+                    (is_array_test && least > BINDS_NOTHING);
     put(printer, encloses ? "(" : "");
     print_bare(printer, expr);
     put(printer, encloses ? ")" : "");
 }
 
-typedef struct Source {
-    const CatalogEntry *owner; /* whose text it is */
-    const CatalogEntry *table; /* optional: whose columns it may name */
-    const char *sql;
-    const Field *target; /* optional: gives a type to a string or NULL that stands alone */
-} Source;
-
-/* NULL if it cannot be analyzed. It is not faithful if analysis loses a collation, a domain or a call of the user's. */
-static const Expr *analyze_source(Context *cx, const Source *source, bool *is_faithful)
+static void print_key(Printer *printer, const Expr *key)
 {
-    const Expr *parsed = parse_expression(cx, text_of(source->sql));
-    Standalone place = {STANDALONE_TRANSFORM, source->table ? source->table->name : NULL, .owner = source->owner};
-    FOR_EACH (column, source->table ? source->table->columns : (Columns){0})
-        list_push(cx->arena, &place.columns,
-                  expr_new_column(cx, column.field.name, column.field.type, column.field.typmod));
-    if (source->table && source->table->kind == ENTRY_DOMAIN)
-        place.columns = domain_value_column(cx, source->table);
-    LiteralKind kind =
-        parsed && expr_is_unresolved(parsed, UNRESOLVED_LITERAL) ? parsed->unresolved->literal.kind : LITERAL_BOOL;
-    if (source->target && (kind == LITERAL_STRING || kind == LITERAL_NULL))
-        place.target = MAKE(cx->arena, Field, source->target->name, source->target->type, NO_TYPMOD);
-
-    Analysis analysis = {0};
-    const Expr *expr = parsed ? analyze_expression(cx, &analysis, &place, parsed) : NULL;
-    *is_faithful = expr && !strcasestr(source->sql, "collate");
-    FOR_EACH (oid, analysis.dependencies)
-        *is_faithful &= !catalog_get_kind(cx, oid, ENTRY_FUNCTION) && !domain_named(cx, oid);
-    error_clear(cx);
-    return expr;
+    const Expr *value = key->kind == EXPR_SORT_KEY ? key->args.items[0] : key;
+    bool is_call = value->kind == EXPR_COLUMN ? is_query_call(printer, value)
+                                              : value->kind == EXPR_CALL && strength_of(printer, value) == BINDS_TIGHT;
+    bool is_enclosed =
+        is_call || (printer->pretty && value->kind != EXPR_COLUMN) || (value->kind == EXPR_CAST && value->function);
+    put(printer, is_enclosed ? "(" : "");
+    print_expression(printer, value, BINDS_NOTHING);
+    put(printer, is_enclosed ? ")" : "");
+    put(printer, key == value ? "" : sort_direction_text(key->sort.descending, key->sort.nulls_first));
 }
 
-Context context_for_analysis(const Context *cx)
+void print_keys(Printer *printer, const char *before, ExprList keys)
 {
-    Context own = context_fork(cx, cx->arena);
-    own.last_id = NEW(cx->arena, uint32_t);
-    return own;
-}
-
-static const char *deparse(Context *cx, const Source *source, bool pretty, bool as_key)
-{
-    Context own = context_for_analysis(cx);
-    bool is_faithful;
-    const Expr *expr = analyze_source(&own, source, &is_faithful);
-    Printer printer = {&own, pretty, !is_faithful, {cx->arena}, source->table && source->table->kind == ENTRY_DOMAIN};
-    if (is_faithful)
-        print(&printer, expr, BINDS_OR);
-    if (printer.gave_up)
-        return format(cx, "(%s)", requalify_expression(cx, source->owner, source->sql));
-    bool is_call = (expr->kind == EXPR_CALL && strength_of(expr) == BINDS_TIGHT) || expr->kind == EXPR_COALESCE;
-    return format(cx, as_key && !is_call ? "(%s)" : "%s", buffer_string(&printer.out));
-}
-
-const char *deparse_default(Context *cx, const CatalogEntry *table, const Column *column, bool pretty)
-{
-    if (!column_has_default(column))
-        return NULL;
-    const char *sql = column->generated_sql ? column->generated_sql : column->default_sql;
-    if (column->sequence)
-        sql = format(cx, "nextval('%u'::regclass)", column->sequence);
-    return deparse(cx, &(Source){table, column->generated_sql ? table : NULL, sql, &column->field}, pretty, false);
-}
-
-static Source table_source(Context *cx, const CatalogEntry *owner, const char *sql)
-{
-    return (Source){owner, catalog_get(cx, owner->kind == ENTRY_INDEX ? owner->index.table : owner->parent), sql};
-}
-
-const char *deparse_table_expression(Context *cx, const CatalogEntry *owner, const char *sql, bool pretty)
-{
-    Source source = table_source(cx, owner, sql);
-    return deparse(cx, &source, pretty, false);
-}
-
-const char *deparse_index_key(Context *cx, const CatalogEntry *index, const char *sql, bool pretty)
-{
-    Source source = table_source(cx, index, sql);
-    return deparse(cx, &source, pretty, true);
-}
-
-const char *deparse_argument_default(Context *cx, const CatalogEntry *function, const FunctionArgument *argument)
-{
-    if (function->oid < FIRST_USER_OID)
-        return argument->default_sql;
-    return deparse(cx, &(Source){function, NULL, argument->default_sql, &(Field){"", argument->type}}, false, false);
-}
-
-static const Expr *note_column(Context *cx, const Expr *expr, void *argument)
-{
-    NameList *names = argument;
-    FOR_EACH (name, *names)
-        if (expr->kind == EXPR_COLUMN && strcmp(name, expr->column.name) == 0)
-            return expr;
-    if (expr->kind == EXPR_COLUMN)
-        list_push(cx->arena, names, expr->column.name);
-    return expr;
-}
-
-NameList columns_named_in(Context *cx, const CatalogEntry *table, const char *sql)
-{
-    Context own = context_for_analysis(cx);
-    const Expr *expr = analyze_source(&own, &(Source){table, table, sql}, &(bool){false});
-    NameList names = {0};
-    return expr && expr_transform_up(&own, expr, note_column, &names) ? names : (NameList){0};
-}
-
-Field index_expression_field(Context *cx, const CatalogEntry *index, const char *sql)
-{
-    Context own = context_for_analysis(cx);
-    Source source = table_source(cx, index, sql);
-    const Expr *expr = analyze_source(&own, &source, &(bool){false});
-    bool is_call = expr && expr->kind == EXPR_CALL && !expr->function->symbol;
-    return (Field){is_call ? expr->function->name : "expr", expr ? expr->type : &type_text,
-                   expr ? expr->typmod : NO_TYPMOD};
+    for (size_t i = 0; i < keys.count; i++) {
+        put(printer, i ? ", " : before);
+        print_key(printer, keys.items[i]);
+    }
 }

@@ -21,4 +21,6 @@ Field index_expression_field(Context *cx, const CatalogEntry *index, const char 
 /* The user's own text, with only the names of tables, functions and types brought up to date. */
 const char *requalify_script(Context *cx, const CatalogEntry *owner, const char *sql);
 const char *requalify_expression(Context *cx, const CatalogEntry *owner, const char *sql);
-const char *view_definition(Context *cx, const CatalogEntry *view);
+
+/* Its query, with a semicolon. */
+const char *view_definition(Context *cx, const CatalogEntry *view, bool pretty);

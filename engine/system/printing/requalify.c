@@ -1,7 +1,6 @@
 /* Brings the names in stored SQL up to date, and leaves the rest as the user wrote it. */
-#include "engine/analyzer/analyzer.h"
-#include "engine/system/deparse.h"
 #include "engine/system/objects.h"
+#include "engine/system/printing/deparse.h"
 
 /* Whether a WITH query of the text has taken the name at that place. */
 static bool is_common_table(Mentions mentions, const Mention *relation)
@@ -70,27 +69,4 @@ const char *requalify_script(Context *cx, const CatalogEntry *owner, const char 
 const char *requalify_expression(Context *cx, const CatalogEntry *owner, const char *sql)
 {
     return requalify_script(cx, owner, format(cx, "SELECT %s", sql)) + strlen("SELECT ");
-}
-
-static bool names_its_columns(const Context *cx, const CatalogEntry *view, const char *sql)
-{
-    Context own = context_for_analysis(cx);
-    StatementList parsed;
-    const Plan *plan =
-        parse_script(&own, text_of(sql), &parsed) ? analyze_query(&own, &(Analysis){0}, parsed.items[0]->query) : NULL;
-    for (size_t i = 0; plan && i < MIN(plan->output.count, view->columns.count); i++)
-        if (strcmp(plan->output.items[i]->column.name, view->columns.items[i].field.name) != 0)
-            return false;
-    return true;
-}
-
-const char *view_definition(Context *cx, const CatalogEntry *view)
-{
-    const char *sql = requalify_script(cx, view, view->view.sql);
-    if (names_its_columns(cx, view, sql))
-        return format(cx, " %s;", sql);
-    Buffer names = {cx->arena};
-    FOR_EACH (column, view->columns)
-        buffer_printf(&names, "%s%s", names.length ? ", " : "", identifier_quoted(cx, column.field.name));
-    return format(cx, " SELECT * FROM (%s) AS query(%s);", sql, buffer_string(&names));
 }
