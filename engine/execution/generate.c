@@ -5,6 +5,7 @@
 #include "engine/vector/column_buffer.h"
 
 enum { WORTH_A_BATCH = BATCH_ROWS / 4 }; /* rows from one call, which then go out without being copied */
+enum { MOST_STATE_BYTES = 4 << 20 };     /* that the small sets of one batch may hold */
 
 typedef struct SetCall {
     Call call;
@@ -14,7 +15,7 @@ typedef struct SetCall {
 } SetCall;
 
 typedef struct GenerateLane {
-    Arena *row_arena; /* the states of the current row's calls */
+    Arena *row_arena; /* the states of the current row's calls, or of the current batch's small sets */
     SetCall *calls;
 } GenerateLane;
 
@@ -32,22 +33,14 @@ typedef struct Progress {
     int64_t ordinal;
 } Progress;
 
-static size_t set_width(const Function *function)
-{
-    size_t width = 0;
-    while (function->outputs && function->outputs[width].name)
-        width++;
-    return MAX(width, 1);
-}
-
 static GenerateLane *make_lane(const GenerateNode *node, Arena *arena)
 {
     GenerateLane *lane = MAKE(arena, GenerateLane, arena_child(arena), NEW_ARRAY(arena, SetCall, node->calls.count));
     for (size_t i = 0, arg = 0, column = 0; i < node->calls.count; i++) {
         const Expr *expr = node->calls.items[i];
         Positions args = first_positions(arena, expr->args.count);
-        lane->calls[i] = (SetCall){call_for(arena, expr, expr->args, args), arg, column, set_width(expr->function),
-                                   NEW_ARRAY(arena, Value, args.count)};
+        lane->calls[i] = (SetCall){call_for(arena, expr, expr->args, args), arg, column,
+                                   function_set_width(expr->function), NEW_ARRAY(arena, Value, args.count)};
         arg += args.count;
         column += lane->calls[i].width;
     }
@@ -98,6 +91,41 @@ static bool read_call(SetCall *set, Context *cx, size_t limit, ColumnBuffer *buf
     return true;
 }
 
+/* The rows of one output batch: for each, the input row that it comes from, and its number in that row's set. */
+typedef struct Origins {
+    uint32_t *parents;
+    int64_t *ordinals;
+    size_t count;
+} Origins;
+
+/* For a lone call: the whole sets of as many input rows as fit, as one vector for each column. A set that does not fit
+ * is left started. */
+static bool take_small_sets(GenerateLane *lane, Context *cx, Progress *progress, ExprList output, Origins *origins,
+                            Vector *columns)
+{
+    SetCall *set = lane->calls;
+    Datum *cells = arena_allocate(cx->arena, BATCH_ROWS * set->width * sizeof(*cells));
+    arena_reset(lane->row_arena);
+    for (; progress->row < progress->args->count && lane->row_arena->held < MOST_STATE_BYTES; progress->row++) {
+        size_t count = 0, n = origins->count;
+        if (!start_call(set, cx, lane->row_arena, progress))
+            return false;
+        if (set->state && !set->call.function->set->take_whole(&set->call, set->state, BATCH_ROWS - n,
+                                                               cells + n * set->width, &count)) {
+            progress->started = true;
+            break;
+        }
+        for (size_t i = 0; i < count; i++) {
+            origins->parents[n + i] = (uint32_t)progress->row;
+            origins->ordinals[n + i] = (int64_t)i + 1;
+        }
+        origins->count += count;
+    }
+    for (size_t i = 0; origins->count && i < set->width; i++)
+        columns[i] = vector_from_datums(cx->arena, output.items[i]->type, cells + i, set->width, origins->count);
+    return true;
+}
+
 static bool generate_step(Stage *stage, Context *cx, Batch *input, void **resume, Batch **output)
 {
     Generate *generate = (Generate *)stage;
@@ -122,6 +150,12 @@ static bool generate_step(Stage *stage, Context *cx, Batch *input, void **resume
     Vector *direct = NEW_ARRAY(arena, Vector, width);
     uint32_t *parents = arena_lanes(arena, BATCH_ROWS * sizeof(uint32_t));
     int64_t *ordinals = arena_lanes(arena, BATCH_ROWS * sizeof(int64_t));
+    if (node->calls.count == 1 && lane->calls->call.function->set->take_whole && !progress->started) {
+        Origins origins = {parents, ordinals};
+        if (!take_small_sets(lane, cx, progress, exprs_slice(node->base.output, input->width, width), &origins, direct))
+            return false;
+        n = origins.count;
+    }
 
     while (n < BATCH_ROWS && progress->row < input->count && !direct[0].type) {
         if (!progress->started)

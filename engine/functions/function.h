@@ -42,6 +42,9 @@ typedef struct SetFunction {
     /* Up to `limit` more rows, as one vector for each output column, in cx->arena. A count of 0 ends the set. */
     bool (*next)(Call *call, void *state, size_t limit, Vector *columns, size_t *count);
     double (*estimate)(const Value *args); /* optional: rows for these constant arguments */
+    /* Optional, for sets that are mostly small. If the set has no more than `limit` rows, writes them all, row after
+     * row, sets *count and returns true. Otherwise it changes nothing. */
+    bool (*take_whole)(Call *call, void *state, size_t limit, Datum *cells, size_t *count);
 } SetFunction;
 
 /* Which group each row of a batch belongs to. */
@@ -125,6 +128,15 @@ static inline size_t function_arity(const Function *function)
     while (count < FUNCTION_MAX_DECLARED && function->args[count])
         count++;
     return count;
+}
+
+/* The columns that a set-returning function gives. */
+static inline size_t function_set_width(const Function *function)
+{
+    size_t width = 0;
+    while (function->outputs && function->outputs[width].name)
+        width++;
+    return MAX(width, 1);
 }
 
 typedef enum { CAST_IMPLICIT, CAST_ASSIGNMENT, CAST_EXPLICIT } CastContext;

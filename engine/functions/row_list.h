@@ -14,5 +14,10 @@ static inline RowList *row_list_of(Call *call, DatumList cells)
     return MAKE(call->cx->arena, RowList, cells);
 }
 
-/* Its `next`. */
+/* The SetFunction with this `start`. */
+#define ROW_LIST_SET(start)                                     \
+    {                                                           \
+        start, row_list_next, .take_whole = row_list_take_whole \
+    }
 bool row_list_next(Call *call, void *state, size_t limit, Vector *columns, size_t *count);
+bool row_list_take_whole(Call *call, void *state, size_t limit, Datum *cells, size_t *count);

@@ -300,3 +300,14 @@ Vector vector_copy(Arena *arena, const Vector *vector, size_t n)
     copy.constant = vector->constant;
     return copy;
 }
+
+Vector vector_from_datums(Arena *arena, const Type *type, const Datum *datums, size_t stride, size_t n)
+{
+    Value *values = arena_allocate(arena, n * sizeof(*values));
+    uint8_t *nulls = arena_allocate(arena, n);
+    for (size_t i = 0; i < n; i++, datums += stride) {
+        nulls[i] = datums->is_null;
+        values[i] = datums->is_null ? (Value){{0}} : datums->value;
+    }
+    return vector_from_values(arena, type, values, nulls, n);
+}

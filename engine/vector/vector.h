@@ -145,6 +145,8 @@ static inline Vector vector_slice(const Vector *vector, size_t first)
 /* The best form for these values: narrow integers where they allow it. The bytes they point to are not copied.
  * `nulls` may be NULL. Needs no slack after either array, and keeps neither. */
 Vector vector_from_values(Arena *arena, const Type *type, const Value *values, const uint8_t *nulls, size_t n);
+/* The same for every `stride`th of these datums. */
+Vector vector_from_datums(Arena *arena, const Type *type, const Datum *datums, size_t stride, size_t n);
 /* A `constant` vector, and the same value written out n times. */
 Vector vector_constant(Arena *arena, const Type *type, Datum datum);
 Vector vector_repeat(Arena *arena, const Type *type, Datum datum, size_t n);

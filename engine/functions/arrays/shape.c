@@ -75,27 +75,39 @@ static bool to_string(Call *call, const Value *args, Value *result)
     return return_value(value_text(buffer_text(&out)), result);
 }
 
-typedef struct Elements {
-    Array array;
+typedef struct Unnesting {
+    Text array;
     size_t given;
-} Elements;
+} Unnesting;
 
 static void *unnest_start(Call *call, const Value *args)
 {
-    return MAKE(call->cx->arena, Elements, array_open(call->types[0], args[0]));
+    return MAKE(call->cx->arena, Unnesting, args[0].text);
+}
+
+static bool unnest_take_whole(Call *call, void *state, size_t limit, Datum *cells, size_t *count)
+{
+    Array array = array_open_elements(call->types[0], value_text(((const Unnesting *)state)->array));
+    *count = array.count;
+    for (size_t i = 0; array.count <= limit && i < array.count; i++) {
+        Datum item = array_get(&array, i);
+        cells[i].value = item.value;
+        cells[i].is_null = item.is_null;
+    }
+    return array.count <= limit;
 }
 
 static bool unnest_next(Call *call, void *state, size_t limit, Vector *columns, size_t *count)
 {
-    Elements *elements = state;
-    const Array *array = &elements->array;
-    size_t first = elements->given, n = *count = MIN(limit, array->count - first);
+    Unnesting *elements = state;
+    Array array = array_open_elements(call->types[0], value_text(elements->array));
+    size_t first = elements->given, n = *count = MIN(limit, array.count - first);
     if (n == 0)
         return true;
     Value *values = arena_allocate(call->cx->arena, n * sizeof(*values));
     for (size_t i = 0; i < n; i++)
-        values[i] = array_get(array, first + i).value;
-    const uint8_t *nulls = array->nulls ? (const uint8_t *)array->nulls + first : NULL;
+        values[i] = array_get(&array, first + i).value;
+    const uint8_t *nulls = array.nulls ? (const uint8_t *)array.nulls + first : NULL;
     columns[0] = vector_from_values(call->cx->arena, call->result_type, values, nulls, n);
     elements->given += n;
     return true;
@@ -125,7 +137,8 @@ static bool subscripts_next(Call *call, void *state, size_t limit, Vector *colum
     return true;
 }
 
-static const SetFunction unnest = {unnest_start, unnest_next}, subscripts = {subscripts_start, subscripts_next};
+static const SetFunction unnest = {unnest_start, unnest_next, .take_whole = unnest_take_whole},
+                         subscripts = {subscripts_start, subscripts_next};
 
 static const Function functions[] = {
     {"cardinality", {&type_anyarray}, &type_int4, TOTAL, cardinality},
