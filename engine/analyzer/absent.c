@@ -8,9 +8,10 @@ typedef struct Absence {
     const char *types, *functions;
 } Absence;
 
+static const char no_text_search[] = "Catalpa has no full-text search. LIKE and regular expressions search text.";
+
 static const Absence absences[] = {
-    {"Catalpa has no full-text search. LIKE and regular expressions search text.",
-     "tsvector gtsvector tsquery regconfig regdictionary",
+    {no_text_search, "tsvector gtsvector tsquery regconfig regdictionary",
      "*to_tsvector *to_tsquery ts_debug ts_delete ts_filter ts_headline ts_lexize ts_match_* ts_parse ts_rank "
      "ts_rank_cd ts_rewrite ts_stat ts_token_type tsq_* tsquery* tsvector* numnode querytree setweight strip "
      "get_current_ts_config"},
@@ -77,4 +78,16 @@ bool refuse_absent_type(Context *cx, QualifiedName name)
 bool refuse_absent_function(Context *cx, QualifiedName name)
 {
     return !functions_named(name.name).count && refuse(cx, name, true);
+}
+
+static bool is_textual(const Expr *value)
+{
+    return value && (value->type->category == 'S' || value->type == &type_unknown);
+}
+
+bool refuse_absent_operator(Context *cx, QualifiedName name, const Expr *left, const Expr *right)
+{
+    return strcmp(name.name, "@@") == 0 && is_textual(left) && is_textual(right) &&
+           !error_set(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, .message = "operator @@ is not supported for text",
+                      .position = name.position, .hint = no_text_search);
 }

@@ -5,3 +5,5 @@
 /* These are for a name that found nothing. If PostgreSQL has it, they set 0A000 and return true. */
 bool refuse_absent_type(Context *cx, QualifiedName name);
 bool refuse_absent_function(Context *cx, QualifiedName name);
+/* The same for @@ between strings, which is a full-text search. `left` is NULL for a prefix operator. */
+bool refuse_absent_operator(Context *cx, QualifiedName name, const Expr *left, const Expr *right);

@@ -6,6 +6,7 @@
 #include "engine/types/bits.h"
 #include "engine/types/containers/record.h"
 #include "engine/types/json/jsonpath.h"
+#include "engine/types/ranges/range.h"
 
 const char *type_spelled(Context *cx, const Type *type)
 {
@@ -30,6 +31,12 @@ static bool is_string(const Type *type)
     return type->category == 'S';
 }
 
+/* A range is held as the multirange of itself alone. */
+static bool is_multirange_of(const Type *target, const Type *source)
+{
+    return target->kind == 'm' && range_family(target)->range == source;
+}
+
 bool can_coerce(const Type *source, const Type *target, CastContext context)
 {
     if (same_type(source, target) || source == &type_unknown)
@@ -37,6 +44,8 @@ bool can_coerce(const Type *source, const Type *target, CastContext context)
     const Cast *cast = cast_find(source, target);
     if (cast)
         return cast->context <= context;
+    if (is_multirange_of(target, source))
+        return context == CAST_EXPLICIT;
     if (type_is_record(source) && type_is_record(target))
         return same_type(source, &type_record) || same_type(target, &type_record);
     if (source->element && target->element)
@@ -132,6 +141,8 @@ static const Expr *convert(Analyzer *an, const Expr *value, const Type *type, in
     const Cast *cast = cast_find(source, type);
     if (cast) /* an integer becomes as many bits as the modifier asks for */
         return cast_by(cx, cast->function, value, type, type == &type_bit && cast->function ? typmod : NO_TYPMOD);
+    if (is_multirange_of(type, source) || (type->element && is_multirange_of(type->element, source->element)))
+        return relabel(cx, value, type, NO_TYPMOD);
     if (type_is_record(source) && type_is_record(type))
         return type->kind == 'c' ? coerce_record(an, value, type, context) : value;
     if (source->element && type->element) {

@@ -28,12 +28,7 @@ static bool check_datums(Context *cx, const DomainRules *rules, DatumList datums
 {
     for (size_t first = 0, n; first < datums.count; first += n) {
         n = MIN(datums.count - first, BATCH_ROWS);
-        Value *values = NEW_ARRAY(cx->arena, Value, n);
-        uint8_t *nulls = NEW_ARRAY(cx->arena, uint8_t, n);
-        for (size_t i = 0; i < n; i++)
-            if (!(nulls[i] = datums.items[first + i].is_null))
-                values[i] = datums.items[first + i].value;
-        Vector vector = vector_from_values(cx->arena, rules->type, values, nulls, n);
+        Vector vector = vector_from_datums(cx->arena, rules->type, datums.items + first, 1, n);
         if (!check_vector(cx, rules, &vector, n))
             return false;
     }

@@ -1,4 +1,5 @@
 /* Operators, over single values and over rows. */
+#include "engine/analyzer/absent.h"
 #include "engine/analyzer/collations.h"
 #include "engine/analyzer/expressions.h"
 #include "engine/analyzer/overloads.h"
@@ -63,7 +64,8 @@ bool choose_operation(Analyzer *an, QualifiedName name, const Expr *left, const 
     Context *cx = an->cx;
     const Expr *operands[] = {left, right};
     ExprList args = {left ? operands : operands + 1, left ? 2 : 1};
-    if (name.schema && !catalog_require_schema(cx, name.schema, name.position))
+    if ((name.schema && !catalog_require_schema(cx, name.schema, name.position)) ||
+        refuse_absent_operator(cx, name, left, right))
         return false;
     Overloads overloads =
         !name.schema || same_name(name.schema, "pg_catalog") ? operators_named(name.name) : (Overloads){0};

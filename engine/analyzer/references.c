@@ -125,6 +125,21 @@ static const Expr *fail_ambiguous_column(Context *cx, const char *name, int posi
     return fail_null_at(cx, SQLSTATE_AMBIGUOUS_COLUMN, position, "column reference \"%s\" is ambiguous", name);
 }
 
+/* The table that an unqualified system column belongs to: NULL if there are several, or a join hides it. */
+static Range *sole_range(const Scope *level)
+{
+    Range *sole = NULL;
+    for (size_t i = 0; i < visible_count(level); i++) {
+        const Visible *visible = &level->visible.items[i];
+        if (!visible->by_columns || !visible->range->entry)
+            continue;
+        if (sole)
+            return NULL;
+        sole = visible->range;
+    }
+    return sole;
+}
+
 /* RETURNING xmax = 0 tells the rows that an INSERT added from those that ON CONFLICT updated. */
 static const Expr *replacing_transaction(Scope *level)
 {
@@ -240,8 +255,7 @@ static const Expr *resolve_bare_name(Scope *scope, Identifier name, int position
             return fail_ambiguous_column(scope->cx, name.text, position);
         if (count)
             return use_range(level, visible, position, &found) ? range_column_read(level, column, position) : NULL;
-        const Expr *system =
-            visible_count(level) ? system_column(level, level->visible.items[0].range, name.text) : NULL;
+        const Expr *system = sole_range(level) ? system_column(level, sole_range(level), name.text) : NULL;
         if (system)
             return system;
     }

@@ -1,6 +1,7 @@
 #include "engine/analyzer/signatures.h"
 #include "engine/analyzer/expressions.h"
 #include "engine/catalog/catalog.h"
+#include "engine/functions/ranges/parts.h"
 #include "engine/functions/registry.h"
 #include "engine/functions/services.h"
 #include "engine/parser/parser.h"
@@ -151,6 +152,11 @@ Candidates find_candidates(Analyzer *an, const CallShape *call)
     if (!call->internal)
         FOR_EACH (entry, catalog_find_functions(cx, &lookup))
             offer(cx, call, (Candidate){.entry = entry}, &list);
+    const CatalogEntry *type = list.count || call->internal ? NULL : catalog_find(cx, NAMES_TYPE, &lookup);
+    for (size_t i = 0; type && type->kind == ENTRY_RANGE && i < RANGE_CONSTRUCTOR_COUNT; i++) {
+        depend_on(an, type->oid);
+        offer(cx, call, (Candidate){&type->range.constructors[i]}, &list);
+    }
     return list;
 }
 

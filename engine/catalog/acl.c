@@ -17,6 +17,7 @@ Privileges acl_privileges_of(EntryKind kind)
     case ENTRY_ENUM:
     case ENTRY_COMPOSITE:
     case ENTRY_DOMAIN:
+    case ENTRY_RANGE:
         return PRIVILEGE_USAGE;
     case ENTRY_DATABASE:
         return PRIVILEGE_CREATE | PRIVILEGE_TEMPORARY | PRIVILEGE_CONNECT;
@@ -45,6 +46,7 @@ Privileges acl_public_default(const CatalogEntry *entry)
     case ENTRY_ENUM:
     case ENTRY_COMPOSITE:
     case ENTRY_DOMAIN:
+    case ENTRY_RANGE:
         return acl_privileges_of(entry->kind);
     case ENTRY_SCHEMA:
         return entry->oid && entry->oid < FIRST_USER_OID ? PRIVILEGE_USAGE : 0;

@@ -190,6 +190,8 @@ EntryList catalog_find_functions(Context *cx, const CatalogName *name)
 
 static const Type *type_of_entry(Context *cx, const CatalogEntry *entry)
 {
+    if (entry && entry->kind == ENTRY_RANGE)
+        return entry->range.type;
     if (entry && entry->kind == ENTRY_DOMAIN)
         return domain_type(cx, entry);
     return entry && entry->kind == ENTRY_ENUM ? entry->enumeration.type : catalog_row_type(cx, entry);
@@ -201,8 +203,24 @@ static const Type *find_user_type(Context *cx, const CatalogName *name)
     return type_of_entry(cx, entry ? entry : catalog_find(cx, NAMES_RELATION, name));
 }
 
+/* The columns of information_schema have these types, where PostgreSQL's have domains over them. */
+static const Type *find_standard_type(const CatalogName *name)
+{
+    static const Field aliases[] = {{"cardinal_number", &type_int4},
+                                    {"character_data", &type_varchar},
+                                    {"sql_identifier", &type_name},
+                                    {"time_stamp", &type_timestamptz},
+                                    {"yes_or_no", &type_varchar}};
+    for (size_t i = 0; i < COUNT_OF(aliases); i++)
+        if (strcmp(aliases[i].name, name->name) == 0)
+            return aliases[i].type;
+    return NULL;
+}
+
 const Type *catalog_find_type(Context *cx, const CatalogName *name)
 {
+    if (name->schema && strcmp(name->schema, "information_schema") == 0 && find_standard_type(name))
+        return find_standard_type(name);
     const Type *type = !name->schema || strcmp(name->schema, "pg_catalog") == 0 ? type_by_name(name->name) : NULL;
     type = type ? type : find_user_type(cx, name);
     if (type || name->name[0] != '_')

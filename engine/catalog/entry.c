@@ -40,6 +40,7 @@ const char *entry_kind_name(EntryKind kind)
         [ENTRY_ENUM] = "type",
         [ENTRY_COMPOSITE] = "type",
         [ENTRY_DOMAIN] = "type",
+        [ENTRY_RANGE] = "type",
         [ENTRY_FUNCTION] = "function",
         [ENTRY_DATABASE] = "database",
     };
@@ -58,6 +59,7 @@ NameSpace entry_name_space(EntryKind kind)
     case ENTRY_ENUM:
     case ENTRY_COMPOSITE:
     case ENTRY_DOMAIN:
+    case ENTRY_RANGE:
         return NAMES_TYPE;
     case ENTRY_FUNCTION:
         return NAMES_FUNCTION;

@@ -27,6 +27,7 @@ typedef enum {
     ENTRY_DATABASE, /* the only one, which holds its privileges */
     ENTRY_COMPOSITE,
     ENTRY_DOMAIN,
+    ENTRY_RANGE, /* or a multirange type */
 } EntryKind;
 
 typedef enum {
@@ -214,6 +215,12 @@ typedef struct CatalogEntry {
         struct {          /* its array has the next OID, and its CHECKs are in `constraints` */
             Column value; /* the base type, NOT NULL and the default */
         } domain;
+        struct {                 /* its array has the next OID */
+            const Type *subtype; /* NULL for the multirange type */
+            Oid partner;         /* the other of the two types */
+            const Type *type;    /* these last as long as the database */
+            const struct Function *constructors;
+        } range;
         struct { /* LANGUAGE sql */
             LIST(FunctionArgument) arguments;
             const Type *result;

@@ -293,6 +293,10 @@ static void walk_particulars(Walk *walk, CatalogEntry *entry)
     case ENTRY_DOMAIN:
         walk_column(walk, &entry->domain.value);
         break;
+    case ENTRY_RANGE:
+        walk_type(walk, &entry->range.subtype);
+        NUMBER(entry->range.partner);
+        break;
     case ENTRY_ROLE:
         walk_role(walk, entry);
         break;

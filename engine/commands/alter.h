@@ -21,3 +21,5 @@ MUST_USE bool enum_alter(Context *cx, const CatalogEntry *entry, const AlterActi
 MUST_USE bool enum_put(Context *cx, CatalogEntry *draft, bool at_once);
 /* Gives a draft of an enum the Type for its name and labels. */
 void enum_make_type(Context *cx, CatalogEntry *draft);
+/* The same for a range type, and once that is in the catalog, for its multirange type. */
+void range_make_type(Context *cx, CatalogEntry *draft);

@@ -32,6 +32,7 @@ MUST_USE bool command_create_schema(Context *cx, Command *command);
 MUST_USE bool command_create_index(Context *cx, Command *command);
 MUST_USE bool command_create_sequence(Context *cx, Command *command);
 MUST_USE bool command_create_composite(Context *cx, Command *command);
+MUST_USE bool command_create_range(Context *cx, Command *command);
 MUST_USE bool command_create_domain(Context *cx, Command *command);
 MUST_USE bool command_create_enum(Context *cx, Command *command);
 MUST_USE bool command_create_function(Context *cx, Command *command);

@@ -30,7 +30,7 @@ bool relation_may_be_skipped(Context *cx, const Statement *statement, const Cata
 /* Fails with 42P07 if the schema has such a relation: before long work, which catalog_put() would only follow. */
 MUST_USE bool require_name_free(Context *cx, const CatalogEntry *schema, const char *name);
 
-/* A draft of a new enum, composite type or domain; NULL after an error. */
+/* A draft of a new type of any kind; NULL after an error. */
 CatalogEntry *type_draft(Context *cx, EntryKind kind, QualifiedName written);
 
 /* Where the column is in the table; -1 after 42703. */

@@ -34,6 +34,7 @@ libengine_a_SOURCES += \
 	engine/commands/key_set.h \
 	engine/commands/memberships.c \
 	engine/commands/on_conflict.c \
+	engine/commands/range_types.c \
 	engine/commands/recovery.c \
 	engine/commands/recovery.h \
 	engine/commands/rename_column.c \

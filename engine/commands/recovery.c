@@ -28,6 +28,8 @@ static bool recover_entries(Context *cx, Journal *journal)
                 return error_store(cx, &decoding.error);
             if (kind == ENTRY_ENUM)
                 enum_make_type(&decoding, draft);
+            if (kind == ENTRY_RANGE)
+                range_make_type(&decoding, draft);
             catalog_install(&decoding, draft);
             arena_free(decoding.arena);
         }

@@ -64,6 +64,7 @@ libengine_a_SOURCES += \
 	engine/functions/ordering.h \
 	engine/functions/ranges/algebra.c \
 	engine/functions/ranges/parts.c \
+	engine/functions/ranges/parts.h \
 	engine/functions/ranges/relations.c \
 	engine/functions/registry.c \
 	engine/functions/registry.h \

@@ -139,7 +139,7 @@ void sql_error(const Span *span, Parser *parser, const char *message);
 %type <const TableAlias *> alias opt_alias
 %type <const TableSample *> table_sample
 %type <TableFunctionList> table_functions
-%type <TypedColumnList> typed_columns opt_typed_columns result_columns
+%type <TypedColumnList> range_attributes typed_columns opt_typed_columns result_columns
 %type <AssignmentList> assignments
 %type <Assignment *> assignment
 %type <ConflictClause *> on_conflict conflict_target
@@ -1557,9 +1557,15 @@ create_type
         { $$ = created(parser, NODE(Statement, STATEMENT_CREATE_COMPOSITE, .type = {$3, .fields = $6}), $1, @2); }
     | create DOMAIN qualified_name opt_as domain_clause
         { $$ = created(parser, NODE(Statement, STATEMENT_CREATE_DOMAIN, .type = {$3, .base = $5}), $1, @2); }
-    | create TYPE qualified_name AS RANGE { $$ = NULL; REFUSE("CREATE TYPE AS RANGE", @5); }
+    | create TYPE qualified_name AS RANGE '(' range_attributes ')'
+        { $$ = created(parser, NODE(Statement, STATEMENT_CREATE_RANGE, .type = {$3, .fields = $7}), $1, @2); }
     | create TYPE qualified_name '('      { $$ = NULL; REFUSE("creating a base type", @2); }
     | create TYPE qualified_name          { $$ = NULL; REFUSE("creating a base type", @2); }
+    ;
+
+range_attributes
+    : label '=' type_name                      { $$ = SINGLE(TypedColumnList, ((TypedColumn){$1, $3})); }
+    | range_attributes ',' label '=' type_name { $$ = PLUS($1, ((TypedColumn){$3, $5})); }
     ;
 
 opt_typed_columns : %empty { $$ = NOTHING(TypedColumnList); } | typed_columns ;

@@ -271,6 +271,7 @@ typedef enum {
     STATEMENT_CREATE_SEQUENCE,           /* .sequence */
     STATEMENT_CREATE_ENUM,               /* .type: name and labels */
     STATEMENT_CREATE_COMPOSITE,          /* .type: name and fields */
+    STATEMENT_CREATE_RANGE,              /* .type: name, and as fields its attributes, whose values are read as types */
     STATEMENT_CREATE_DOMAIN,             /* .type: name and base */
     STATEMENT_CREATE_FUNCTION,           /* .function */
     STATEMENT_ALTER,                     /* .alter */

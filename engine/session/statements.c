@@ -21,6 +21,7 @@ static const StatementRule rules[STATEMENT_KIND_COUNT] = {
     [STATEMENT_CREATE_SEQUENCE] = {"CREATE SEQUENCE", command_create_sequence, RUNS_WRITING},
     [STATEMENT_CREATE_ENUM] = {"CREATE TYPE", command_create_enum, RUNS_WRITING},
     [STATEMENT_CREATE_COMPOSITE] = {"CREATE TYPE", command_create_composite, RUNS_WRITING},
+    [STATEMENT_CREATE_RANGE] = {"CREATE TYPE", command_create_range, RUNS_WRITING},
     [STATEMENT_CREATE_DOMAIN] = {"CREATE DOMAIN", command_create_domain, RUNS_WRITING},
     [STATEMENT_CREATE_FUNCTION] = {"CREATE FUNCTION", command_create_function, RUNS_WRITING},
     [STATEMENT_ALTER] = {"ALTER", command_alter, RUNS_WRITING},

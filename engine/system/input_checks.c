@@ -58,7 +58,7 @@ static void *error_info_start(Call *call, const Value *args)
     return row_list_of(call, cells);
 }
 
-static const SetFunction error_info = {error_info_start, row_list_next};
+static const SetFunction error_info = ROW_LIST_SET(error_info_start);
 static const Field error_fields[] = {
     {"message", &type_text, NO_TYPMOD},
     {"detail", &type_text, NO_TYPMOD},

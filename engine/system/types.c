@@ -78,9 +78,10 @@ static void fill_builtin_types(Rows *rows)
 
 static void add_types(Rows *rows, const CatalogEntry *entry)
 {
-    if (entry->kind == ENTRY_ENUM) {
-        add_type(rows, entry->enumeration.type);
-        add_type(rows, entry->enumeration.type->array);
+    if (entry->kind == ENTRY_ENUM || entry->kind == ENTRY_RANGE) {
+        const Type *type = catalog_type(rows->cx, entry->oid);
+        add_type(rows, type);
+        add_type(rows, type->array);
     } else if (entry->kind == ENTRY_DOMAIN) {
         add_domain(rows, entry);
     } else if (has_row_type(entry)) {
@@ -96,17 +97,27 @@ static void add_labels(Rows *rows, const CatalogEntry *entry)
             {"enumsortorder", REAL((double)i + 1)}, {"enumlabel", STRING(entry->enumeration.labels.items[i].name)});
 }
 
-static void fill_range(Rows *rows)
+static void add_range(Rows *rows, const Type *type)
+{
+    const RangeFamily *family = range_family(type);
+    if (family && family->range == type)
+        ROW(rows, {"rngtypid", NUMBER(type->oid)}, {"rngsubtype", NUMBER(family->subtype->oid)},
+            {"rngmultitypid", NUMBER(family->multirange->oid)},
+            {"rngcollation", NUMBER(field_collation(&(Field){.type = family->subtype}))},
+            {"rngsubopc", NUMBER(operator_class_of(family->subtype))});
+}
+
+static void fill_builtin_ranges(Rows *rows)
 {
     size_t count;
     const Type *const *types = builtin_types(&count);
-    for (size_t i = 0; i < count; i++) {
-        const RangeFamily *family = range_family(types[i]);
-        if (family && family->range == types[i])
-            ROW(rows, {"rngtypid", NUMBER(family->range->oid)}, {"rngsubtype", NUMBER(family->subtype->oid)},
-                {"rngmultitypid", NUMBER(family->multirange->oid)},
-                {"rngsubopc", NUMBER(operator_class_of(family->subtype))});
-    }
+    for (size_t i = 0; i < count; i++)
+        add_range(rows, types[i]);
+}
+
+static void add_own_range(Rows *rows, const CatalogEntry *entry)
+{
+    add_range(rows, entry->range.type);
 }
 
 static void fill_cast(Rows *rows)
@@ -158,14 +169,17 @@ static const SystemRelation relations[] = {
      "typbasetype oid, typtypmod int4=-1, typndims int4, typcollation oid, typdefaultbin pg_node_tree?!, "
      "typdefault text?!, typacl _aclitem?",
      fill_builtin_types,
-     {add_types, KINDS_WITH_COLUMNS | KIND_BIT(ENTRY_ENUM) | KIND_BIT(ENTRY_DOMAIN)},
+     {add_types, KINDS_WITH_COLUMNS | KIND_BIT(ENTRY_ENUM) | KIND_BIT(ENTRY_DOMAIN) | KIND_BIT(ENTRY_RANGE)},
      KEPT},
     {"pg_enum", 3501, "oid oid, enumtypid oid, enumsortorder float4, enumlabel name",
      .entries = {add_labels, KIND_BIT(ENTRY_ENUM), "enumtypid"}, .flags = KEPT | ORDERED},
-    {"pg_range", 3541,
+    {"pg_range",
+     3541,
      "rngtypid oid, rngsubtype oid, rngmultitypid oid, rngcollation oid, rngsubopc oid, rngcanonical regproc, "
      "rngsubdiff regproc",
-     fill_range, .flags = KEPT},
+     fill_builtin_ranges,
+     {add_own_range, KIND_BIT(ENTRY_RANGE)},
+     KEPT},
     {"pg_cast", 2605, "oid oid, castsource oid, casttarget oid, castfunc oid, castcontext char, castmethod char",
      fill_cast, .flags = KEPT},
     /* colliculocale is for psql 15 and 16. */

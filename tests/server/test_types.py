@@ -6,7 +6,8 @@ import pytest
 VALUES = {
     "inet": "10.1.2.3/8", "cidr": "fd00::/8", "macaddr": "0a:1b:2c:3d:4e:5f", "macaddr8": "0a:1b:2c:3d:4e:5f:60:71",
     "money": "-$1,234.50", "point": "(1.5,-2)", "numrange": "(1.50,1" + "0" * 40 + "]", "int4range": "empty",
-    "datemultirange": "{(,2024-01-01),[2025-01-01,)}", "inet[]": "{::1,NULL}",
+    "datemultirange": "{(,2024-01-01),[2025-01-01,)}", "inet[]": "{::1,NULL}", "wordrange": "[a,b]",
+    "wordmultirange": "{[a,b],(c,)}",
 }
 
 
@@ -14,7 +15,8 @@ VALUES = {
 def test_values_outlast_a_restart(start_server, rows):
     server = start_server()
     columns = ", ".join(f"'{text}'::{name} AS c{i}" for i, (name, text) in enumerate(VALUES.items()))
-    server.psql(f"CREATE TABLE kept AS SELECT {columns} FROM generate_series(1, {rows})",
+    server.psql("CREATE TYPE wordrange AS RANGE (subtype = text)",
+                f"CREATE TABLE kept AS SELECT {columns} FROM generate_series(1, {rows})",
                 "INSERT INTO kept DEFAULT VALUES")
     server.restart()
     texts = ", ".join(f"format('%s', c{i})" for i in range(len(VALUES)))
@@ -50,6 +52,7 @@ def test_copy_checks_domains(db):
     ("SELECT to_tsvector('english', 'a')", "0A000"),
     ("SELECT xml('<a/>')", "0A000"),
     ("SELECT lo_create(0)", "0A000"),
+    ("SELECT 'a' @@ 'a'", "0A000"),
     ("SELECT 'a'::tsvektor", "42704"),
     ("SELECT public.to_tsvector('a')", "42883"),
     ("SELECT has_table_privilege(1.5)", "42883"),

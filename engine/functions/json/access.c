@@ -213,7 +213,7 @@ static bool is_json(Call *call, const Value *args, Value *result)
 
 static const bool no = false, yes = true;
 static const Listing elements = {JSON_ARRAY, true}, members = {JSON_OBJECT, true}, keys = {JSON_OBJECT, false};
-static const SetFunction listed_items = {list_items, row_list_next};
+static const SetFunction listed_items = ROW_LIST_SET(list_items);
 
 static const Field json_pair[] = {{"key", &type_text, NO_TYPMOD}, {"value", &type_json, NO_TYPMOD}, {NULL}};
 static const Field jsonb_pair[] = {{"key", &type_text, NO_TYPMOD}, {"value", &type_jsonb, NO_TYPMOD}, {NULL}};

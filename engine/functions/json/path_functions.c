@@ -145,7 +145,7 @@ static bool standard_query(Call *call, const Value *args, Value *result)
     return return_datum(call, datum, result);
 }
 
-static const SetFunction queried_items = {query, row_list_next};
+static const SetFunction queried_items = ROW_LIST_SET(query);
 
 static const QueryKind query_kinds[] = {QUERY_EXISTS, QUERY_VALUE, QUERY_JSON};
 

@@ -144,7 +144,7 @@ static void *to_recordset(Call *call, const Value *args)
     return row_list_of(call, rows);
 }
 
-static const SetFunction records = {to_recordset, row_list_next};
+static const SetFunction records = ROW_LIST_SET(to_recordset);
 
 static const Function functions[] = {
     {"json_to_record", {&type_json}, &type_record, READS_RECORD | STABLE | STRICT, to_record},

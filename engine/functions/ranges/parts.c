@@ -1,4 +1,5 @@
 /* Making ranges and multiranges, and taking them apart. */
+#include "engine/functions/ranges/parts.h"
 #include "engine/functions/registry.h"
 #include "engine/functions/row_list.h"
 #include "engine/functions/shared.h"
@@ -14,7 +15,7 @@ static bool make_range(Call *call, const Value *args, Value *result)
                          .hint = "Valid values are \"[]\", \"[)\", \"(]\", and \"()\".");
     Range range = {bound_lower((Datum){args[0], call->nulls[0]}, ends.data[0] == '['),
                    bound_upper((Datum){args[1], call->nulls[1]}, ends.data[1] == ']')};
-    return range_make(call->cx, range_family(call->result_type)->subtype, range, result);
+    return range_make(call->cx, range_family(call->result_type), range, result);
 }
 
 static bool make_multirange(Call *call, const Value *args, Value *result)
@@ -70,17 +71,30 @@ static void *unnest_start(Call *call, const Value *args)
     return row_list_of(call, ranges_split(call->cx->arena, range_family(call->types[0])->subtype, args[0]));
 }
 
-static const SetFunction unnest = {unnest_start, row_list_next};
+static const SetFunction unnest = ROW_LIST_SET(unnest_start);
 
-#define CONSTRUCTORS(prefix, subtype, ...)                                                               \
-    {#prefix "range", {&type_##subtype, &type_##subtype}, &type_##prefix##range, IMMUTABLE, make_range}, \
-        {#prefix "range",                                                                                \
-         {&type_##subtype, &type_##subtype, &type_text},                                                 \
-         &type_##prefix##range,                                                                          \
-         IMMUTABLE,                                                                                      \
-         make_range},                                                                                    \
-        {#prefix "multirange", {0}, &type_##prefix##multirange, IMMUTABLE, make_multirange},             \
-        {#prefix "multirange", {&type_##prefix##range}, &type_##prefix##multirange, VARIADIC, make_multirange},
+#define RANGE_CONSTRUCTORS(name, subtype, range)                           \
+    {name, {subtype, subtype}, range, IMMUTABLE, make_range},              \
+    {                                                                      \
+        name, {subtype, subtype, &type_text}, range, IMMUTABLE, make_range \
+    }
+#define MULTIRANGE_CONSTRUCTORS(name, range, multirange)     \
+    {name, {0}, multirange, IMMUTABLE, make_multirange},     \
+    {                                                        \
+        name, {range}, multirange, VARIADIC, make_multirange \
+    }
+
+const Function *range_constructors_make(Arena *arena, const Type *type)
+{
+    const RangeFamily *family = range_family(type);
+    const Function of_range[RANGE_CONSTRUCTOR_COUNT] = {RANGE_CONSTRUCTORS(type->name, family->subtype, type)};
+    const Function of_multirange[RANGE_CONSTRUCTOR_COUNT] = {MULTIRANGE_CONSTRUCTORS(type->name, family->range, type)};
+    return arena_copy(arena, type == family->range ? of_range : of_multirange, sizeof(of_range));
+}
+
+#define CONSTRUCTORS(prefix, subtype, ...)                                       \
+    RANGE_CONSTRUCTORS(#prefix "range", &type_##subtype, &type_##prefix##range), \
+        MULTIRANGE_CONSTRUCTORS(#prefix "multirange", &type_##prefix##range, &type_##prefix##multirange),
 #define PARTS_OF(type)                                                                                          \
     {"isempty", {&(type)}, &type_bool, TOTAL, is_empty},                                                        \
         {"lower", {&(type)}, &type_anyelement, TOTAL, bound_value, .data = &(const End){false}},                \
@@ -103,7 +117,4 @@ static const Function functions[] = {{"multirange", {&type_anyrange}, &type_anym
                                      {"multirange_send", {&type_anymultirange}, &type_bytea, TOTAL, binary_form_row},
                                      FOR_EACH_RANGE_TYPE(CONSTRUCTORS)};
 
-#define TO_MULTIRANGE(prefix, ...) {&type_##prefix##range, &type_##prefix##multirange, CAST_EXPLICIT, &functions[0]},
-static const Cast casts[] = {FOR_EACH_RANGE_TYPE(TO_MULTIRANGE)};
-
-const FunctionFamily range_parts_family = {"Ranges and their bounds", FAMILY_FUNCTIONS(functions), FAMILY_CASTS(casts)};
+const FunctionFamily range_parts_family = {"Ranges and their bounds", FAMILY_FUNCTIONS(functions)};

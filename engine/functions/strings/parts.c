@@ -248,7 +248,7 @@ static void *string_to_table(Call *call, const Value *args)
     return row_list_of(call, split(call, args));
 }
 
-static const SetFunction table_of_fields = {string_to_table, row_list_next};
+static const SetFunction table_of_fields = ROW_LIST_SET(string_to_table);
 
 static const LengthUnit characters = UNIT_CHARACTERS, octets = UNIT_BYTES, bits = UNIT_BITS;
 static const PartKind tail = PART_TAIL, middle = PART_MIDDLE, leftmost = PART_LEFT, rightmost = PART_RIGHT;

@@ -313,7 +313,7 @@ static bool substring_similar(Call *call, const Value *args, Value *result)
            substring_matching(call, translated, result);
 }
 
-static const SetFunction matches = {regexp_matches, row_list_next}, fields = {regexp_split_to_table, row_list_next};
+static const SetFunction matches = ROW_LIST_SET(regexp_matches), fields = ROW_LIST_SET(regexp_split_to_table);
 static const MatchVariant plain = {0}, negated = {.negated = true}, any_case = {REGEX_IGNORE_CASE},
                           any_case_negated = {REGEX_IGNORE_CASE, .negated = true};
 

@@ -30,7 +30,8 @@ void element_quote(Buffer *out, size_t start, const char *brackets, char quote_e
     for (size_t i = start; i < out->length; i++) {
         char c = out->data[i];
         escapes += c == '"' || c == '\\';
-        needed |= is_ascii_space(c) || c == ',' || c == brackets[0] || c == brackets[1];
+        needed |= is_ascii_space(c) || c == ',' || c == brackets[0] || c == brackets[1] ||
+                  (brackets[2] && strchr(brackets + 2, c));
     }
     if (!needed && !escapes)
         return;

@@ -61,7 +61,7 @@ int element_compare(const Type *type, Datum a, Datum b);
 uint64_t element_hash(const Type *type, Datum datum);
 
 /* Puts what was written from `start` on in double quotes if it is empty or has white space, a comma or one of the
- * two `brackets`, or if `always`. A quote inside gets `quote_escape` before it, and a backslash is doubled. */
+ * two or more `brackets`, or if `always`. A quote inside gets `quote_escape` before it, and a backslash is doubled. */
 void element_quote(Buffer *out, size_t start, const char *brackets, char quote_escape, bool always);
 
 /* Takes a field or a bound off the front, up to one of `ends` outside quotes. False if nothing ends it. */

@@ -252,6 +252,11 @@ static bool read_method(PathReader *reader, PathNode *node)
         if (argument->kind != PATH_CONSTANT ||
             jsonb_kind(argument->text) != (node->method == METHOD_datetime ? JSON_STRING : JSON_NUMBER))
             return fail_syntax(reader);
+        bool is_count = node->method == METHOD_datetime ||
+                        (numeric_scale(jsonb_number(argument->text)) == 0 &&
+                         (node->method == METHOD_decimal || numeric_sign(jsonb_number(argument->text)) >= 0));
+        if (!is_count)
+            return fail_syntax(reader);
     }
     return expect(reader, ")");
 }

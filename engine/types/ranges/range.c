@@ -6,6 +6,7 @@
 #include "engine/types/methods.h"
 #include "engine/types/ranges/range_io.h"
 #include "engine/types/time/calendar.h"
+#include "engine/types/utf8.h"
 #include <stdlib.h>
 
 static Bound take_bound(const Type *subtype, Text *rest)
@@ -52,7 +53,7 @@ void range_append(const Type *subtype, Range range, Buffer *out)
 static bool make_canonical(Context *cx, const Type *subtype, Bound *bound)
 {
     bool is_date = subtype == &type_date;
-    if (bound->side != BOUND_AFTER || !(is_date ? !date_is_infinite(bound->value.integer) : type_is_integer(subtype)))
+    if (bound->side != BOUND_AFTER || (is_date && date_is_infinite(bound->value.integer)))
         return true;
     if (is_date && !date_in_range(bound->value.integer + 1))
         return fail(cx, SQLSTATE_DATETIME_FIELD_OVERFLOW, "date out of range");
@@ -62,12 +63,13 @@ static bool make_canonical(Context *cx, const Type *subtype, Bound *bound)
     return true;
 }
 
-bool range_make(Context *cx, const Type *subtype, Range range, Value *result)
+bool range_make(Context *cx, const RangeFamily *family, Range range, Value *result)
 {
+    const Type *subtype = family->subtype;
     if (!bound_is_infinite(range.lower) && !bound_is_infinite(range.upper) &&
         subtype->compare(subtype, range.lower.value, range.upper.value) > 0)
         return fail(cx, SQLSTATE_DATA_EXCEPTION, "range lower bound must be less than or equal to range upper bound");
-    if (bound_compare(subtype, range.lower, range.upper) < 0 &&
+    if (family->is_discrete && bound_compare(subtype, range.lower, range.upper) < 0 &&
         !(make_canonical(cx, subtype, &range.lower) && make_canonical(cx, subtype, &range.upper)))
         return false;
     Buffer out = {cx->arena};
@@ -141,25 +143,41 @@ static uint64_t range_hash(const Type *type, Value value)
     return hash;
 }
 
-#define DEFINE_TYPE(id, type_oid, array_oid, type_kind, family, form) \
-    const Type type_##id = {.oid = (type_oid),                        \
-                            .name = #id,                              \
-                            .sql_name = #id,                          \
-                            .storage = STORAGE_BYTES,                 \
-                            .length = -1,                             \
-                            .kind = (type_kind),                      \
-                            .category = 'R',                          \
-                            .array = &type_##id##_array,              \
-                            .details = &(family),                     \
-                            .input = form##_input,                    \
-                            .output = form##_output,                  \
-                            .receive = form##_receive,                \
-                            .send = form##_send,                      \
-                            .compare = range_compare,                 \
-                            .hash = range_hash};                      \
+#define RANGE_TYPE(type_oid, type_name, type_kind, family, form)                                               \
+    .oid = (type_oid), .name = (type_name), .sql_name = (type_name), .storage = STORAGE_BYTES, .length = -1,   \
+    .kind = (type_kind), .category = 'R', .details = (family), .input = form##_input, .output = form##_output, \
+    .receive = form##_receive, .send = form##_send, .compare = range_compare, .hash = range_hash
+
+#define DEFINE_TYPE(id, type_oid, array_oid, type_kind, family, form)                                            \
+    const Type type_##id = {RANGE_TYPE(type_oid, #id, type_kind, &(family), form), .array = &type_##id##_array}; \
     const Type type_##id##_array = {ARRAY_TYPE(array_oid, "_" #id, #id "[]", &type_##id), ARRAY_ORDER};
-#define DEFINE_FAMILY(prefix, subtype, range_oid, range_array_oid, multirange_oid, multirange_array_oid)             \
-    static const RangeFamily prefix##_ranges = {&type_##subtype, &type_##prefix##range, &type_##prefix##multirange}; \
-    DEFINE_TYPE(prefix##range, range_oid, range_array_oid, 'r', prefix##_ranges, range)                              \
+#define DEFINE_FAMILY(prefix, subtype, is_discrete, range_oid, range_array_oid, multirange_oid, multirange_array_oid) \
+    static const RangeFamily prefix##_ranges = {&type_##subtype, &type_##prefix##range, &type_##prefix##multirange,   \
+                                                is_discrete};                                                         \
+    DEFINE_TYPE(prefix##range, range_oid, range_array_oid, 'r', prefix##_ranges, range)                               \
     DEFINE_TYPE(prefix##multirange, multirange_oid, multirange_array_oid, 'm', prefix##_ranges, multirange)
 FOR_EACH_RANGE_TYPE(DEFINE_FAMILY)
+
+const char *multirange_name_for(Arena *arena, const char *range_name)
+{
+    const char *word = strstr(range_name, "range");
+    Buffer name = {arena};
+    if (word)
+        buffer_printf(&name, "%.*smulti%s", (int)(word - range_name), range_name, word);
+    else
+        buffer_printf(&name, "%s_multirange", range_name);
+    return text_string(arena, utf8_clip(buffer_text(&name), NAME_MAX_BYTES));
+}
+
+const Type *range_types_make(Arena *arena, const Type *subtype, const char *name, Oid oid, Oid multirange_oid)
+{
+    RangeFamily *family = MAKE(arena, RangeFamily, subtype);
+    const char *range_name = arena_string(arena, name), *multirange_name = multirange_name_for(arena, name);
+    Type *range = MAKE(arena, Type, RANGE_TYPE(oid, range_name, 'r', family, range));
+    Type *multirange = MAKE(arena, Type, RANGE_TYPE(multirange_oid, multirange_name, 'm', family, multirange));
+    array_type_attach(arena, range, oid + 1);
+    array_type_attach(arena, multirange, multirange_oid + 1);
+    family->range = range;
+    family->multirange = multirange;
+    return range;
+}

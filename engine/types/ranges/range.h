@@ -3,14 +3,14 @@
 #pragma once
 #include "engine/types/containers/array.h"
 
-/* X(prefix, subtype, then the OIDs of the range type, its array, the multirange type and its array). */
-#define FOR_EACH_RANGE_TYPE(X)                   \
-    X(int4, int4, 3904, 3905, 4451, 6150)        \
-    X(num, numeric, 3906, 3907, 4532, 6151)      \
-    X(ts, timestamp, 3908, 3909, 4533, 6152)     \
-    X(tstz, timestamptz, 3910, 3911, 4534, 6153) \
-    X(date, date, 3912, 3913, 4535, 6155)        \
-    X(int8, int8, 3926, 3927, 4536, 6157)
+/* X(prefix, subtype, is_discrete, then the OIDs of the range type, its array, the multirange type and its array). */
+#define FOR_EACH_RANGE_TYPE(X)                          \
+    X(int4, int4, true, 3904, 3905, 4451, 6150)         \
+    X(num, numeric, false, 3906, 3907, 4532, 6151)      \
+    X(ts, timestamp, false, 3908, 3909, 4533, 6152)     \
+    X(tstz, timestamptz, false, 3910, 3911, 4534, 6153) \
+    X(date, date, true, 3912, 3913, 4535, 6155)         \
+    X(int8, int8, true, 3926, 3927, 4536, 6157)
 #define DECLARE_RANGE_TYPES(prefix, ...)                                                           \
     extern const Type type_##prefix##range, type_##prefix##range_array, type_##prefix##multirange, \
         type_##prefix##multirange_array;
@@ -22,7 +22,13 @@ extern const Type type_anyrange, type_anymultirange, type_anycompatiblerange, ty
 /* The `details` of a range type (kind 'r') and of its multirange type (kind 'm'). */
 typedef struct RangeFamily {
     const Type *subtype, *range, *multirange;
+    bool is_discrete; /* integers or dates, whose bounds are always made [) */
 } RangeFamily;
+
+/* Makes a range type and its multirange type. The array of each has the next OID. */
+const Type *range_types_make(Arena *arena, const Type *subtype, const char *name, Oid oid, Oid multirange_oid);
+/* The name that a multirange type has unless it is given one. */
+const char *multirange_name_for(Arena *arena, const char *range_name);
 
 static inline const RangeFamily *range_family(const Type *type)
 {
@@ -68,7 +74,7 @@ bool range_take(const Type *subtype, Text *rest, Range *range);
 /* Adds a range to a value's bytes, unless it is empty. It must come after the others, and not touch them. */
 void range_append(const Type *subtype, Range range, Buffer *out);
 /* The value of a range as a user wrote it: checks that the bounds are in order, and makes discrete ones [). */
-MUST_USE bool range_make(Context *cx, const Type *subtype, Range range, Value *result);
+MUST_USE bool range_make(Context *cx, const RangeFamily *family, Range range, Value *result);
 /* From the first range's lower bound to the last one's upper; false for the empty set. */
 bool ranges_hull(const Type *subtype, Text set, Range *hull);
 /* Each range as a value of its own, pointing into this one. */

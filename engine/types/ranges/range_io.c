@@ -54,7 +54,7 @@ static bool read_range(Reader *reader, Value *result)
     bool has_upper = take_char(rest, ']');
     if (!has_upper && !take_char(rest, ')'))
         return malformed(reader, "Too many commas.");
-    return range_make(reader->cx, range_family(reader->type)->subtype,
+    return range_make(reader->cx, range_family(reader->type),
                       (Range){bound_lower(lower, has_lower), bound_upper(upper, has_upper)}, result);
 }
 
@@ -101,7 +101,7 @@ static bool print_bound(Context *cx, const Type *subtype, Bound bound, Buffer *o
         return true;
     if (!subtype->output(cx, subtype, bound.value, out))
         return false;
-    element_quote(out, start, "()", '"', false);
+    element_quote(out, start, "()[]", '"', false);
     return true;
 }
 
@@ -158,7 +158,7 @@ bool range_receive(Context *cx, const Type *type, int32_t typmod, Text bytes, Va
         return fail_invalid_binary(cx, type);
     *result = value_text((Text){0});
     Range range = {bound_lower(lower, flags & HAS_LOWER), bound_upper(upper, flags & HAS_UPPER)};
-    return flags & IS_EMPTY || range_make(cx, subtype, range, result);
+    return flags & IS_EMPTY || range_make(cx, range_family(type), range, result);
 }
 
 bool multirange_receive(Context *cx, const Type *type, int32_t typmod, Text bytes, Value *result)

@@ -41,3 +41,5 @@ CREATE DOMAIN archive.label AS varchar(8) CHECK (VALUE <> '');
 CREATE TABLE archive.tills (level archive.floor, tags archive.label[], address inet, open tsrange, takings money, place point);
 INSERT INTO archive.tills (tags, address, open, takings, place)
     VALUES ('{front}', '10.0.0.7/24', '[2024-01-01 09:00,)', 1250.5, '(1,2)');
+CREATE TYPE archive.shift AS RANGE (subtype = time);
+ALTER TABLE archive.tills ADD staffed archive.shift_multirange DEFAULT '{[09:00,12:00)}';

@@ -10,7 +10,7 @@ from differential.postgres import programs, running_postgres
 CONTENTS = """SELECT (SELECT string_agg(c::text, ';') FROM (SELECT id, email, "Full Name", feeling FROM customers) c),
                      (SELECT sum(spent)::text FROM spending)"""
 EXPECTED = ('(1,a@example.org,"Tab\tName",calm)', "26.400")
-TILL = '(1,{front},10.0.0.7/24,"[""2024-01-01 09:00:00"",)","$1,250.50","(1,2)")'
+TILL = '(1,{front},10.0.0.7/24,"[""2024-01-01 09:00:00"",)","$1,250.50","(1,2)","{[09:00:00,12:00:00)}")'
 
 
 @pytest.fixture

@@ -31,3 +31,9 @@ SELECT ('[-1:0]={a,b}'::text[])[-1], ('[-1:0]={a,b}'::text[])[1], ('{{1}}'::int[
 SELECT t::json::jsonb FROM (VALUES ('{"b": 1, "a": [true, {"a": 1, "a": null}], "": "é\n"}')) v(t);
 
 SELECT t, t IS JSON FROM unnest(ARRAY['[1,]', '{"a":1,}', '[', '{"a"', '{"a":}', '[1 2]', ' [ ] ', '"\', '"\u12"', 'nul', 'é', '-', '{,}']) t;
+
+SELECT count(*), count(x), sum(x), sum(i * n) FROM grid, unnest(CASE WHEN i % 1000 = 7 THEN array_fill(i, ARRAY[i]) WHEN i % 5 = 0 THEN '{}' WHEN i % 7 > 0 THEN ARRAY[i, NULL, -1] END) WITH ORDINALITY u(x, n);
+
+SELECT md5(string_agg(i || key || value, ' ' ORDER BY i, key)) FROM grid, jsonb_each_text(jsonb_build_object('a', i, 'b', price));
+
+SELECT ctid FROM grid a JOIN grid b USING (i);

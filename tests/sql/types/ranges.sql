@@ -53,3 +53,23 @@ SELECT rngtypid::regtype::text, rngsubtype::regtype::text, rngmultitypid::regtyp
 CREATE TYPE size AS ENUM ('s', 'm', 'l');
 
 SELECT enum_first(NULL::size), enum_last('m'::size), enum_range(NULL::size)::text, enum_range('m'::size, NULL)::text, enum_range('l'::size, 's')::text;
+
+CREATE TYPE wordrange AS RANGE (subtype = text, collation = "C");
+
+CREATE TYPE level AS RANGE (subtype = integer, multirange_type_name = levels);
+
+SELECT wordrange('', 'a [b]')::text, wordrange('a', 'c') @> 'b'::text, wordmultirange(wordrange('a', 'c'), '[b,"x\\y")')::text, level(1, 2, '[]')::text, (level(1, 2, '[]') -|- level(3, 4)), pg_typeof(range_agg(level(1, 2))), levels()::text;
+
+DROP TYPE levels;
+
+CREATE TABLE floor (l levels);
+
+DROP TYPE level;
+
+DROP TYPE level CASCADE;
+
+CREATE TYPE nothing AS RANGE (subtype_diff = float8mi);
+
+CREATE TYPE nothing AS RANGE (subtype = json);
+
+SELECT 'a'::information_schema.sql_identifier = 'a';
