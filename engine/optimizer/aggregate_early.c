@@ -67,12 +67,14 @@ static void find_spine(Context *cx, Spine *spine)
     FOR_EACH (call, calls)
         columns_add_used_by_all(cx, &read, operands_of(call));
     const Plan *plan = past_selection(plan_child(spine->aggregate));
-    while (plan->kind == PLAN_JOIN && !plan->join.dependent && spine->count < MOST_STEPS) {
+    while (plan->kind == PLAN_JOIN && !plan->join.dependent && spine->count < MOST_STEPS &&
+           !plan_scans_only_remote(cx, plan)) {
         JoinKind kind = plan->join.kind;
         ColumnSet right = columns_defined(cx, plan_right(plan)->output);
         bool on_left = column_set_within(read, columns_defined(cx, plan_child(plan)->output));
         bool on_right = column_set_within(read, right) &&
                         (kind == JOIN_INNER || (kind == JOIN_LEFT && calls.count && ignores_padding(calls, right)));
+        on_left &= !(on_right && plan_scans_remote(cx, plan_right(plan)));
         if (kind == JOIN_RIGHT || kind == JOIN_FULL || kind == JOIN_SINGLE || (!on_left && !on_right))
             break;
         spine->steps[spine->count++] = (Step){plan, !on_left};
@@ -210,11 +212,14 @@ static const Plan *rewrite(Context *cx, const Plan *node, void *estimator)
             return node;
     Spine spine = {estimator, node};
     find_spine(cx, &spine);
+    /* Fetching a remote row costs far more than grouping it where it is. */
+    bool is_remote = plan_scans_only_remote(cx, spine.bottom);
     double rows = estimate_rows(estimator, input);
-    if (!spine.count || rows < FEWEST_ROWS)
+    if (!spine.count || (rows < FEWEST_ROWS && !is_remote))
         return node;
-    Stages stages = cheapest_stages(cx, &spine);
-    if (stages.cost * least_gain >= rows * ((double)spine.count + grouping_cost(keys, calls)))
+    Stages stages = is_remote ? make_stages(cx, &spine, ((Steps)1 << spine.count) - 1) : cheapest_stages(cx, &spine);
+    double unstaged_cost = is_remote ? INFINITY : rows * ((double)spine.count + grouping_cost(keys, calls));
+    if (stages.cost * least_gain >= unstaged_cost)
         return node;
     const Plan *grouped = plan_aggregate(cx, stages.keys, stages.partials, stages.input);
     return aggregate_rebuild(cx, node, keys, stages.calls, stages.results,

@@ -25,9 +25,9 @@ typedef enum {
 
 typedef struct Row {
     const char *names; /* between blanks: an operator goes by its symbol, and a cast by "::" */
-    /* A letter of values.c for each argument, and after '>' for the result. 'i' is any integer, '=' any type that
-     * Spark computes with and '*' any at all; 'V' is a constant interval, and '+' repeats the last.
-     * A call with a 'Z' travels only when the session is in UTC, like Spark's. */
+    /* A letter of values.c for each argument, and after '>' for the result. 'i' is any integer, 'f' any float, '=' any
+     * type that Spark computes with and '*' any at all; 'V' is a constant interval, and '+' repeats the last. A call
+     * with a 'Z' travels only when the session is in UTC, like Spark's. */
     const char *signature;
     /* $1 is an argument, @1 the same unchecked, #1 the scale that it shows, $* all of them, $T the result's type,
      * $D the word DISTINCT where the call has it, and $W its OVER clause. */
@@ -195,10 +195,10 @@ static const Row rows[] = {
     {" ceil ceiling ", "N", "CAST(ceil($1) AS $T)", .prepare = like_rounded},
 
     /* Floats. */
-    {" + ", "FF", "(@1 + @2)", .flags = CHECKED},
-    {" - ", "FF", "(@1 - @2)", .flags = CHECKED},
-    {" * ", "FF", "(@1 * @2)", .flags = CHECKED},
-    {" / ", "FF", "(@1 / $2)", .flags = CHECKED},
+    {" + ", "ff>F", "(@1 + @2)", .flags = CHECKED},
+    {" - ", "ff>F", "(@1 - @2)", .flags = CHECKED},
+    {" * ", "ff>F", "(@1 * @2)", .flags = CHECKED},
+    {" / ", "ff>F", "(@1 / $2)", .flags = CHECKED},
     {" - ", "F", "(- $1)"},
     {" @ abs ", "F", "abs($1)"},
     {" round ", "F", "rint($1)"},
@@ -311,7 +311,7 @@ static bool is_in_utc(const Context *cx)
 
 static bool type_matches(const Context *cx, char wanted, const Type *type)
 {
-    static const char *const classes[] = {"iIL", "dDSZ", "tSZ", "=BILNRFTYDSZ"};
+    static const char *const classes[] = {"iIL", "fRF", "dDSZ", "tSZ", "=BILNRFTYDSZ"};
     const SparkType *own = spark_type(type);
     if (!own || wanted == '*' || wanted == 'V')
         return wanted == 'V' ? type == &type_interval : own != NULL;

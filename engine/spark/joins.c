@@ -88,7 +88,9 @@ static bool translate_mark(Translation *t, const Plan *join, Select *select)
     Context *cx = t->cx;
     const Expr *test = join->join.test;
     Select right;
-    if (plan_own_traits(join) & EXPR_HAS_SUBQUERY || !translate_side(t, plan_child(join), true, select))
+    /* Spark's optimizer fails when it moves a correlated subquery into the branches of a union. */
+    bool may_unite = plan_child(join)->kinds & (KIND(PLAN_SET_OPERATION) | KIND(PLAN_VALUES) | KIND(PLAN_SHARED));
+    if (may_unite || plan_own_traits(join) & EXPR_HAS_SUBQUERY || !translate_side(t, plan_child(join), true, select))
         return false;
     bool was_unsteady = t->is_unsteady;
     t->is_unsteady = false;

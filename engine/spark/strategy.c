@@ -26,12 +26,17 @@ typedef struct Place {
 static const Plan *offload(Context *cx, const Plan *plan, Place place);
 static const Plan *offload_all(Context *cx, const Plan *plan, Search search, bool ordered);
 
+static const Plan *below_rowwise(const Plan *plan)
+{
+    while (plan->kind == PLAN_PROJECT || plan->kind == PLAN_FILTER || plan->kind == PLAN_WITH)
+        plan = plan->kind == PLAN_WITH ? plan_right(plan) : plan_child(plan);
+    return plan;
+}
+
 /* Spark reads one file's splits in order, and hands over their rows as they come if nothing moves them. */
 static const Plan *scan_in_file_order(const Plan *plan)
 {
-    plan = plan->kind == PLAN_LIMIT ? plan_child(plan) : plan;
-    while (plan->kind == PLAN_PROJECT || plan->kind == PLAN_FILTER)
-        plan = plan_child(plan);
+    plan = below_rowwise(plan->kind == PLAN_LIMIT ? plan_child(plan) : plan);
     const SparkFile *file = plan->kind == PLAN_SCAN ? spark_file_of(plan->scan.relation) : NULL;
     return file && file->view.paths.count == 1 ? plan : NULL;
 }
@@ -43,7 +48,7 @@ static bool translates(Context *cx, const Plan *plan, Place place)
 }
 
 /* Some nodes are better left here even though they could go. */
-static bool gains_by_going(Context *cx, const Plan *plan, const Translation *t, const Select *select)
+static bool gains_by_going(Context *cx, const Plan *plan, const Translation *t)
 {
     SparkPushdown mode = cx->services->spark_pushdown;
     if (mode == PUSHDOWN_OFF)
@@ -51,8 +56,8 @@ static bool gains_by_going(Context *cx, const Plan *plan, const Translation *t, 
     if (mode == PUSHDOWN_AUTO && !t->query.reads_catalog && !plan_is_heavy(plan))
         return false;
     /* A whole sort, or a product, would bring as many rows back, or more. */
-    if ((plan_is_sorted(plan) && !select->limit && !(plan->kinds & (KIND(PLAN_LIMIT) | KIND(PLAN_DISTINCT_ON)))) ||
-        plan->kind == PLAN_SORT || (plan->kind == PLAN_JOIN && plan->join.kind == JOIN_INNER && !plan->join.condition))
+    if (below_rowwise(plan)->kind == PLAN_SORT ||
+        (plan->kind == PLAN_JOIN && plan->join.kind == JOIN_INNER && !plan->join.condition))
         return false;
     /* What is left to do after a grouping is little, and not worth a doubt: the division of an average, say. */
     return t->doubts == t->doubts_below || !(plan->kind == PLAN_PROJECT || plan->kinds & KIND(PLAN_AGGREGATE));
@@ -79,7 +84,7 @@ static const Plan *send_whole(Context *cx, const Plan *plan, Place place)
     Search *search = place.search;
     Translation t = {cx, search->cautious, .in_file_order = scan_in_file_order(plan)};
     Select select;
-    if (!translate_plan(&t, plan, place.ordered, &select) || !gains_by_going(cx, plan, &t, &select))
+    if (!translate_plan(&t, plan, place.ordered, &select) || !gains_by_going(cx, plan, &t))
         return NULL;
     Shipment shipment = {t.query,
                          exprs_within(cx, plan->output, place.needed),
@@ -182,6 +187,8 @@ static const Plan *offload_subquery(Context *cx, const Plan *plan, void *argumen
 /* A set operation and a shared definition find their children's columns by position, and others by their ids. */
 static const Plan *offload_inputs(Context *cx, const Plan *plan, Place place)
 {
+    if (plan->kind == PLAN_PROJECT && !(plan_own_traits(plan) & EXPR_VOLATILE))
+        plan = plan_project(cx, exprs_within(cx, plan->project.list, place.needed), plan_child(plan));
     ColumnSet needed = column_set_copy(cx, place.needed);
     plan_add_used(cx, &needed, plan);
     bool is_dependent = plan->kind == PLAN_JOIN && plan->join.dependent;

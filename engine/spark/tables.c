@@ -45,7 +45,7 @@ bool spark_describe_table(Context *cx, const char *remote_name, FieldList *colum
     static Field described[] = {{"col_name", &type_text}, {"data_type", &type_text}};
     const char *name = quoted_name(cx, remote_name);
     BatchList rows;
-    SparkQuery query = {name ? format(cx, "DESCRIBE QUERY SELECT * FROM %s", name) : NULL, .reads_catalog = true};
+    SparkQuery query = {name ? format(cx, "DESCRIBE TABLE %s", name) : NULL, .reads_catalog = true};
     if (!name || !cluster_collect(cx, &query, (FieldList){described, COUNT_OF(described)}, &rows))
         return false;
     *columns = (FieldList){0};
@@ -53,6 +53,8 @@ bool spark_describe_table(Context *cx, const char *remote_name, FieldList *colum
         for (size_t row = 0; row < batch->count; row++) {
             const char *column = text_string(cx->arena, vector_value(batch_column(batch, 0), row).text);
             const char *type = text_string(cx->arena, vector_value(batch_column(batch, 1), row).text);
+            if (!*type)
+                return true; /* a heading: partitions and the like follow */
             list_push(cx->arena, columns, spark_field(cx, column, type));
         }
     }
