@@ -12,7 +12,7 @@ static const Type *subtype_of(const Call *call)
 static bool return_set(Call *call, Value set, const char *operation, Value *result)
 {
     Text rest = set.text;
-    if (call->result_type->kind == 'r' && range_take(subtype_of(call), &rest, &(Range){0}) && rest.length)
+    if (call->result_type->kind == 'r' && range_take(subtype_of(call), &rest, &(ValueRange){0}) && rest.length)
         return fail(call->cx, SQLSTATE_DATA_EXCEPTION, "result of range %s would not be contiguous", operation);
     return return_value(set, result);
 }
@@ -29,11 +29,11 @@ static Value intersected(const Call *call, Text a, Text b)
 {
     const Type *subtype = subtype_of(call);
     Buffer out = {call->cx->arena};
-    Range x, y;
+    ValueRange x, y;
     for (bool more = range_take(subtype, &a, &x) && range_take(subtype, &b, &y); more;) {
         bool x_ends_first = bound_compare(subtype, x.upper, y.upper) <= 0;
         Bound lower = bound_compare(subtype, x.lower, y.lower) >= 0 ? x.lower : y.lower;
-        range_append(subtype, (Range){lower, x_ends_first ? x.upper : y.upper}, &out);
+        range_append(subtype, (ValueRange){lower, x_ends_first ? x.upper : y.upper}, &out);
         more = x_ends_first ? range_take(subtype, &a, &x) : range_take(subtype, &b, &y);
     }
     return value_text(buffer_text(&out));
@@ -43,9 +43,9 @@ static Text complement(const Call *call, Text set)
 {
     Buffer out = {call->cx->arena};
     Bound from = {BOUND_FIRST};
-    for (Range range; range_take(subtype_of(call), &set, &range); from = range.upper)
-        range_append(subtype_of(call), (Range){from, range.lower}, &out);
-    range_append(subtype_of(call), (Range){from, {BOUND_LAST}}, &out);
+    for (ValueRange range; range_take(subtype_of(call), &set, &range); from = range.upper)
+        range_append(subtype_of(call), (ValueRange){from, range.lower}, &out);
+    range_append(subtype_of(call), (ValueRange){from, {BOUND_LAST}}, &out);
     return buffer_text(&out);
 }
 
@@ -67,7 +67,7 @@ static bool difference(Call *call, const Value *args, Value *result)
 static bool merge(Call *call, const Value *args, Value *result)
 {
     Buffer out = {call->cx->arena};
-    Range hull;
+    ValueRange hull;
     if (ranges_hull(subtype_of(call), united(call, args, call->count).text, &hull))
         range_append(subtype_of(call), hull, &out);
     return return_value(value_text(buffer_text(&out)), result);

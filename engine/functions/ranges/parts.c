@@ -13,8 +13,8 @@ static bool make_range(Call *call, const Value *args, Value *result)
     if (ends.length != 2 || !strchr("[(", ends.data[0]) || !strchr("])", ends.data[1]))
         return error_set(call->cx, SQLSTATE_SYNTAX_ERROR, .message = "invalid range bound flags",
                          .hint = "Valid values are \"[]\", \"[)\", \"(]\", and \"()\".");
-    Range range = {bound_lower((Datum){args[0], call->nulls[0]}, ends.data[0] == '['),
-                   bound_upper((Datum){args[1], call->nulls[1]}, ends.data[1] == ']')};
+    ValueRange range = {bound_lower((Datum){args[0], call->nulls[0]}, ends.data[0] == '['),
+                        bound_upper((Datum){args[1], call->nulls[1]}, ends.data[1] == ']')};
     return range_make(call->cx, range_family(call->result_type), range, result);
 }
 
@@ -45,7 +45,7 @@ typedef struct End {
 
 static bool find_bound(const Call *call, Value set, Bound *bound)
 {
-    Range hull;
+    ValueRange hull;
     if (!ranges_hull(range_family(call->types[0])->subtype, set.text, &hull))
         return false;
     *bound = ((const End *)call->function->data)->is_upper ? hull.upper : hull.lower;

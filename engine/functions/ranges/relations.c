@@ -7,7 +7,7 @@ typedef bool (*SetTest)(const Type *subtype, Text a, Text b);
 
 static bool overlaps(const Type *subtype, Text a, Text b)
 {
-    Range x, y;
+    ValueRange x, y;
     bool more = range_take(subtype, &a, &x) && range_take(subtype, &b, &y);
     while (more)
         if (bound_compare(subtype, x.upper, y.lower) <= 0)
@@ -20,9 +20,9 @@ static bool overlaps(const Type *subtype, Text a, Text b)
 }
 
 /* Drops the ranges of `set` that end too early to hold `part`. */
-static bool advance_to_cover(const Type *subtype, Text *set, Range part)
+static bool advance_to_cover(const Type *subtype, Text *set, ValueRange part)
 {
-    Range range;
+    ValueRange range;
     for (Text rest = *set; range_take(subtype, &rest, &range); *set = rest)
         if (bound_compare(subtype, range.upper, part.upper) >= 0)
             return bound_compare(subtype, range.lower, part.lower) <= 0;
@@ -31,7 +31,7 @@ static bool advance_to_cover(const Type *subtype, Text *set, Range part)
 
 static bool contains(const Type *subtype, Text a, Text b)
 {
-    for (Range part; range_take(subtype, &b, &part);)
+    for (ValueRange part; range_take(subtype, &b, &part);)
         if (!advance_to_cover(subtype, &a, part))
             return false;
     return true;
@@ -46,7 +46,7 @@ static bool contained_by(const Type *subtype, Text a, Text b)
 #define DEFINE_POSITION(name, condition)                                                           \
     static bool name(const Type *subtype, Text first, Text second)                                 \
     {                                                                                              \
-        Range a, b;                                                                                \
+        ValueRange a, b;                                                                           \
         return ranges_hull(subtype, first, &a) && ranges_hull(subtype, second, &b) && (condition); \
     }
 DEFINE_POSITION(before, bound_compare(subtype, a.upper, b.lower) <= 0)
@@ -65,7 +65,7 @@ static bool has_element(Call *call, const Value *args, Value *result)
 {
     size_t element = call->function->args[0] == &type_anyelement ? 0 : 1;
     Text set = args[1 - element].text;
-    Range point = {{BOUND_BEFORE, args[element]}, {BOUND_AFTER, args[element]}};
+    ValueRange point = {{BOUND_BEFORE, args[element]}, {BOUND_AFTER, args[element]}};
     return return_int(advance_to_cover(call->types[element], &set, point), result);
 }
 

@@ -15,7 +15,8 @@ typedef struct Source {
 bool analysis_is_faithful(Context *cx, const char *sql, OidList named)
 {
     FOR_EACH (oid, named)
-        if (catalog_get_kind(cx, oid, ENTRY_FUNCTION) || domain_named(cx, oid))
+        if (catalog_get_kind(cx, oid, ENTRY_FUNCTION) || catalog_get_kind(cx, oid, ENTRY_RANGE) ||
+            domain_named(cx, oid))
             return false;
     return !strcasestr(sql, "collate");
 }

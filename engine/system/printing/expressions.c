@@ -339,7 +339,6 @@ void print_expression(Printer *printer, const Expr *expr, Strength least)
     put(printer, encloses ? ")" : "");
 }
 
-<<<<<<< Updated upstream:engine/system/printing/expressions.c
 static void print_key(Printer *printer, const Expr *key)
 {
     const Expr *value = key->kind == EXPR_SORT_KEY ? key->args.items[0] : key;
@@ -351,39 +350,6 @@ static void print_key(Printer *printer, const Expr *key)
     print_expression(printer, value, BINDS_NOTHING);
     put(printer, is_enclosed ? ")" : "");
     put(printer, key == value ? "" : sort_direction_text(key->sort.descending, key->sort.nulls_first));
-=======
-typedef struct Source {
-    const CatalogEntry *owner; /* whose text it is */
-    const CatalogEntry *table; /* optional: whose columns it may name */
-    const char *sql;
-    const Field *target; /* optional: gives a type to a string or NULL that stands alone */
-} Source;
-
-/* NULL if it cannot be analyzed. It is not faithful if analysis loses a collation or a domain, or the schema of a
- * function. */
-static const Expr *analyze_source(Context *cx, const Source *source, bool *is_faithful)
-{
-    const Expr *parsed = parse_expression(cx, text_of(source->sql));
-    Standalone place = {STANDALONE_TRANSFORM, source->table ? source->table->name : NULL, .owner = source->owner};
-    FOR_EACH (column, source->table ? source->table->columns : (Columns){0})
-        list_push(cx->arena, &place.columns,
-                  expr_new_column(cx, column.field.name, column.field.type, column.field.typmod));
-    if (source->table && source->table->kind == ENTRY_DOMAIN)
-        place.columns = domain_value_column(cx, source->table);
-    LiteralKind kind =
-        parsed && expr_is_unresolved(parsed, UNRESOLVED_LITERAL) ? parsed->unresolved->literal.kind : LITERAL_BOOL;
-    if (source->target && (kind == LITERAL_STRING || kind == LITERAL_NULL))
-        place.target = MAKE(cx->arena, Field, source->target->name, source->target->type, NO_TYPMOD);
-
-    Analysis analysis = {0};
-    const Expr *expr = parsed ? analyze_expression(cx, &analysis, &place, parsed) : NULL;
-    *is_faithful = expr && !strcasestr(source->sql, "collate");
-    FOR_EACH (oid, analysis.dependencies)
-        *is_faithful &= !catalog_get_kind(cx, oid, ENTRY_FUNCTION) && !domain_named(cx, oid) &&
-                        !catalog_get_kind(cx, oid, ENTRY_RANGE);
-    error_clear(cx);
-    return expr;
->>>>>>> Stashed changes:engine/system/deparse.c
 }
 
 void print_keys(Printer *printer, const char *before, ExprList keys)

@@ -22,7 +22,7 @@ static Bound take_bound(const Type *subtype, Text *rest)
     return bound;
 }
 
-bool range_take(const Type *subtype, Text *rest, Range *range)
+bool range_take(const Type *subtype, Text *rest, ValueRange *range)
 {
     if (!rest->length)
         return false;
@@ -41,7 +41,7 @@ static void append_bound(const Type *subtype, Bound bound, Buffer *out)
     out->length += cell_write(subtype->storage, bound.value, buffer_reserve(out, size));
 }
 
-void range_append(const Type *subtype, Range range, Buffer *out)
+void range_append(const Type *subtype, ValueRange range, Buffer *out)
 {
     if (bound_compare(subtype, range.lower, range.upper) >= 0)
         return;
@@ -63,7 +63,7 @@ static bool make_canonical(Context *cx, const Type *subtype, Bound *bound)
     return true;
 }
 
-bool range_make(Context *cx, const RangeFamily *family, Range range, Value *result)
+bool range_make(Context *cx, const RangeFamily *family, ValueRange range, Value *result)
 {
     const Type *subtype = family->subtype;
     if (!bound_is_infinite(range.lower) && !bound_is_infinite(range.upper) &&
@@ -78,11 +78,11 @@ bool range_make(Context *cx, const RangeFamily *family, Range range, Value *resu
     return true;
 }
 
-bool ranges_hull(const Type *subtype, Text set, Range *hull)
+bool ranges_hull(const Type *subtype, Text set, ValueRange *hull)
 {
     if (!range_take(subtype, &set, hull))
         return false;
-    for (Range next; range_take(subtype, &set, &next);)
+    for (ValueRange next; range_take(subtype, &set, &next);)
         hull->upper = next.upper;
     return true;
 }
@@ -90,20 +90,20 @@ bool ranges_hull(const Type *subtype, Text set, Range *hull)
 DatumList ranges_split(Arena *arena, const Type *subtype, Value value)
 {
     DatumList list = {0};
-    for (Text rest = value.text; range_take(subtype, &rest, &(Range){0}); value.text = rest)
+    for (Text rest = value.text; range_take(subtype, &rest, &(ValueRange){0}); value.text = rest)
         list_push(arena, &list, (Datum){value_text((Text){value.text.data, value.text.length - rest.length})});
     return list;
 }
 
 void ranges_collect(Arena *arena, const Type *subtype, Value value, RangeList *list)
 {
-    for (Range range; range_take(subtype, &value.text, &range);)
+    for (ValueRange range; range_take(subtype, &value.text, &range);)
         list_push(arena, list, range);
 }
 
 static int compare_ranges(const void *first, const void *second, void *subtype)
 {
-    const Range *a = first, *b = second;
+    const ValueRange *a = first, *b = second;
     int order = bound_compare(subtype, a->lower, b->lower);
     return order ? order : bound_compare(subtype, a->upper, b->upper);
 }
@@ -112,9 +112,9 @@ Value ranges_unite(Arena *arena, const Type *subtype, RangeList list)
 {
     Buffer out = {arena};
     if (list.count > 1)
-        qsort_r(list.items, list.count, sizeof(Range), compare_ranges, (void *)subtype);
+        qsort_r(list.items, list.count, sizeof(ValueRange), compare_ranges, (void *)subtype);
     for (size_t i = 0; i < list.count;) {
-        Range run = list.items[i++];
+        ValueRange run = list.items[i++];
         for (; i < list.count && bound_compare(subtype, list.items[i].lower, run.upper) <= 0; i++)
             if (bound_compare(subtype, list.items[i].upper, run.upper) >= 0)
                 run.upper = list.items[i].upper;
@@ -127,7 +127,8 @@ static int range_compare(const Type *type, Value a, Value b)
 {
     const Type *subtype = range_family(type)->subtype;
     int order = 0;
-    for (Range x, y; !order && a.text.length && range_take(subtype, &b.text, &y) && range_take(subtype, &a.text, &x);)
+    for (ValueRange x, y;
+         !order && a.text.length && range_take(subtype, &b.text, &y) && range_take(subtype, &a.text, &x);)
         order = compare_ranges(&x, &y, (void *)subtype);
     return order ? order : COMPARE(a.text.length, b.text.length);
 }

@@ -42,10 +42,10 @@ typedef struct Bound {
     Value value;
 } Bound;
 
-typedef struct Range {
+typedef struct ValueRange {
     Bound lower, upper;
-} Range;
-typedef LIST(Range) RangeList;
+} ValueRange;
+typedef LIST(ValueRange) RangeList;
 
 static inline bool bound_is_infinite(Bound bound)
 {
@@ -70,13 +70,13 @@ static inline int bound_compare(const Type *subtype, Bound a, Bound b)
 }
 
 /* Takes the first range off a value's bytes; false if there is none. The bounds may point into them. */
-bool range_take(const Type *subtype, Text *rest, Range *range);
+bool range_take(const Type *subtype, Text *rest, ValueRange *range);
 /* Adds a range to a value's bytes, unless it is empty. It must come after the others, and not touch them. */
-void range_append(const Type *subtype, Range range, Buffer *out);
+void range_append(const Type *subtype, ValueRange range, Buffer *out);
 /* The value of a range as a user wrote it: checks that the bounds are in order, and makes discrete ones [). */
-MUST_USE bool range_make(Context *cx, const RangeFamily *family, Range range, Value *result);
+MUST_USE bool range_make(Context *cx, const RangeFamily *family, ValueRange range, Value *result);
 /* From the first range's lower bound to the last one's upper; false for the empty set. */
-bool ranges_hull(const Type *subtype, Text set, Range *hull);
+bool ranges_hull(const Type *subtype, Text set, ValueRange *hull);
 /* Each range as a value of its own, pointing into this one. */
 DatumList ranges_split(Arena *arena, const Type *subtype, Value value);
 /* Adds a value's ranges to the list. */

@@ -55,7 +55,7 @@ static bool read_range(Reader *reader, Value *result)
     if (!has_upper && !take_char(rest, ')'))
         return malformed(reader, "Too many commas.");
     return range_make(reader->cx, range_family(reader->type),
-                      (Range){bound_lower(lower, has_lower), bound_upper(upper, has_upper)}, result);
+                      (ValueRange){bound_lower(lower, has_lower), bound_upper(upper, has_upper)}, result);
 }
 
 static bool take_mark(Reader *reader, char mark)
@@ -108,7 +108,7 @@ static bool print_bound(Context *cx, const Type *subtype, Bound bound, Buffer *o
 static bool print_ranges(Context *cx, const Type *type, Text rest, Buffer *out)
 {
     const Type *subtype = range_family(type)->subtype;
-    for (Range range; range_take(subtype, &rest, &range);) {
+    for (ValueRange range; range_take(subtype, &rest, &range);) {
         buffer_add_char(out, range.lower.side == BOUND_BEFORE ? '[' : '(');
         if (!print_bound(cx, subtype, range.lower, out))
             return false;
@@ -157,7 +157,7 @@ bool range_receive(Context *cx, const Type *type, int32_t typmod, Text bytes, Va
     if (bytes.length)
         return fail_invalid_binary(cx, type);
     *result = value_text((Text){0});
-    Range range = {bound_lower(lower, flags & HAS_LOWER), bound_upper(upper, flags & HAS_UPPER)};
+    ValueRange range = {bound_lower(lower, flags & HAS_LOWER), bound_upper(upper, flags & HAS_UPPER)};
     return flags & IS_EMPTY || range_make(cx, range_family(type), range, result);
 }
 
@@ -185,7 +185,7 @@ static bool send_bound(Context *cx, const Type *subtype, Bound bound, Buffer *ou
 bool range_send(Context *cx, const Type *type, Value value, Buffer *out)
 {
     const Type *subtype = range_family(type)->subtype;
-    Range range;
+    ValueRange range;
     if (!range_take(subtype, &value.text, &range)) {
         buffer_add_char(out, IS_EMPTY);
         return true;
