@@ -41,6 +41,15 @@ Compression compression_of_content(Text start)
     return is_zstd ? COMPRESSION_ZSTD : COMPRESSION_NONE;
 }
 
+bool expansion_check(Context *cx, const char *file, uint64_t expanded, uint64_t compressed)
+{
+    return expanded <= BOMB_BYTES || !expands_like_bomb(expanded, compressed) ||
+           error_set(cx, SQLSTATE_PROGRAM_LIMIT_EXCEEDED,
+                     .message = format(cx, "compressed file \"%s\" expands more than %d times, to over %d MB", file,
+                                       BOMB_EXPANSION, BOMB_BYTES >> 20),
+                     .hint = "It is taken for a decompression bomb. If it is not one, save it without compression.");
+}
+
 struct Decompressor {
     struct inflate_state *gzip;
     ZSTD_DCtx *zstd;

@@ -10,6 +10,19 @@ bool compression_named(const char *name, Compression *compression);
 Compression compression_of_content(Text start);
 Compression compression_of_name(const char *path);
 
+/* Data that has grown so large by expanding so many times over is taken for a decompression bomb. Real data rarely
+ * reaches a tenth of the ratio, and one row over and over passes it with gzip. LZ4 cannot, so a stored table never
+ * does. */
+enum { BOMB_BYTES = 512 << 20, BOMB_EXPANSION = 256 };
+
+static inline bool expands_like_bomb(uint64_t expanded, uint64_t compressed)
+{
+    return expanded / BOMB_EXPANSION > compressed;
+}
+
+/* Fails with 54000 for a bomb. */
+MUST_USE bool expansion_check(Context *cx, const char *file, uint64_t expanded, uint64_t compressed);
+
 /* Room for output; a step moves `next` on. */
 typedef struct Room {
     char *next, *end;

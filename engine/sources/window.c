@@ -6,9 +6,7 @@ enum {
     STAGE_BYTES = 64 << 10,
     LONGEST_CHARACTER = 8,
     TYPICAL_EXPANSION = 4,
-    /* Data that has grown this large by expanding this many times over is taken for a decompression bomb. */
-    BOMB_BYTES = 60 << 20,
-    BOMB_EXPANSION = 1000,
+    SUSPECT_BYTES = 1 << 20, /* expanded, before their ratio is taken to say anything of the rest */
 };
 
 /* Bytes between two steps of decoding. */
@@ -22,6 +20,7 @@ typedef struct WindowSource {
     Content content;
     int descriptor;
     uint64_t file_offset, expanded_bytes;
+    bool is_vetted;             /* it has been skimmed for a bomb */
     Decompressor *decompressor; /* optional, as is the transcoder */
     Transcoder *transcoder;
     Stage compressed, encoded;
@@ -61,10 +60,13 @@ static bool fail_compressed(Context *cx, const WindowSource *source, const char 
            fail(cx, SQLSTATE_DATA_EXCEPTION, "compressed file \"%s\" is %s", source->content.file->name, fault);
 }
 
-static bool read_expanded(Context *cx, WindowSource *source, Room *out)
+static uint64_t compressed_bytes(const WindowSource *source)
 {
-    if (!source->decompressor)
-        return read_stored(cx, source, out);
+    return source->file_offset - source->compressed.pending.length;
+}
+
+static bool decompress(Context *cx, WindowSource *source, Room *out)
+{
     Text *pending = &source->compressed.pending;
     while (out->next < out->end) {
         if (!pending->length && !stage_refill(cx, source, &source->compressed, read_stored))
@@ -77,13 +79,44 @@ static bool read_expanded(Context *cx, WindowSource *source, Room *out)
         if (!had_input && out->next == before)
             return decompressor_is_between_members(source->decompressor) || fail_compressed(cx, source, "truncated");
     }
-    if (source->expanded_bytes > BOMB_BYTES &&
-        source->expanded_bytes / BOMB_EXPANSION > source->file_offset - pending->length)
-        return error_set(cx, SQLSTATE_PROGRAM_LIMIT_EXCEEDED,
-                         .message = format(cx, "compressed file \"%s\" expands more than %d times",
-                                           source->content.file->name, BOMB_EXPANSION),
-                         .hint = "Decompress it first.");
-    return true;
+    return expansion_check(cx, source->content.file->name, source->expanded_bytes, compressed_bytes(source));
+}
+
+static bool is_suspect(const WindowSource *source)
+{
+    uint64_t compressed = compressed_bytes(source);
+    return source->expanded_bytes >= SUSPECT_BYTES && expands_like_bomb(source->expanded_bytes, compressed) &&
+           (UInt128)source->expanded_bytes * source->content.file->version.size > (UInt128)BOMB_BYTES * compressed;
+}
+
+/* Expanding is many times as fast as parsing, so a file that starts like a bomb is first read ahead for that alone. */
+static bool skim(Context *cx, const WindowSource *suspect)
+{
+    Arena *arena = arena_child(suspect->arena);
+    WindowSource source = {arena, suspect->content, suspect->descriptor,
+                           .decompressor = decompressor_create(arena, suspect->content.compression)};
+    char *block = arena_allocate(arena, SUSPECT_BYTES);
+    bool passed;
+    Room room;
+    do {
+        room = (Room){block, block + SUSPECT_BYTES};
+        passed = decompress(cx, &source, &room) && context_check(cx);
+    } while (passed && room.next == room.end &&
+             (source.expanded_bytes < suspect->expanded_bytes || is_suspect(&source)));
+    arena_free(arena);
+    return passed;
+}
+
+static bool read_expanded(Context *cx, WindowSource *source, Room *out)
+{
+    if (!source->decompressor)
+        return read_stored(cx, source, out);
+    if (!decompress(cx, source, out))
+        return false;
+    if (source->is_vetted || !is_suspect(source))
+        return true;
+    source->is_vetted = true;
+    return skim(cx, source);
 }
 
 /* An invalid character ends the data with a byte that is not UTF-8, to be reported with its line like any other.
@@ -233,8 +266,9 @@ bool window_check_encoding(Context *cx, const Window *window, size_t length)
 static uint64_t count_line_ends(const char *data, size_t length)
 {
     uint32_t count = 0;
+    const char *before = data - 1;
     for (size_t i = 0; i < length; i++)
-        count += (data[i] == '\r') | ((data[i] == '\n') & (data[i - 1] != '\r'));
+        count += (data[i] == '\r') | ((data[i] == '\n') & (before[i] != '\r'));
     return count;
 }
 

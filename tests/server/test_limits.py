@@ -1,29 +1,12 @@
 """What is large but real works, and what is past a limit is refused."""
 
-import gzip
 from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
 import pytest
 
-DEPTH = 100_000
-NUMBERS = [str(n) for n in range(100_000)]
-JOINED = " ".join(f"JOIN t t{n} ON t{n}.a = t{n - 1}.a" for n in range(1, 64))
-LARGE = {
-    "in list": (f"SELECT count(*) FROM generate_series(99990, 100010) n WHERE n IN ({','.join(NUMBERS)})", 10),
-    "values": (f"SELECT count(*) FROM (VALUES ({'),('.join(NUMBERS[:10_000])})) v", 10_000),
-    "columns": (f"CREATE TEMP TABLE wide AS SELECT {','.join(f'{n} c{n}' for n in range(1600))}; "
-                "SELECT c1599 FROM (TABLE wide) w", 1599),
-    "tables": (f"CREATE TEMP TABLE t AS SELECT generate_series(1, 50) a; SELECT count(*) FROM t t0 {JOINED}", 50),
-    "field": ("CREATE TEMP TABLE big AS SELECT repeat('x', 100000000) s; SELECT length(s) FROM big", 100_000_000),
-}
-TOO_DEEP = {
-    "parentheses": f"SELECT {'(' * DEPTH}1{')' * DEPTH}",
-    "operators": f"SELECT 1{' + 1' * DEPTH * 3}",
-    "subqueries": f"{'SELECT (' * DEPTH}SELECT 1{')' * DEPTH}",
-    "json": f"SELECT '{'[' * DEPTH}{']' * DEPTH}'::jsonb",
-    "regular expression": f"SELECT 'a' ~ '{'(' * DEPTH}a{')' * DEPTH}'",
-}
+from harness.limits import BOMBS, COMPRESSIBLE, LARGE, MOST_PARAMETERS, TOO_DEEP
+
 ENDLESS = "generate_series(1, 100000000000)"
 SLOW = {
     "scan": f"SELECT count(*) FROM {ENDLESS}",
@@ -49,8 +32,7 @@ def test_large_statements_work(shared_server, name):
 
 
 def test_the_most_parameters(db):
-    count = 65535
-    assert db.execute(f"SELECT {count - 1} IN ({','.join(['%s'] * count)})", list(range(count))).fetchall() == [(True,)]
+    assert db.execute(*MOST_PARAMETERS).fetchall() == [(True,)]
 
 
 @pytest.mark.parametrize("name", TOO_DEEP)
@@ -61,11 +43,19 @@ def test_deep_nesting_is_refused(shared_server, name):
         assert db.execute("SELECT 1").fetchall() == [(1,)]
 
 
-def test_a_decompression_bomb_is_refused(start_server):
-    server = start_server("--memory-limit", "64MB")
-    (server.files / "bomb.csv.gz").write_bytes(gzip.compress(b"x" * 10_000_000) * 1000)
-    with server.connect() as db, pytest.raises((psycopg.errors.ProgramLimitExceeded, psycopg.errors.OutOfMemory)):
-        db.execute("SELECT count(*) FROM 'bomb.csv.gz'")
+@pytest.mark.parametrize("name", BOMBS)
+def test_a_decompression_bomb_is_refused(server, db, name):
+    (server.files / name).write_bytes(BOMBS[name]())
+    with pytest.raises((psycopg.errors.ProgramLimitExceeded, psycopg.errors.BadCopyFileFormat)) as refusal:
+        db.execute(f"SELECT max(a) FROM '{name}'")
+    assert ("a page" if name.startswith("declared") else "expands more than") in str(refusal.value)
+
+
+@pytest.mark.parametrize("name", COMPRESSIBLE)
+def test_a_very_compressible_file_is_read(server, db, name):
+    content, rows = COMPRESSIBLE[name]
+    (server.files / name).write_bytes(content())
+    assert db.execute(f"SELECT count(a) FROM '{name}'").fetchall() == [(rows,)]
 
 
 @pytest.mark.parametrize("name", SLOW)

@@ -1,4 +1,5 @@
 #include "engine/sources/parquet/footer.h"
+#include "engine/sources/compression.h"
 #include "engine/sources/parquet/values.h"
 
 enum { MAGIC_BYTES = 4, TAIL_BYTES = 8 };
@@ -117,6 +118,20 @@ static bool read_group(Context *cx, Arena *owner, const Thrift *thrift, ParquetF
     return true;
 }
 
+/* As the footer declares them. The pages are checked again as they are read. */
+static uint64_t plain_bytes(const Thrift *groups)
+{
+    UInt128 total = 0;
+    for (size_t group = 0; group < groups->items.count; group++) {
+        const Thrift *chunks = thrift_list(&groups->items.items[group], GROUP_CHUNKS);
+        for (size_t i = 0; i < chunks->items.count; i++) {
+            int64_t bytes = thrift_int(thrift_field(&chunks->items.items[i], CHUNK_DETAILS), DETAILS_PLAIN_BYTES, 0);
+            total += (uint64_t)MAX(bytes, 0);
+        }
+    }
+    return (uint64_t)MIN(total, UINT64_MAX);
+}
+
 /* The type of a column that Catalpa wrote as text, or NULL. */
 static const Type *noted_type(Context *cx, const Thrift *pairs, const SchemaNode *node)
 {
@@ -149,5 +164,6 @@ bool footer_read(Context *cx, Arena *owner, const SourceFile *source, int descri
     for (size_t i = 0; i < groups->items.count; i++)
         if (!read_group(cx, owner, &groups->items.items[i], file))
             return false;
-    return source_file_check(cx, source, descriptor);
+    return source_file_check(cx, source, descriptor) &&
+           expansion_check(cx, source->name, plain_bytes(groups), source->version.size);
 }

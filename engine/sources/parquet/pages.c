@@ -1,4 +1,5 @@
 #include "engine/sources/parquet/pages.h"
+#include "engine/sources/compression.h"
 #include "engine/sources/parquet/codecs.h"
 #include "engine/sources/parquet/values.h"
 
@@ -53,6 +54,9 @@ static bool read_page(Context *cx, LeafReader *reader, Page *page)
     if (stored_bytes > MIN(reader->source->version.size - reader->unread.offset, INT32_MAX) ||
         page->plain_bytes > MIN(stored_bytes * MOST_EXPANSION, INT32_MAX))
         return fail_page(cx, reader);
+    if (!expansion_check(cx, reader->source->name, reader->plain_bytes += page->plain_bytes,
+                         reader->stored_bytes += stored_bytes))
+        return false;
     if (!take_bytes(&rest, stored_bytes, &page->stored) && !read_bytes(cx, reader, stored_bytes, &page->stored))
         return false;
     reader->unread.offset += stored_bytes;

@@ -10,6 +10,7 @@ typedef struct LeafReader {
     int descriptor;
     const SchemaNode *leaf;
     ColumnChunk unread;
+    uint64_t stored_bytes, plain_bytes; /* of the pages so far */
     Vector dictionary;
     size_t dictionary_count;
 
