@@ -4,10 +4,7 @@
 #include <stdatomic.h>
 
 /* AddressSanitizer can watch only what comes from malloc. */
-#ifndef __has_feature
-#define __has_feature(feature) 0
-#endif
-#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#ifdef __SANITIZE_ADDRESS__
 static const size_t paged_from = SIZE_MAX;
 #else
 static const size_t paged_from = 16 << 10;
@@ -41,6 +38,12 @@ bool memory_make_room(size_t bytes)
     if (reclaim && wanted > allowed && bytes <= allowed)
         reclaim(reclaimer_owner, wanted - allowed);
     return used + bytes <= allowed;
+}
+
+bool memory_is_short(size_t more)
+{
+    enum { RESERVED_SHARE = 4 };
+    return !memory_make_room(more + limit / RESERVED_SHARE);
 }
 
 size_t memory_refuse_nth(size_t n)

@@ -21,6 +21,8 @@ void memory_set_reclaimer(MemoryReclaimer reclaim, void *owner);
 
 /* Whether this many more bytes would fit, once the reclaimer has been asked for what is missing. */
 bool memory_make_room(size_t bytes);
+/* Whether they would not, beside a quarter of the limit that is left for scans, scratch and other statements. */
+bool memory_is_short(size_t more);
 
 /* For tests: refuses the n-th allocation from now, counting from 1; 0 for none. Returns what was left of the last n. */
 size_t memory_refuse_nth(size_t n);

@@ -223,7 +223,7 @@ bool cache_materialize(Cache *cache, Context *cx, const Plan *plan, SegmentList 
     CachedRows rows;
     if (!load_bare_scan(cx, plan, &request, &rows))
         return false;
-    if (!rows.columns || request.column_count == 0)
+    if (!rows.columns || request.column_count == 0 || !segments_may_stay_in_memory())
         return plan_run_to_segments(cx, &cache->runner, plan, segments);
     *segments = (SegmentList){0};
     const Chunk **chunks = NEW_ARRAY(cx->arena, const Chunk *, request.column_count);

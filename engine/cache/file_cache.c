@@ -1,4 +1,5 @@
 #include "engine/cache/file_cache.h"
+#include "engine/base/memory.h"
 #include "engine/cache/cache.h"
 
 void files_add_version(Buffer *version, SourceFiles files)
@@ -153,6 +154,8 @@ static bool fill_from_files(Context *cx, const MemoryRelation *relation, const S
             list_push(cx->arena, &names, dataset->columns.items[column].name);
         }
     }
+    if (missing.count && memory_is_short(expected_bytes(dataset, &(ScanRequest){missing.items, missing.count})))
+        return true;
     if (!dataset->has_pieces) {
         Description description = description_of(cached, &names, SIZE_MAX);
         return describe_entry(cx, &description);

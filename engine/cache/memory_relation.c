@@ -48,20 +48,26 @@ static bool fill_entry(Context *cx, void *argument)
 bool memory_relation_load(Context *cx, const MemoryRelation *relation, const ScanRequest *request, CachedRows *rows)
 {
     *rows = (CachedRows){0, NEW_ARRAY(cx->arena, const CachedColumn *, relation->relation.columns.count)};
-    Filling filling = {relation, request, cx->arena, rows};
+    Arena *owner = cx->arena;
+    Filling filling = {relation, request, arena_child(owner), rows};
     if (!take_columns(&filling) && !entry_overflowed_lately(relation->entry)) {
-        Arena *scratch = cx->arena = arena_child(filling.holder);
+        Arena *scratch = cx->arena = arena_child(owner);
         bool succeeded = context_guard(cx, fill_entry, &filling);
-        cx->arena = filling.holder;
+        cx->arena = owner;
         arena_free(scratch);
         if (!succeeded && !(error_is(cx, SQLSTATE_OUT_OF_MEMORY) && relation->origin->stream))
             return false;
-        if (!succeeded)
+        /* Columns that a query holds cannot be evicted, so they must leave it room to work. */
+        if (!succeeded || (filling.has_all && relation->origin->stream && memory_is_short(0))) {
+            filling.has_all = false;
             entry_note_overflow(relation->entry);
+        }
         error_clear(cx);
     }
-    if (!filling.has_all)
+    if (!filling.has_all) {
         rows->columns = NULL;
+        arena_free(filling.holder);
+    }
     return true;
 }
 

@@ -12,6 +12,7 @@ enum {
     CACHED_ARRAY = 1 << 18, /* entries that are worth it for a few rows each */
     LARGEST_ARRAY = 1 << 25,
     SMALL_MAP = 1 << 15,
+    ROWS_PER_LOCAL_CODE = 4, /* at least, for a batch to be worth grouping by its own codes first */
     MASKED_CODES = 16,
     MASKED_GROUPS = 8,
 };
@@ -298,10 +299,9 @@ static size_t settle_collisions(GroupTable *table, Arena *scratch, Batch *batch,
     return added;
 }
 
-uint32_t *group_table_add(GroupTable *table, Arena *scratch, Batch *batch, Selection **fresh)
+static uint32_t *add_rows(GroupTable *table, Arena *scratch, Batch *batch, const Vector *keys, Selection **fresh)
 {
     size_t n = batch->count, added = 0;
-    const Vector *keys = batch_vectors(batch, table->key_count);
     if (stays_sorted(table, keys, n))
         table->layout = LAYOUT_SORTED;
     else
@@ -324,7 +324,63 @@ uint32_t *group_table_add(GroupTable *table, Arena *scratch, Batch *batch, Selec
     return ids;
 }
 
-bool group_table_add_masked(GroupTable *table, Arena *scratch, Batch *batch, Groups *groups)
+/* A packing for this batch alone, if that has few codes. */
+static bool pack_locally(Arena *scratch, const Vector *keys, size_t key_count, size_t n, KeyPacking *packing)
+{
+    *packing = (KeyPacking){key_count, NEW_ARRAY(scratch, KeyRange, key_count)};
+    for (size_t i = 0; i < key_count; i++)
+        packing->ranges[i] = (KeyRange){keys[i], keys[i].nulls != NULL};
+    return key_packing_finish(packing) && packing->span <= n / ROWS_PER_LOCAL_CODE;
+}
+
+/* Text that is streamed has another dictionary in each segment, so the table cannot keep its codes. It still need be
+ * shown only the first row of each code. */
+static uint32_t *add_by_local_codes(GroupTable *table, Arena *scratch, Batch *batch, const KeyPacking *packing,
+                                    Selection **fresh)
+{
+    size_t n = batch->count, count = 0, size = packing->span * sizeof(uint32_t);
+    uint32_t *ids =
+        (uint32_t *)key_packing_encode(scratch, packing, batch_vectors(batch, table->key_count), n, sizeof(uint32_t))
+            .data;
+    uint32_t *places = memset(arena_lanes(scratch, size), 0xff, size), *firsts = arena_lanes(scratch, size);
+    for (size_t i = 0; i < n; i++) {
+        if (UNLIKELY(places[ids[i]] == NO_ROW)) {
+            places[ids[i]] = (uint32_t)count;
+            firsts[count++] = (uint32_t)i;
+        }
+    }
+    Batch *shown = batch_select(scratch, batch, selection_of_rows(scratch, firsts, count));
+    const uint32_t *groups = add_rows(table, scratch, shown, batch_vectors(shown, table->key_count), fresh);
+    for (size_t code = 0; code < packing->span; code++)
+        places[code] = places[code] == NO_ROW ? NO_ROW : groups[places[code]];
+    for (size_t i = 0; i < n; i++)
+        ids[i] = places[ids[i]];
+    if (fresh) {
+        Vector rows = ROW_NUMBERS(firsts);
+        *fresh = selection_of_rows(scratch, vector_select(scratch, &rows, *fresh).data, (*fresh)->count);
+    }
+    return ids;
+}
+
+uint32_t *group_table_add(GroupTable *table, Arena *scratch, Batch *batch, Selection **fresh)
+{
+    const Vector *keys = batch_vectors(batch, table->key_count);
+    KeyPacking local;
+    if (table->layout == LAYOUT_HASHED && pack_locally(scratch, keys, table->key_count, batch->count, &local))
+        return add_by_local_codes(table, scratch, batch, &local, fresh);
+    return add_rows(table, scratch, batch, keys, fresh);
+}
+
+/* Returns how many there are. */
+static uint32_t mask_equal_rows(uint64_t *mask, const Vector *vector, size_t n, int64_t value)
+{
+    mask_fill(mask, n);
+    mask_keep_between(mask, vector, n, value, value);
+    return (uint32_t)mask_count(mask, n);
+}
+
+/* From the codes of an array, with no need of numbers. False if it did nothing. */
+static bool add_masked(GroupTable *table, Arena *scratch, Batch *batch, Groups *groups)
 {
     size_t n = batch->count;
     if (cpu_isa != ISA_AVX512 || table->count > MASKED_GROUPS || table->layout != LAYOUT_ARRAY)
@@ -339,10 +395,7 @@ bool group_table_add_masked(GroupTable *table, Arena *scratch, Batch *batch, Gro
     uint32_t *sizes = NEW_ARRAY(scratch, uint32_t, MASKED_CODES);
     for (uint32_t code = 0; code < table->packing.span; code++) {
         uint32_t id = MIN(table->array[code], (uint32_t)table->count);
-        uint64_t *mask = masks + (size_t)id * BATCH_WORDS;
-        mask_fill(mask, n);
-        mask_keep_between(mask, &codes, n, code, code);
-        sizes[id] = (uint32_t)mask_count(mask, n);
+        sizes[id] = mask_equal_rows(masks + (size_t)id * BATCH_WORDS, &codes, n, code);
         if (id == table->count && sizes[id] > 0) {
             table->array[code] = id;
             uint32_t first = (uint32_t)((const char *)memchr(codes.data, (int)code, n) - (const char *)codes.data);
@@ -351,6 +404,23 @@ bool group_table_add_masked(GroupTable *table, Arena *scratch, Batch *batch, Gro
     }
     *groups = (Groups){n, table->count, .masks = masks, .sizes = sizes};
     return true;
+}
+
+Groups group_table_add_groups(GroupTable *table, Arena *scratch, Batch *batch)
+{
+    size_t n = batch->count;
+    Groups groups;
+    if (add_masked(table, scratch, batch, &groups))
+        return groups;
+    const uint32_t *ids = group_table_add(table, scratch, batch, NULL);
+    if (cpu_isa != ISA_AVX512 || table->count > MASKED_GROUPS)
+        return (Groups){n, table->count, ids};
+    uint64_t *masks = arena_lanes(scratch, table->count * BATCH_WORDS * sizeof(uint64_t));
+    uint32_t *sizes = NEW_ARRAY(scratch, uint32_t, table->count);
+    Vector numbers = ROW_NUMBERS(ids);
+    for (size_t id = 0; id < table->count; id++)
+        sizes[id] = mask_equal_rows(masks + id * BATCH_WORDS, &numbers, n, (int64_t)id);
+    return (Groups){n, table->count, .masks = masks, .sizes = sizes};
 }
 
 uint32_t *group_table_find(const GroupTable *table, Arena *scratch, const Vector *keys, size_t n)

@@ -29,8 +29,8 @@ GroupTable *group_table_create(Arena *arena, ExprList columns, size_t key_count,
 /* The group number of each row, in `scratch`. The first row of each new group is returned through `fresh`, if that
  * is not NULL, by group number: not always in the order of the rows. The table's columns are the batch's first. */
 uint32_t *group_table_add(GroupTable *table, Arena *scratch, Batch *batch, Selection **fresh);
-/* Like that, as a mask for each group, when there are so few that this is faster. False if it did nothing. */
-bool group_table_add_masked(GroupTable *table, Arena *scratch, Batch *batch, Groups *groups);
+/* Like that, for aggregates: with a mask for each group instead, when there are so few that this is faster. */
+Groups group_table_add_groups(GroupTable *table, Arena *scratch, Batch *batch);
 
 /* Makes the layout fit the keys of another table, so that they can be looked up. */
 void group_table_admit(GroupTable *table, Arena *scratch, const GroupTable *other);

@@ -112,15 +112,10 @@ static bool add_selectively(const AggregateCall *spec, GroupedCall *call, Contex
 
 static Groups find_groups(Grouping *grouping, Arena *scratch, Batch *input)
 {
-    Groups groups = {input->count, 1};
-    if (!grouping->table) {
-        groups.masks = mask_of_all(scratch, input->count);
-        groups.sizes = MAKE(scratch, uint32_t, (uint32_t)input->count);
-    } else if (!group_table_add_masked(grouping->table, scratch, input, &groups)) {
-        groups.ids = group_table_add(grouping->table, scratch, input, NULL);
-        groups.count = grouping->table->count;
-    }
-    return groups;
+    if (grouping->table)
+        return group_table_add_groups(grouping->table, scratch, input);
+    return (Groups){input->count, 1, .masks = mask_of_all(scratch, input->count),
+                    .sizes = MAKE(scratch, uint32_t, (uint32_t)input->count)};
 }
 
 bool grouping_add(Grouping *grouping, Context *cx, Batch *input)

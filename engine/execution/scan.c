@@ -4,6 +4,7 @@
 #include "engine/execution/key_filter.h"
 #include "engine/execution/operators.h"
 #include "engine/execution/rows.h"
+#include "engine/plan/scan_reader.h"
 
 enum {
     DENSE_FROM = 4,          /* with one row in this many left, blocks go out as they are, under a mask */
@@ -36,9 +37,7 @@ typedef struct Scan {
 } Scan;
 
 typedef struct Cursor {
-    Arena *arena; /* of the relation's morsel */
-    size_t next_morsel;
-    ScanParts parts;
+    ScanReader reader;
     size_t next_part;
 
     const ScanPart *part;
@@ -150,8 +149,8 @@ static void find_columns(const ScanNode *node, Cursor *cursor)
 {
     for (size_t i = 0; i < node->columns.count; i++) {
         if (node->numbers[i] == ROW_ID_COLUMN) {
-            Vector ids = row_ids(cursor->arena, cursor->part);
-            cursor->columns[i] = arena_copy(cursor->arena, &ids, sizeof(ids));
+            Vector ids = row_ids(cursor->reader.arena, cursor->part);
+            cursor->columns[i] = arena_copy(cursor->reader.arena, &ids, sizeof(ids));
             cursor->zones[i] = NULL;
         } else {
             const Chunk *chunk = cursor->part->segment->columns[node->numbers[i]];
@@ -163,7 +162,7 @@ static void find_columns(const ScanNode *node, Cursor *cursor)
 
 static bool start_part(Scan *scan, Context *cx, Cursor *cursor)
 {
-    const ScanPart *part = cursor->part = &cursor->parts.items[cursor->next_part++];
+    const ScanPart *part = cursor->part = &cursor->reader.parts.items[cursor->next_part++];
     size_t n = part->rows ? part->row_count : part->segment->rows;
     find_columns(scan->node, cursor);
     cursor->mask = NULL;
@@ -173,12 +172,12 @@ static bool start_part(Scan *scan, Context *cx, Cursor *cursor)
     if (!filters && !part->live)
         return true;
 
-    uint64_t *mask = mask_of_all(cursor->arena, n);
+    uint64_t *mask = mask_of_all(cursor->reader.arena, n);
     for (size_t i = 0; part->live && !part->rows && i < mask_words(n); i++)
         mask[i] &= part->live[i];
     if (filters && !filter_part(scan, cx, cursor, n, mask))
         return false;
-    Selection *passed = selection_of_mask(cursor->arena, mask, n);
+    Selection *passed = selection_of_mask(cursor->reader.arena, mask, n);
     if (passed->count == n)
         return true;
     if (!part->rows && passed->count * DENSE_FROM >= n) {
@@ -193,21 +192,20 @@ static bool start_part(Scan *scan, Context *cx, Cursor *cursor)
     return true;
 }
 
-static bool read_morsel(Scan *scan, Context *cx, Cursor *cursor)
+static bool read_parts(Context *cx, Cursor *cursor)
 {
-    Arena *outer = cx->arena;
-    cursor->parts = (ScanParts){0};
     cursor->next_part = 0;
-    cx->arena = cursor->arena;
-    bool read = scan->relation->read(scan->relation, cx, cursor->next_morsel++, &cursor->parts);
-    cx->arena = outer;
-    for (const ScanPart *part = cursor->parts.items; cx->supervisor && part < cursor->parts.items + cursor->parts.count;
-         part++)
-        atomic_fetch_add_explicit(&cx->supervisor->rows_read, part->rows ? part->row_count : part->segment->rows,
-                                  memory_order_relaxed);
-    return read;
+    if (!scan_reader_next(&cursor->reader, cx))
+        return false;
+    size_t rows = 0;
+    FOR_EACH (part, cursor->reader.parts)
+        rows += part.rows ? part.row_count : part.segment->rows;
+    if (cx->supervisor)
+        atomic_fetch_add_explicit(&cx->supervisor->rows_read, rows, memory_order_relaxed);
+    return true;
 }
 
+/* A sequential relation is one morsel to the pipeline. */
 static void *begin_scan(Source *source, Context *cx, size_t morsel)
 {
     Scan *scan = (Scan *)source;
@@ -216,16 +214,10 @@ static void *begin_scan(Source *source, Context *cx, size_t morsel)
         scan->lanes[cx->lane] = MAKE(cx->home, ScanLane, arena_child(cx->home), own);
     }
     size_t width = scan->node->columns.count;
-    Cursor *cursor = MAKE(cx->arena, Cursor, scan->relation->sequential ? arena_child(cx->arena) : cx->arena, morsel,
-                          .columns = NEW_ARRAY(cx->arena, const Vector *, width),
-                          .zones = NEW_ARRAY(cx->arena, const Zone *, width));
-    return scan->relation->sequential || read_morsel(scan, cx, cursor) ? cursor : NULL;
-}
-
-/* A sequential relation is one morsel to the pipeline. Its `morsels`, if it gives any, are a limit. */
-static bool has_more_morsels(const RelationScan *relation, const Cursor *cursor)
-{
-    return relation->sequential && !relation->ended && (!relation->morsels || cursor->next_morsel < relation->morsels);
+    ScanReader reader = scan->relation->sequential ? scan_reader_of_all(cx->arena, scan->relation)
+                                                   : scan_reader_of_morsel(cx->arena, scan->relation, morsel);
+    return MAKE(cx->arena, Cursor, reader, .columns = NEW_ARRAY(cx->arena, const Vector *, width),
+                .zones = NEW_ARRAY(cx->arena, const Zone *, width));
 }
 
 static bool next_scan(Source *source, Context *cx, void *state, Batch **batch)
@@ -235,15 +227,14 @@ static bool next_scan(Source *source, Context *cx, void *state, Batch **batch)
     size_t first, count, width = scan->node->base.output.count;
     *batch = NULL;
     while (!(count = span_take(&cursor->left, &first))) {
-        if (cursor->next_part < cursor->parts.count) {
+        if (cursor->next_part < cursor->reader.parts.count) {
             if (!start_part(scan, cx, cursor))
                 return false;
             continue;
         }
-        if (!has_more_morsels(scan->relation, cursor))
+        if (!scan_reader_has_more(&cursor->reader))
             return true;
-        arena_reset(cursor->arena);
-        if (!context_check(cx) || !read_morsel(scan, cx, cursor))
+        if (!context_check(cx) || !read_parts(cx, cursor))
             return false;
     }
     *batch = cursor->rows ? listed_batch(cx->arena, cursor, cursor->rows + first, count, width)
@@ -303,7 +294,7 @@ static bool open_scan(Context *cx, const Scope *scope, const Physical *base, Pip
     if (!(scan->relation = node->relation->kind->open(&lasting, node->relation, request)))
         return error_store(cx, &lasting.error);
     scan->base.morsels = scan->relation->sequential ? 1 : scan->relation->morsels;
-    pipeline->serial = code_is_volatile(node->late);
+    pipeline->serial = scan->relation->needs_one_lane || code_is_volatile(node->late);
     pipeline_add_source(cx, pipeline, &scan->base);
     return true;
 }

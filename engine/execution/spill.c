@@ -11,15 +11,9 @@
 #include <unistd.h>
 
 enum {
-    RESERVED_SHARE = 4, /* a quarter of the limit is left for scans, scratch and other statements */
     LEAST_ALLOWANCE = 4 << 20,
     LEAST_SPILL = 1 << 20,
 };
-
-bool memory_is_short(size_t more)
-{
-    return !memory_make_room(more + memory_limit() / RESERVED_SHARE);
-}
 
 bool should_spill(size_t held, size_t more)
 {

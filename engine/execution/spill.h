@@ -2,9 +2,7 @@
 #pragma once
 #include "engine/vector/batch.h"
 
-/* Whether an operator should spill rather than go on to need this many more bytes. Caches are evicted first. */
-bool memory_is_short(size_t more);
-/* The same, for a structure that holds `held` bytes. A small one never spills, since that would gain nothing. */
+/* Whether a structure that holds `held` bytes should spill rather than go on to need `more`. A small one never does. */
 bool should_spill(size_t held, size_t more);
 /* What each lane may use for working through spilled data. */
 size_t spill_allowance(const Context *cx);

@@ -16,5 +16,7 @@ libengine_a_SOURCES += \
 	engine/plan/renumber.c \
 	engine/plan/rule.c \
 	engine/plan/rule.h \
+	engine/plan/scan_reader.c \
+	engine/plan/scan_reader.h \
 	engine/plan/unresolved.c \
 	engine/plan/unresolved.h

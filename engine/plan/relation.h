@@ -39,6 +39,11 @@ typedef struct RelationScan {
     bool ended;
     /* Adds the morsel's parts. cx->arena lasts until they have been consumed. */
     bool (*read)(struct RelationScan *scan, Context *cx, size_t morsel, ScanParts *parts);
+    /* In place of read(), when a morsel may be too large to hold at once. Its state is made in cx->arena, and is NULL
+     * after an error. read_more() is then called as read() would be, until it adds no parts. */
+    void *(*begin)(struct RelationScan *scan, Context *cx, size_t morsel);
+    bool (*read_more)(struct RelationScan *scan, Context *cx, void *state, ScanParts *parts);
+    bool needs_one_lane; /* memory is too short to read morsels side by side */
 } RelationScan;
 
 typedef struct RelationKind {

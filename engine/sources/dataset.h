@@ -44,7 +44,6 @@ struct Dataset {
     FieldList own_columns;
     const bool *untyped; /* optional: own columns that show as text because no statement has needed their type */
     bool has_pieces;
-    bool sequential; /* a piece may be too large to hold in memory */
     LIST(Piece) pieces;
     LIST(Error) notices; /* about what was inferred */
     Error repairs;       /* a notice of the rows that `mode` changed; no sqlstate if there are none */

@@ -1,4 +1,5 @@
 /* Reading a dataset's pieces: all at once for the cache, or as a query asks for them. */
+#include "engine/base/memory.h"
 #include "engine/base/parallel.h"
 #include "engine/sources/path_columns.h"
 #include "engine/sources/progress.h"
@@ -10,11 +11,6 @@ typedef struct DatasetScan {
     LIST(int) own_columns;
     LIST(size_t) pieces;
     SegmentList *loaded; /* by piece, for a load */
-
-    /* For a sequential scan. */
-    Arena *reader_arena;
-    PieceReader *reader;
-    size_t next_piece;
 } DatasetScan;
 
 static bool piece_may_match(const Dataset *dataset, size_t piece, const ScanRequest *request)
@@ -98,8 +94,11 @@ static bool read_piece(const DatasetScan *scan, Context *cx, size_t piece, Segme
     PieceReader *reader = open_piece(scan, cx, piece, reader_arena);
     const Segment *segment = NULL;
     bool succeeded = reader != NULL;
-    while (succeeded && (succeeded = read_segment(scan, cx, piece, reader, &segment)) && segment)
+    while (succeeded && (succeeded = read_segment(scan, cx, piece, reader, &segment)) && segment) {
         list_push(cx->arena, segments, segment);
+        if (memory_is_short(0)) /* well before it could fail anyone else */
+            unwind_out_of_memory(0);
+    }
     arena_free(reader_arena);
     return succeeded;
 }
@@ -123,51 +122,48 @@ bool dataset_load(Context *cx, const Dataset *dataset, const ScanRequest *reques
     return true;
 }
 
-static void add_part(const DatasetScan *scan, Context *cx, const Segment *segment, ScanParts *parts)
+typedef struct OpenPiece {
+    size_t piece;
+    PieceReader *reader;
+} OpenPiece;
+
+static void *begin_piece(RelationScan *relation_scan, Context *cx, size_t morsel)
 {
+    const DatasetScan *scan = (DatasetScan *)relation_scan;
+    PieceReader *reader = open_piece(scan, cx, scan->pieces.items[morsel], cx->arena);
+    return reader ? MAKE(cx->arena, OpenPiece, scan->pieces.items[morsel], reader) : NULL;
+}
+
+static bool stream_segment(RelationScan *relation_scan, Context *cx, void *state, ScanParts *parts)
+{
+    const DatasetScan *scan = (DatasetScan *)relation_scan;
+    const OpenPiece *open = state;
+    const Segment *segment;
+    if (!read_segment(scan, cx, open->piece, open->reader, &segment))
+        return false;
+    if (!segment)
+        return true;
     const Chunk **chunks = (const Chunk **)segment->columns;
     for (size_t i = 0; i < scan->dataset->columns.count; i++)
         chunks[i] = chunks[i] ? chunk_transient(cx->arena, chunks[i]) : NULL;
     list_push(cx->arena, parts, (ScanPart){segment});
-}
-
-static bool stream_piece(RelationScan *relation_scan, Context *cx, size_t morsel, ScanParts *parts)
-{
-    const DatasetScan *scan = (DatasetScan *)relation_scan;
-    SegmentList segments = {0};
-    if (!read_piece(scan, cx, scan->pieces.items[morsel], &segments))
-        return false;
-    for (size_t i = 0; i < segments.count; i++)
-        add_part(scan, cx, segments.items[i], parts);
     return true;
 }
 
-static bool stream_segment(RelationScan *relation_scan, Context *cx, size_t morsel, ScanParts *parts)
+/* A lane holds a segment several times over: as pages of the file, while it is built, and when it is done. */
+static size_t bytes_per_lane(const DatasetScan *scan)
 {
-    DatasetScan *scan = (DatasetScan *)relation_scan;
-    for (; scan->next_piece < scan->pieces.count; scan->next_piece++) {
-        size_t piece = scan->pieces.items[scan->next_piece];
-        if (!scan->reader)
-            scan->reader = open_piece(scan, cx, piece, scan->reader_arena);
-        const Segment *segment;
-        if (!scan->reader || !read_segment(scan, cx, piece, scan->reader, &segment))
-            return false;
-        if (segment) {
-            add_part(scan, cx, segment, parts);
-            return true;
-        }
-        scan->reader = NULL;
-        arena_free(scan->reader_arena);
-    }
-    scan->scan.ended = true;
-    return true;
+    enum { COPIES = 8 };
+    const Dataset *dataset = scan->dataset;
+    size_t bytes = dataset_decoded_bytes(&dataset->spec, scan->own_columns.count, dataset->columns.count);
+    return COPIES * bytes / MAX(divide_up(dataset_rows(dataset, NULL), SEGMENT_ROWS), MAX(dataset->pieces.count, 1));
 }
 
 RelationScan *dataset_stream(Context *cx, const Dataset *dataset, const ScanRequest *request)
 {
     DatasetScan *scan = scan_create(cx, dataset, request);
-    scan->reader_arena = arena_child(cx->arena);
-    scan->scan = dataset->sequential ? (RelationScan){SIZE_MAX, true, .read = stream_segment}
-                                     : (RelationScan){scan->pieces.count, .read = stream_piece};
+    size_t lanes = MIN(parallel_width(cx), scan->pieces.count);
+    scan->scan = (RelationScan){scan->pieces.count, .begin = begin_piece, .read_more = stream_segment,
+                                .needs_one_lane = lanes > 1 && memory_is_short(lanes * bytes_per_lane(scan))};
     return &scan->scan;
 }

@@ -195,8 +195,8 @@ const KeyRun *index_build(Context *cx, const Indexer *indexer, const Table *tabl
     size_t first = table_first_slot_from(table, from_id), slots = table->slots.count - first, rows = 0;
     for (size_t i = 0; i < slots; i++)
         rows += table->slots.items[first + i].live_rows;
-    size_t piece_bytes = memory_limit() / PIECE_SHARE, piece_rows = MIN(piece_bytes / KEY_SORT_BYTES, INT32_MAX);
-    if (rows <= piece_rows || (rows <= INT32_MAX && memory_make_room(rows * KEY_SORT_BYTES + 2 * piece_bytes)))
+    size_t piece_rows = MIN(memory_limit() / PIECE_SHARE / KEY_SORT_BYTES, INT32_MAX);
+    if (rows <= piece_rows || (rows <= INT32_MAX && !memory_is_short(rows * KEY_SORT_BYTES)))
         return sort_slots(cx, indexer, table, first, slots);
     Context building = context_fork(cx, arena_child(cx->arena));
     RunSlot *pieces = NEW_ARRAY(building.arena, RunSlot, slots), whole;

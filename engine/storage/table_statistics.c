@@ -47,11 +47,10 @@ static ChunkList column_chunks(Context *cx, const Table *table, int column)
     return chunks;
 }
 
-static ColumnStatistics describe_column(Context *cx, const Table *table, ColumnEstimate *estimate, ChunkList chunks,
-                                        bool paged)
+static ColumnStatistics describe_column(Context *cx, const Table *table, ColumnEstimate *estimate, ChunkList chunks)
 {
     if (estimate->distinct == 0) {
-        ColumnStatistics measured = paged ? column_facts(chunks) : column_measure(cx, chunks);
+        ColumnStatistics measured = column_measure(cx, chunks);
         estimate->unique_at = measured.unique ? table->stamp : 0;
         estimate->distinct = MAX(measured.distinct, 1);
     }
@@ -80,18 +79,15 @@ const Statistics *table_statistics(Context *cx, const Table *table, const ScanRe
     Statistics *statistics = MAKE(cx->arena, Statistics, (double)table->rows, columns);
     const Chunk **samples = NEW_ARRAY(cx->arena, const Chunk *, width);
     size_t sample_rows = SIZE_MAX;
-    bool paged = false; /* then its values are not read just to plan */
-    for (size_t i = 0; i < table->slots.count; i++)
-        paged |= segment_is_paged(table->slots.items[i].segment);
     for (size_t i = 0; table->rows > 0 && i < request->column_count; i++) {
         int column = request->columns[i];
         if (column == ROW_ID_COLUMN)
             continue;
         ColumnEstimate *estimate = &table->estimates->columns[column];
         ChunkList chunks = column_chunks(cx, table, column);
-        ColumnStatistics facts = describe_column(cx, table, estimate, chunks, paged);
+        ColumnStatistics facts = describe_column(cx, table, estimate, chunks);
         columns[column] = with_exact_facts ? facts : (ColumnStatistics){true, facts.distinct, facts.null_fraction};
-        if (table->rows > BATCH_ROWS && !paged) {
+        if (table->rows > BATCH_ROWS) {
             samples[column] = sample_column(cx, estimate, chunks);
             sample_rows = MIN(sample_rows, chunk_summary(samples[column])->rows);
         }

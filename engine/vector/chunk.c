@@ -314,13 +314,18 @@ static const Chunk *moved_to(Arena *owner, const Chunk *chunk, PageFile *file, c
     return &moved->chunk;
 }
 
+bool segments_may_stay_in_memory(void)
+{
+    return memory_used() < memory_limit() / 2;
+}
+
 const Segment *segment_create_paging(Context *cx, Arena *owner, size_t rows, const Chunk *const *columns, size_t width)
 {
     enum { WORTH_A_FILE_BYTES = 64 << 10 };
     size_t bytes = 0;
     for (size_t i = 0; i < width; i++)
         bytes += chunk_bytes(columns[i]);
-    if (bytes < WORTH_A_FILE_BYTES || memory_used() < memory_limit() / 2)
+    if (bytes < WORTH_A_FILE_BYTES || segments_may_stay_in_memory())
         return segment_create(owner, rows, columns, width);
 
     Context scratch = context_fork(cx, arena_child(owner));
@@ -348,4 +353,10 @@ void segment_rest(const Segment *segment)
 {
     if (segment_is_paged(segment))
         page_file_rest(shared_segment(segment)->file);
+}
+
+void chunk_rest(const Chunk *chunk)
+{
+    if (shared_chunk(chunk)->file)
+        page_file_rest(shared_chunk(chunk)->file);
 }

@@ -32,9 +32,12 @@ const Segment *segment_create(Arena *owner, size_t rows, const Chunk *const *col
 void segment_retain(const Segment *segment);
 void segment_release(const Segment *segment);
 
-/* The same as segment_create() while less than half of the memory budget is in use. After that, a large segment is
+/* Whether less than half of the memory budget is in use. */
+bool segments_may_stay_in_memory(void);
+/* The same as segment_create() while that holds. After that, a large segment is
  * paged out: its arrays go to a mapped file (page_file.h), and are used as any others are. No chunk may be NULL. */
 const Segment *segment_create_paging(Context *cx, Arena *owner, size_t rows, const Chunk *const *columns, size_t width);
 bool segment_is_paged(const Segment *segment);
 /* Call after reading one that may be paged out, to give back the memory that this took. */
 void segment_rest(const Segment *segment);
+void chunk_rest(const Chunk *chunk);

@@ -154,6 +154,7 @@ static double estimate_distinct(Context *cx, ChunkList chunks)
     for (size_t i = 0; i < chunks.count && packed < SEGMENT_ROWS; i++) {
         size_t rows = chunk_summary(chunks.items[i])->rows;
         sketch_add_chunk(sketch, chunks.items[i]);
+        chunk_rest(chunks.items[i]);
         seen += rows;
         packed += chunks.items[i]->vector.form == VECTOR_PACKED ? rows : 0;
     }
@@ -178,6 +179,7 @@ static size_t count_distinct_in_range(Context *cx, ChunkList chunks, const Colum
                 }
             }
         });
+        chunk_rest(chunks.items[c]);
         rows += count;
     }
     arena_release(cx->arena, seen);
@@ -200,6 +202,7 @@ static bool hashes_differ(Context *cx, ChunkList chunks, size_t rows)
             differ = !seen[slot];
             seen[slot] = hash;
         }
+        chunk_rest(chunks.items[c]);
     }
     arena_release(cx->arena, seen);
     return differ;
@@ -255,12 +258,15 @@ const Chunk *column_sample(Context *cx, ChunkList chunks)
     uint8_t *nulls = arena_lanes(scratch, count);
     for (size_t i = 0, chunk = 0, chunk_start = 0; i < count; i++) {
         size_t row = sampled_row(i, count, rows);
-        while (row - chunk_start >= chunk_summary(chunks.items[chunk])->rows)
+        while (row - chunk_start >= chunk_summary(chunks.items[chunk])->rows) {
+            chunk_rest(chunks.items[chunk]);
             chunk_start += chunk_summary(chunks.items[chunk++])->rows;
+        }
         const Vector *vector = &chunks.items[chunk]->vector;
         row -= chunk_start;
         nulls[i] = vector_is_null(vector, row);
-        values[i] = dictionary ? value_int(vector_int(vector, row)) : vector_value(vector, row);
+        values[i] =
+            dictionary ? value_int(vector_int(vector, row)) : value_copy(scratch, type, vector_value(vector, row));
     }
     Vector sample = vector_from_values(scratch, dictionary ? &type_int4 : type, values, nulls, count);
     if (dictionary) {

@@ -44,7 +44,10 @@ static void reserve_heap(TextBuilder *builder, size_t bytes)
 {
     if (builder->heap.length + bytes > UINT32_MAX)
         unwind_out_of_memory(bytes);
+    const char *before = builder->heap.data;
     buffer_reserve(&builder->heap, bytes + LANE_SLACK);
+    if (builder->heap.data != before)
+        arena_release(builder->heap.arena, before);
 }
 
 static void pack_row(TextBuilder *builder, size_t row, Text text)

@@ -117,6 +117,21 @@ def race(name: str, query: Query, ours: Engine, theirs: Engine, runs: int) -> fl
     return ratio
 
 
+def race_all(queries: dict[str, Query], only: str, ours: Engine, theirs: Engine, runs: int) -> int:
+    """Returns an exit status."""
+    ratios, failed = [], 0
+    for name in filter(re.compile(only).search, queries):
+        try:
+            ratios.append(race(name, queries[name], ours, theirs, runs))
+        except RuntimeError as error:
+            print(f"{name}: {str(error).splitlines()[0]}")
+            failed += 1
+    if ratios:
+        print(f"{len(ratios)} right, {failed} failed; geometric mean {statistics.geometric_mean(ratios):.3g}x, "
+              f"worst {min(ratios):.3g}x")
+    return int(failed > 0)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rows", type=int, default=10_000_000)
@@ -125,18 +140,9 @@ def main() -> int:
     parser.add_argument("--folder", type=Path, default=DEFAULT_FOLDER, help="where DuckDB and the data are kept")
     args = parser.parse_args()
     folder = args.folder.resolve()
-    ratios, failed = [], 0
     with duckdb(folder) as theirs, catalpa(data := write_files(theirs, folder, args.rows)) as ours:
         load(ours, theirs, data)
-        for name in filter(re.compile(args.only).search, QUERIES):
-            try:
-                ratios.append(race(name, QUERIES[name], ours, theirs, args.runs))
-            except RuntimeError as error:
-                print(f"{name}: {error}")
-                failed += 1
-    print(f"{len(ratios)} right, {failed} failed; geometric mean {statistics.geometric_mean(ratios):.3g}x, "
-          f"worst {min(ratios):.3g}x")
-    return int(failed > 0)
+        return race_all(QUERIES, args.only, ours, theirs, args.runs)
 
 
 if __name__ == "__main__":

@@ -94,6 +94,14 @@ def test_an_index_larger_than_memory(start_server):
             db.execute("CREATE UNIQUE INDEX ON t ((abs(n) % 1499990))")
 
 
+def test_tables_made_from_cached_files_do_not_fill_memory(start_server):
+    with start_server("--memory-limit", "48MB", "--threads", "2").connect() as db:
+        db.execute("COPY (SELECT n, md5(n::text) FROM generate_series(1, 250000) n) TO 'rows.csv' (FORMAT csv, HEADER)")
+        for number in range(6):
+            db.execute(f"CLEAR CACHE; CREATE TEMP TABLE t{number} AS SELECT * FROM 'rows.csv'")
+        assert db.execute("SELECT count(*) FROM t0 JOIN t5 USING (md5)").fetchall() == [(250000,)]
+
+
 def test_what_cannot_fit_fails_alone(start_server):
     with start_server("--memory-limit", "24MB").connect() as db:
         with pytest.raises(psycopg.errors.OutOfMemory):

@@ -1,4 +1,5 @@
 #include "tests/unit/files.h"
+#include "engine/plan/scan_reader.h"
 #include "engine/sources/roots.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -69,15 +70,16 @@ const char *scanned_rows(const Relation *relation)
     for (size_t i = 0; i < relation->columns.count; i++)
         columns[i] = (int)i;
     RelationScan *scan = relation->kind->open(cx, relation, &(ScanRequest){columns, relation->columns.count});
+    if (!scan)
+        return NULL;
     Buffer out = {cx->arena};
-    for (size_t morsel = 0; scan && morsel < scan->morsels && !scan->ended; morsel++) {
-        ScanParts parts = {0};
-        if (!scan->read(scan, cx, morsel, &parts))
+    for (ScanReader reader = scan_reader_of_all(cx->arena, scan); scan_reader_has_more(&reader);) {
+        if (!scan_reader_next(&reader, cx))
             return NULL;
-        for (size_t i = 0; i < parts.count; i++)
-            print_segment(parts.items[i].segment, relation->columns.count, &out);
+        for (size_t i = 0; i < reader.parts.count; i++)
+            print_segment(reader.parts.items[i].segment, relation->columns.count, &out);
     }
-    return scan ? buffer_string(&out) : NULL;
+    return buffer_string(&out);
 }
 
 const char *listed_columns(const Relation *relation)

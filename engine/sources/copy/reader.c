@@ -1,4 +1,5 @@
 /* Where COPY FROM's bytes come from. */
+#include "engine/plan/scan_reader.h"
 #include "engine/sources/copy/input.h"
 #include "engine/sources/source.h"
 #include "engine/sources/window.h"
@@ -6,10 +7,8 @@
 
 /* A JSON or Parquet file, which is read as a table with the columns declared. */
 typedef struct TableRows {
-    RelationScan *scan;
-    Arena *arena; /* of the parts */
-    ScanParts parts;
-    size_t morsel, part, row;
+    ScanReader reader;
+    size_t part, row;
 } TableRows;
 
 struct CopyReader {
@@ -67,10 +66,11 @@ static bool open_as_table(CopyReader *reader, Context *cx, const char *path)
     int *columns = NEW_ARRAY(cx->arena, int, options->columns.count);
     for (size_t i = 0; i < options->columns.count; i++)
         columns[i] = (int)i;
-    reader->table.arena = arena_child(cx->arena);
-    reader->table.scan =
+    RelationScan *scan =
         relation ? relation->kind->open(cx, relation, &(ScanRequest){columns, options->columns.count}) : NULL;
-    return reader->table.scan != NULL;
+    if (scan)
+        reader->table.reader = scan_reader_of_all(cx->arena, scan);
+    return scan != NULL;
 }
 
 CopyReader *copy_reader_open(Context *cx, const CopyOptions *options, const char *table, const char *path)
@@ -155,19 +155,14 @@ static bool feed_from_file(CopyReader *reader, Context *cx)
 
 static bool next_from_table(TableRows *table, Context *cx, size_t width, Batch **batch)
 {
-    while (table->part == table->parts.count) {
-        if (table->morsel == table->scan->morsels || table->scan->ended)
+    while (table->part == table->reader.parts.count) {
+        if (!scan_reader_has_more(&table->reader))
             return true;
-        arena_reset(table->arena);
-        *table = (TableRows){table->scan, table->arena, .morsel = table->morsel + 1};
-        Arena *owner = cx->arena;
-        cx->arena = table->arena;
-        bool succeeded = table->scan->read(table->scan, cx, table->morsel - 1, &table->parts);
-        cx->arena = owner;
-        if (!succeeded)
+        table->part = 0;
+        if (!scan_reader_next(&table->reader, cx))
             return false;
     }
-    const Segment *segment = table->parts.items[table->part].segment;
+    const Segment *segment = table->reader.parts.items[table->part].segment;
     *batch = batch_create(cx->arena, MIN(segment->rows - table->row, (size_t)BATCH_ROWS), width);
     for (size_t i = 0; i < width; i++)
         batch_set(*batch, i, vector_slice(&segment->columns[i]->vector, table->row));
@@ -178,7 +173,7 @@ static bool next_from_table(TableRows *table, Context *cx, size_t width, Batch *
 
 static bool next_batch(CopyReader *reader, Context *cx, Batch **batch)
 {
-    if (reader->table.scan)
+    if (reader->table.reader.scan)
         return next_from_table(&reader->table, cx, reader->input.options.columns.count, batch);
     while (next_from_input(reader, cx, batch)) {
         if (*batch || !reader->file || reader->has_ended)

@@ -86,7 +86,6 @@ static void report_absent(Context *cx, Dataset *dataset, const ParquetTable *tab
 
 static bool describe(Context *cx, Dataset *dataset, const DatasetNeeds *needs, SegmentList **kept)
 {
-    enum { MOST_ROWS_AT_ONCE = 1 << 21 };
     Arena *arena = &dataset->arena;
     size_t file_count = dataset->spec.files.count, lanes = parallel_width(cx);
     ParquetTable *table = MAKE(arena, ParquetTable, &dataset->spec, NEW_ARRAY(arena, ParquetFile, file_count),
@@ -105,7 +104,6 @@ static bool describe(Context *cx, Dataset *dataset, const DatasetNeeds *needs, S
         for (size_t group = 0; group < table->files[i].groups.count; group++) {
             uint64_t rows = table->files[i].groups.items[group].rows;
             list_push(arena, &dataset->pieces, (Piece){i, group, .rows = rows});
-            dataset->sequential |= rows > MOST_ROWS_AT_ONCE;
         }
     }
     for (size_t i = 0; i < dataset->spec.declared.count; i++) {

@@ -348,8 +348,6 @@ bool text_table_describe(Context *cx, const TextFormat *format, Dataset *dataset
         if (!before || before->columns.items[c].untyped)
             explain_text(cx, dataset, column);
     }
-    for (size_t i = 0; i < spec->files.count; i++)
-        dataset->sequential |= !content_is_seekable(&table->files[i].content);
     dataset->untyped = untyped;
     dataset->details = table;
     return true;
