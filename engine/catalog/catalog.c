@@ -221,6 +221,8 @@ const Type *catalog_find_type(Context *cx, const CatalogName *name)
 {
     if (name->schema && strcmp(name->schema, "information_schema") == 0 && find_standard_type(name))
         return find_standard_type(name);
+    FOR_EACH (entry, bound_entries(cx, NAMES_TYPE, name)) /* even if a type of that name has since been built in */
+        return type_of_entry(cx, entry);
     const Type *type = !name->schema || strcmp(name->schema, "pg_catalog") == 0 ? type_by_name(name->name) : NULL;
     type = type ? type : find_user_type(cx, name);
     if (type || name->name[0] != '_')

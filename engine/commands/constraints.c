@@ -1,6 +1,7 @@
 /* Adding constraints to a table, and checking the rows that it already has. */
 #include "engine/commands/definitions.h"
 #include "engine/commands/foreign_keys.h"
+#include "engine/types/money.h"
 
 static bool find_columns(Context *cx, const CatalogEntry *table, IdentifierList names, const char *place,
                          ColumnNumbers *numbers)
@@ -201,7 +202,7 @@ static const CatalogEntry *referenced_index(Context *cx, const CatalogEntry *par
 static bool may_refer(const Type *from, const Type *to)
 {
     return from == to || (from->category == 'S' && to->category == 'S') ||
-           (type_is_integer(from) && to->category == 'N') ||
+           (type_is_integer(from) && to->category == 'N' && to != &type_money) ||
            (from->storage == STORAGE_FLOAT && to->storage == STORAGE_FLOAT);
 }
 

@@ -95,7 +95,7 @@ bool lanes_quotients(Arena *arena, const Vector *a, const Vector *b, const uint8
            !divide_rows((uint64_t *)out, x, y, nulls ? nulls : arena_zeroed(arena, n), MAX(a->scale, b->scale), n);
 }
 
-enum { MOST_SHIFT = 40, UNSURE = INT32_MIN };
+enum { MOST_SHIFT = INT128_DIGITS, UNSURE = INT32_MIN };
 
 /* Floating point settles a row unless it is large or nearly halfway. The others are left as UNSURE. */
 KERNEL(bool, round_rows, (int64_t *restrict out, const uint64_t *words, const double *factors, int64_t scale, size_t n),
@@ -122,7 +122,7 @@ bool lanes_round_values(Arena *arena, const Vector *values, size_t n, int scale,
         return false;
     double factors[2 * MOST_SHIFT + 1];
     for (int i = 0; i <= MOST_SHIFT; i++) {
-        factors[MOST_SHIFT + i] = (double)wide_powers_of_ten[i / 2] * (double)wide_powers_of_ten[i - i / 2];
+        factors[MOST_SHIFT + i] = (double)wide_powers_of_ten[i];
         factors[MOST_SHIFT - i] = 1 / factors[MOST_SHIFT + i];
     }
     int64_t *out = arena_lanes(arena, n * sizeof(*out));

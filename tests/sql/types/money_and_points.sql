@@ -33,3 +33,7 @@ SELECT point '(1,2)' / '(0,0)';
 SELECT place FROM till ORDER BY place;
 
 SELECT point_send('(1,2)'), ARRAY[point '1,2'];
+
+CREATE TABLE fare (amount money PRIMARY KEY);
+
+CREATE TABLE ride (fare int REFERENCES fare);
