@@ -54,7 +54,7 @@ static void make_bloom(Arena *arena, KeyFilter *filter, const Vector *keys, size
 
 const KeyFilter *key_filter_create(Arena *arena, const Vector *keys, size_t n, const IntSet *known, double probe_rows)
 {
-    KeyFilter *filter = MAKE(arena, KeyFilter, *keys);
+    KeyFilter *filter = MAKE(arena, KeyFilter, *keys, n);
     uint64_t span = (uint64_t)keys->max - (uint64_t)keys->min + 1;
     if (known && known->bits)
         filter->set = *known;

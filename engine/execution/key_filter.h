@@ -4,7 +4,8 @@
 #include "engine/vector/batch.h"
 
 typedef struct KeyFilter {
-    Vector coding;   /* the keys' form and range; no rows */
+    Vector coding; /* the keys, for their form and range */
+    size_t count;
     bool is_range;   /* every integer in the range is a key */
     IntSet set;      /* if it has bits */
     uint64_t *bloom; /* else */

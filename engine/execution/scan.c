@@ -11,6 +11,7 @@ enum {
     TRIAL_ROWS = 1 << 15,    /* after which a key filter is judged */
     RETRIAL_EVERY = 16,      /* blocks: a filter that drops too little is still tried this often */
     USELESS_PERCENTAGE = 90, /* of rows passed */
+    MOST_KEYS_SENT = 1000,   /* to a remote relation */
 };
 
 /* A key filter, and how it has done on one lane. */
@@ -272,7 +273,10 @@ static void take_key_filters(Context *cx, const Scope *scope, Scan *scan, ScanBo
             continue;
         list_push(cx->arena, &scan->sieves, (Sieve){filter, wanted->column, wanted->is_steady || filter->is_range});
         const Vector *keys = &filter->coding;
-        if (keys->type->storage == STORAGE_INT && node->numbers[wanted->column] != ROW_ID_COLUMN)
+        if (node->relation->kind->is_remote && filter->count <= MOST_KEYS_SENT && !filter->is_range)
+            list_push(scope->lasting, bounds,
+                      (ScanBound){node->numbers[wanted->column], DATUM_NULL, DATUM_NULL, keys, filter->count});
+        else if (keys->type->storage == STORAGE_INT && node->numbers[wanted->column] != ROW_ID_COLUMN)
             list_push(scope->lasting, bounds,
                       (ScanBound){node->numbers[wanted->column], {value_int(keys->min)}, {value_int(keys->max)}});
     }

@@ -13,6 +13,8 @@ enum { ROW_ID_COLUMN = -1 };
 typedef struct ScanBound {
     int column;
     Datum low, high;
+    const Vector *keys; /* optional, for a remote relation: the value must be one of these too */
+    size_t key_count;
 } ScanBound;
 typedef LIST(ScanBound) ScanBounds;
 

@@ -10,9 +10,10 @@ typedef LIST(const char *) Strings;
 /* Checks the URL, and does not connect yet. It is closed with cx->arena. NULL after an error. */
 SparkClient *spark_client_open(Context *cx, const char *url);
 
-/* Files that a query reads as a view. */
+/* Files that a query reads as a temporary view. */
 typedef struct SparkView {
     const char *name;
+    uint64_t identity; /* of its definition and its files' versions: a session keeps the view for later queries. Or 0 */
     const char *format, *schema; /* "parquet", "`a` INT, `b` STRING" */
     Strings paths;               /* as Hadoop spells them */
     const char *base_path;       /* optional: key=value folders below it are columns */

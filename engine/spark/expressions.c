@@ -44,7 +44,7 @@ static Strings sql_of(Context *cx, Terms terms)
 }
 
 /* Floats are compared by code that Spark generates: its sets, and Parquet's filters, tell 0 from -0. */
-static bool keys_of(Translation *t, Terms terms, Strings *keys)
+bool comparison_keys(Translation *t, Terms terms, Strings *keys)
 {
     Term common;
     if (!terms_align(t, terms, &common))
@@ -70,14 +70,15 @@ static const char *comparison_sql(Translation *t, Comparison comparison, Terms o
         [COMPARE_NOT_DISTINCT] = "<=>",
     };
     Strings keys;
-    return keys_of(t, operands, &keys) ? format(t->cx, "(%s %s %s)", keys.items[0], symbols[comparison], keys.items[1])
-                                       : NULL;
+    return comparison_keys(t, operands, &keys)
+               ? format(t->cx, "(%s %s %s)", keys.items[0], symbols[comparison], keys.items[1])
+               : NULL;
 }
 
 static const char *membership_sql(Translation *t, Terms operands)
 {
     Strings keys;
-    if (!keys_of(t, operands, &keys))
+    if (!comparison_keys(t, operands, &keys))
         return NULL;
     return format(t->cx, "(%s IN (%s))", keys.items[0],
                   strings_joined(t->cx, (Strings){keys.items + 1, keys.count - 1}, ", "));

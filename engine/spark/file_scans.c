@@ -38,14 +38,45 @@ static bool is_read_alike(const ParquetColumn *stored, Field *field)
     return annotation->kind != LOGICAL_FLOAT16;
 }
 
-/* Spark's URI for each file, decoded, sorts as the path does. */
-static void order_by_place(Translation *t, SparkView *view, Select *select)
+/* Spark finds a file's columns in any letter case. */
+static bool has_namesake(FieldList columns, size_t column)
+{
+    for (size_t i = 0; i < columns.count; i++)
+        if (i != column && file_column_matches(columns.items[i].name, columns.items[column].name))
+            return true;
+    return false;
+}
+
+void spark_file_choose_columns(Context *cx, SparkFile *file)
+{
+    const Dataset *dataset = file_relation_dataset(file->file);
+    FieldList own = {0};
+    file->columns = arena_copy(cx->arena, dataset->columns.items, dataset->columns.count * sizeof(Field));
+    for (size_t i = 0; i < dataset->columns.count; i++) {
+        ParquetColumn stored;
+        if (dataset->sources[i] < 0)
+            continue;
+        if (parquet_column_is_uniform(dataset, (size_t)dataset->sources[i], &stored) &&
+            is_read_alike(&stored, &file->columns[i]) && !has_namesake(dataset->columns, i))
+            list_push(cx->arena, &own, file->columns[i]);
+        else
+            file->columns[i].type = NULL;
+    }
+    /* Given no columns, Spark would read a footer to find some. */
+    if (!own.count)
+        list_push(cx->arena, &own, (Field){file->view.name, &type_int4});
+    file->view.schema = spark_schema(cx, own, file->path_columns);
+}
+
+/* A second view of the files, which has each row's place. Spark's URI for a file, decoded, sorts as its path does. */
+static void order_by_place(Context *cx, SparkView *view, const char *alias, Select *select)
 {
     static const char *const places[] = {"url_decode(replace(_metadata.file_path, '+', '%2B'))", "_metadata.row_index"};
+    view->name = format(cx, "%s_placed", view->name);
+    view->identity = ~view->identity | 1;
     for (size_t i = 0; i < COUNT_OF(places); i++) {
-        const char *name = translation_name(t, "place");
-        list_push(t->cx->arena, &view->extra_columns, format(t->cx, "%s AS %s", places[i], name));
-        list_push(t->cx->arena, &select->order, (OrderKey){name});
+        list_push(cx->arena, &view->extra_columns, format(cx, "%s AS %s_%zu", places[i], view->name, i));
+        list_push(cx->arena, &select->order, (OrderKey){format(cx, "%s.%s_%zu", alias, view->name, i)});
     }
 }
 
@@ -53,33 +84,23 @@ bool translate_file_scan(Translation *t, const Plan *scan, bool ordered, Select 
 {
     Context *cx = t->cx;
     const SparkFile *file = spark_file_of(scan->scan.relation);
-    const Dataset *dataset = file_relation_dataset(file->file);
+    const char *alias = translation_name(t, file->relation.name);
     SparkView view = file->view;
-    view.name = translation_name(t, file->relation.name);
-    FieldList own = {0};
-    *select = (Select){.from = view.name};
+    *select = (Select){0};
     for (size_t i = 0; i < scan->output.count; i++) {
-        int column = scan->scan.columns[i];
-        if (column == ROW_ID_COLUMN)
+        const Field *field = scan->scan.columns[i] == ROW_ID_COLUMN ? NULL : &file->columns[scan->scan.columns[i]];
+        if (!field || !field->type)
             return false;
-        Field field = dataset->columns.items[column];
-        ParquetColumn stored;
-        if (dataset->sources[column] >= 0) {
-            if (!parquet_column_is_uniform(dataset, (size_t)dataset->sources[column], &stored) ||
-                !is_read_alike(&stored, &field))
-                return false;
-            list_push(cx->arena, &own, field);
-        }
-        Term term = term_of_field(&field);
-        term.sql = format(cx, "%s.%s", view.name, spark_identifier(cx, field.name));
+        Term term = term_of_field(field);
+        term.sql = format(cx, "%s.%s", alias, spark_identifier(cx, field->name));
         select_add_column(cx, select, scan->output.items[i], term);
     }
-    /* Given no columns, Spark would read a footer to find some. */
-    if (!own.count)
-        list_push(cx->arena, &own, (Field){translation_name(t, "unread"), &type_int4});
-    view.schema = spark_schema(cx, own, file->path_columns);
     if (ordered)
-        order_by_place(t, &view, select);
+        order_by_place(cx, &view, alias, select);
+    select->from = format(cx, "%s %s", view.name, alias);
+    FOR_EACH (known, t->query.views)
+        if (known.identity == view.identity)
+            return true;
     list_push(cx->arena, &t->query.views, view);
     list_push(cx->arena, &t->files, file->file);
     return true;

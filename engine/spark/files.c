@@ -10,6 +10,7 @@
 #include "engine/spark/cluster.h"
 #include "engine/spark/terms.h"
 #include "engine/types/utf8.h"
+#include <inttypes.h>
 
 #define SCHEME "file:"
 
@@ -98,6 +99,12 @@ static const char *describe_view(Context *cx, const Dataset *dataset, SparkFile 
     }
     if (file->path_columns.count)
         file->view.base_path = base_path(cx, dataset->spec.files.items[0].path, file->path_columns);
+    Buffer identity = {cx->arena};
+    buffer_add_string(&identity, dataset->spec.key);
+    files_add_version(&identity, dataset->spec.files);
+    file->view.identity = hash_bytes(identity.data, identity.length) | 1;
+    file->view.name = format(cx, "files_%016" PRIx64, file->view.identity);
+    spark_file_choose_columns(cx, file);
     return NULL;
 }
 
@@ -112,6 +119,7 @@ static bool list_there(Context *cx, const SparkFile *file, BatchList *rows)
                              {"content", &type_bytea}};
     SparkView view = file->view;
     view.name = "listing";
+    view.identity = 0;
     view.format = "binaryFile";
     view.schema = spark_schema(cx, (FieldList){schema, COUNT_OF(schema)}, file->path_columns);
     FieldList columns = {listed_columns, COUNT_OF(listed_columns)};
@@ -164,11 +172,7 @@ static bool listing_matches(Context *cx, BatchList rows, const Dataset *dataset)
 static bool compare_files(Context *cx, const SparkFile *file, const char **obstacle)
 {
     const Dataset *dataset = file_relation_dataset(file->file);
-    Buffer identity = {cx->arena};
-    buffer_add_string(&identity, dataset->spec.key);
-    files_add_version(&identity, dataset->spec.files);
-    uint64_t hash = hash_bytes(identity.data, identity.length);
-    if (cluster_has_seen(cx->services->spark, hash))
+    if (cluster_has_seen(cx->services->spark, file->view.identity))
         return true;
     BatchList rows;
     if (!list_there(cx, file, &rows)) {
@@ -179,7 +183,7 @@ static bool compare_files(Context *cx, const SparkFile *file, const char **obsta
         *obstacle = format(cx, "Spark could not list its files: %s", cx->error.message);
         error_clear(cx);
     } else if (listing_matches(cx, rows, dataset)) {
-        cluster_note_seen(cx->services->spark, hash);
+        cluster_note_seen(cx->services->spark, file->view.identity);
     } else {
         *obstacle = "Spark finds other files at its paths, or reads their folders' names otherwise.";
     }

@@ -1,5 +1,6 @@
 /* Joins as one flat FROM clause, which leaves Spark free to choose how to run each. */
 #include "engine/optimizer/build.h"
+#include "engine/optimizer/facts.h"
 #include "engine/spark/select.h"
 
 /* A side that a join may pad with NULLs, or only look into, cannot leave its WHERE until after the join. */
@@ -109,10 +110,34 @@ static bool translate_mark(Translation *t, const Plan *join, Select *select)
     return true;
 }
 
+/* Spelled as IN, which Spark can also apply to whatever else the key is joined with. */
+static bool translate_in(Translation *t, const Plan *join, const Expr *own, const Expr *other, Select *select)
+{
+    Select right;
+    Terms keys = {NEW_ARRAY(t->cx->arena, Term, 2), 2};
+    Strings sql;
+    if (!translate_side(t, plan_child(join), true, select) || !translate_side(t, plan_right(join), false, &right) ||
+        !translate_expr(t, select->columns, own, &keys.items[0]) ||
+        !translate_expr(t, right.columns, other, &keys.items[1]) || !comparison_keys(t, keys, &sql))
+        return false;
+    list_push(t->cx->arena, &select->where,
+              format(t->cx, "%s IN (SELECT %s FROM %s)", sql.items[0], sql.items[1], right.from));
+    return true;
+}
+
 bool translate_join(Translation *t, const Plan *join, Select *select)
 {
     if (join->join.dependent || join->join.kind == JOIN_SINGLE)
         return false;
+    const Expr *condition = join->join.condition;
+    if (join->join.kind == JOIN_SEMI && condition && expr_is_comparison(condition, COMPARE_EQ) &&
+        !(condition->traits & EXPR_HAS_SUBQUERY)) {
+        ColumnSet left = columns_defined(t->cx, plan_child(join)->output),
+                  right = columns_defined(t->cx, plan_right(join)->output);
+        const Expr *own = key_operand(condition, left, right);
+        if (own)
+            return translate_in(t, join, own, key_operand(condition, right, left), select);
+    }
     return join->join.kind == JOIN_MARK ? translate_mark(t, join, select)
                                         : join_sides(t, join->join.kind, join->join.condition, join->children, select);
 }

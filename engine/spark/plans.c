@@ -298,6 +298,8 @@ bool translate_subquery(Translation *t, const Expr *subquery, Term *result)
         return true;
     }
     *result = outputs.items[0];
+    if (result->shown && t->is_unsteady)
+        return false;
     result->sql = result->shown ? format(cx, "(SELECT %s FROM (%s))", result->sql, rows) : format(cx, "(%s)", rows);
     result->shown = result->shown ? format(cx, "(SELECT %s FROM (%s))", result->shown, rows) : NULL;
     return true;

@@ -4,6 +4,8 @@
 #include "engine/spark/cluster.h"
 #include "engine/types/numeric/numeric.h"
 
+#define SQLSTATE_OF_UNREAD_FILE "KD001" /* Spark's own */
+
 typedef struct SparkScan {
     Relation relation;
     Shipment shipment;
@@ -75,13 +77,14 @@ typedef struct Streaming {
     RelationScan base;
     const SparkScan *scan;
     SparkAnswer *answer;
+    BatchList first;
 } Streaming;
 
 static bool read_streamed(RelationScan *base, Context *cx, size_t morsel, ScanParts *parts)
 {
     Streaming *streaming = (Streaming *)base;
-    BatchList batches;
-    if (!read_batches(cx, streaming->scan, streaming->answer, &batches))
+    BatchList batches = streaming->first;
+    if (morsel > 0 && !read_batches(cx, streaming->scan, streaming->answer, &batches))
         return false;
     FOR_EACH (batch, batches) {
         const Chunk **chunks = NEW_ARRAY(cx->arena, const Chunk *, batch->width);
@@ -126,26 +129,8 @@ static bool collect(Context *cx, const SparkScan *scan, SparkAnswer *answer, Seg
     return true;
 }
 
-/* An overflow, a raise_error(), or a subquery with several rows. */
-static bool doubt_came_true(const Context *cx)
+static RelationScan *open_held(Context *cx, SegmentBuilder *rows)
 {
-    return error_is(cx, SQLSTATE_NUMERIC_VALUE_OUT_OF_RANGE) || error_is(cx, SQLSTATE_RAISE_EXCEPTION) ||
-           error_is(cx, SQLSTATE_CARDINALITY_VIOLATION);
-}
-
-static RelationScan *open_held(Context *cx, const SparkScan *scan, SparkAnswer *answer)
-{
-    SegmentBuilder *rows = segment_builder_create(cx, scan->relation.columns);
-    if (!collect(cx, scan, answer, rows)) {
-        if (!doubt_came_true(cx))
-            return NULL;
-        notice_set(cx, SEVERITY_NOTICE, SQLSTATE_SUCCESSFUL_COMPLETION, .detail = cx->error.message,
-                   .message = "Spark cannot compute some of the values, so more of the query runs here");
-        error_clear(cx);
-        rows = segment_builder_create(cx, scan->relation.columns);
-        if (!scan->shipment.fall_back(cx, &scan->shipment, rows))
-            return NULL;
-    }
     Holding *holding = MAKE(cx->arena, Holding, {.read = read_held});
     if (!segment_builder_finish(rows, cx, &holding->segments))
         return NULL;
@@ -153,18 +138,50 @@ static RelationScan *open_held(Context *cx, const SparkScan *scan, SparkAnswer *
     return &holding->base;
 }
 
-/* The range of a local table's join keys spares Spark the rows that could find no partner. */
+/* After an error that came before any row was passed on. A doubt that comes true is an overflow, a raise_error() or a
+ * subquery with several rows. A file may be in an encoding that Spark lacks, or be out of its executors' reach. */
+static RelationScan *recover(Context *cx, const SparkScan *scan)
+{
+    const Shipment *shipment = &scan->shipment;
+    bool keeps_files = shipment->files.count && error_is(cx, SQLSTATE_OF_UNREAD_FILE);
+    bool doubt_came_true = shipment->has_doubts &&
+                           (error_is(cx, SQLSTATE_NUMERIC_VALUE_OUT_OF_RANGE) ||
+                            error_is(cx, SQLSTATE_RAISE_EXCEPTION) || error_is(cx, SQLSTATE_CARDINALITY_VIOLATION));
+    if (!keeps_files && !doubt_came_true)
+        return NULL;
+    notice_set(cx, SEVERITY_NOTICE, SQLSTATE_SUCCESSFUL_COMPLETION, .detail = cx->error.message,
+               .message = format(cx, "Spark cannot %s, so more of the query runs here",
+                                 keeps_files ? "read a file" : "compute some of the values"));
+    error_clear(cx);
+    SegmentBuilder *rows = segment_builder_create(cx, scan->relation.columns);
+    return shipment->fall_back(cx, shipment, keeps_files, rows) ? open_held(cx, rows) : NULL;
+}
+
+/* The keys themselves, or else their range. NULL if it says neither. */
+static const char *bound_sql(Context *cx, const Term *column, const ScanBound *bound)
+{
+    const Type *type = type_is_integer(column->type) ? &type_int8 : column->type;
+    if (type->storage != STORAGE_INT && type != &type_text && type != &type_varchar)
+        return NULL;
+    Strings keys = {0};
+    Term key, high;
+    for (size_t i = 0; i < bound->key_count && term_of_value(cx, type, vector_datum(bound->keys, i), &key); i++)
+        list_push(cx->arena, &keys, key.sql);
+    if (keys.count && keys.count == bound->key_count)
+        return format(cx, "%s IN (%s)", column->sql, strings_joined(cx, keys, ", "));
+    bool has_range = !bound->low.is_null && !bound->high.is_null && term_of_value(cx, type, bound->low, &key) &&
+                     term_of_value(cx, type, bound->high, &high);
+    return has_range ? format(cx, "%s BETWEEN %s AND %s", column->sql, key.sql, high.sql) : NULL;
+}
+
+/* The keys of a join with a local table spare Spark the rows that could find no partner. */
 static const char *bounded_sql(Context *cx, const Shipment *shipment, const ScanRequest *request)
 {
     Strings terms = {0};
     for (const ScanBound *bound = request->bounds; bound < request->bounds + request->bound_count; bound++) {
-        const Term *column = &shipment->outputs.items[bound->column];
-        Term low, high;
-        if (column->type->storage == STORAGE_INT && !bound->low.is_null && !bound->high.is_null) {
-            const Type *type = type_is_integer(column->type) ? &type_int8 : column->type;
-            if (term_of_value(cx, type, bound->low, &low) && term_of_value(cx, type, bound->high, &high))
-                list_push(cx->arena, &terms, format(cx, "%s BETWEEN %s AND %s", column->sql, low.sql, high.sql));
-        }
+        const char *term = bound_sql(cx, &shipment->outputs.items[bound->column], bound);
+        if (term)
+            list_push(cx->arena, &terms, term);
     }
     if (!terms.count || shipment->is_sorted || cx->services->spark_pushdown == PUSHDOWN_OFF)
         return shipment->query.sql;
@@ -177,9 +194,14 @@ static RelationScan *open_scan(Context *cx, const Relation *relation, const Scan
     SparkQuery query = scan->shipment.query;
     query.sql = bounded_sql(cx, &scan->shipment, request);
     SparkAnswer *answer = cluster_ask(cx, &query);
-    if (!answer || scan->shipment.fall_back)
-        return answer ? open_held(cx, scan, answer) : NULL;
-    return &MAKE(cx->arena, Streaming, {.sequential = true, .read = read_streamed}, scan, answer)->base;
+    if (!answer)
+        return NULL;
+    if (scan->shipment.has_doubts) {
+        SegmentBuilder *rows = segment_builder_create(cx, relation->columns);
+        return collect(cx, scan, answer, rows) ? open_held(cx, rows) : recover(cx, scan);
+    }
+    Streaming *streaming = MAKE(cx->arena, Streaming, {.sequential = true, .read = read_streamed}, scan, answer);
+    return read_batches(cx, scan, answer, &streaming->first) ? &streaming->base : recover(cx, scan);
 }
 
 static const Statistics *estimate(Context *cx, const Relation *relation, const ScanRequest *request)

@@ -12,8 +12,10 @@ typedef struct Shipment {
     LIST(const Relation *) files;
     double rows; /* an estimate */
 
-    /* For a query with doubts: computes the same columns without any. */
-    bool (*fall_back)(Context *cx, const struct Shipment *shipment, SegmentBuilder *rows);
+    bool has_doubts;
+
+    /* Computes the same columns with no doubts, and with `keeps_files` reads the files here. */
+    bool (*fall_back)(Context *cx, const struct Shipment *shipment, bool keeps_files, SegmentBuilder *rows);
     const Plan *plan;
     bool ordered;
     RunHere run_here;

@@ -71,11 +71,18 @@ static const char *with_definitions(Context *cx, const Translation *t, const cha
     return definitions.count ? format(cx, "WITH %s %s", strings_joined(cx, definitions, ", "), sql) : sql;
 }
 
-static bool fall_back(Context *cx, const Shipment *shipment, SegmentBuilder *rows)
+static const Plan *keep_file(Context *cx, const Plan *plan, void *argument)
 {
+    const SparkFile *file = plan->kind == PLAN_SCAN ? spark_file_of(plan->scan.relation) : NULL;
+    return file ? scan_with_relation(cx, plan, file->local) : plan;
+}
+
+static bool fall_back(Context *cx, const Shipment *shipment, bool keeps_files, SegmentBuilder *rows)
+{
+    const Plan *plan = project_to(cx, shipment->columns, shipment->plan);
     Search search = {.run_here = shipment->run_here, .cautious = true};
-    const Plan *plan = offload_all(cx, project_to(cx, shipment->columns, shipment->plan), search, shipment->ordered);
-    return shipment->run_here(cx, plan, rows);
+    plan = keeps_files ? plan_transform_up(cx, plan, keep_file, NULL) : plan;
+    return shipment->run_here(cx, offload_all(cx, plan, search, shipment->ordered), rows);
 }
 
 /* A SparkScan of the node's columns that are needed; NULL if it stays. */
@@ -91,7 +98,8 @@ static const Plan *send_whole(Context *cx, const Plan *plan, Place place)
                          .is_sorted = select.order.count || (t.in_file_order && place.ordered),
                          .files = {t.files.items, t.files.count},
                          .rows = estimate_rows(search->estimator, plan),
-                         t.doubts ? fall_back : NULL,
+                         t.doubts > 0,
+                         fall_back,
                          plan,
                          place.ordered,
                          search->run_here};
@@ -218,9 +226,7 @@ static const Plan *offload(Context *cx, const Plan *plan, Place place)
     if (sent)
         return sent;
     if (plan->kind == PLAN_SCAN)
-        return spark_file_of(plan->scan.relation)
-                   ? scan_with_relation(cx, plan, spark_file_of(plan->scan.relation)->local)
-                   : plan;
+        return keep_file(cx, plan, NULL);
     return offload_inputs(cx, plan->children.count ? split(cx, plan, place) : plan, place);
 }
 

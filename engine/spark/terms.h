@@ -116,5 +116,7 @@ MUST_USE bool translate_exprs(Translation *t, NamedTerms scope, ExprList exprs, 
 MUST_USE bool translate_aggregate(Translation *t, NamedTerms scope, const Expr *call, const char *over, Term *result);
 /* The SQL by which a term is compared, grouped and sorted; NULL if it cannot be. */
 const char *term_key(Context *cx, const Term *term);
+/* The same for terms that are compared with each other. */
+MUST_USE bool comparison_keys(Translation *t, Terms terms, Strings *keys);
 /* The value of an expression that reads no column. False if it has none, or fails. */
 MUST_USE bool constant_value(Context *cx, const Expr *expr, Datum *value);

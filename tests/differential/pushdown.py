@@ -1,4 +1,4 @@
-"""Runs generated queries over Parquet files, on Spark and here."""
+"""Runs generated queries over Parquet files, on Spark and here. An even seed keeps some tables local."""
 
 import contextlib
 import re
@@ -22,8 +22,10 @@ class PushdownComparison:
     def __init__(self, connection: psycopg.Connection[object], seed: int, large: bool) -> None:
         self.connection, self.seed, self.tables = connection, seed, random_tables(seed, large)
         self.tally: Counter[str] = Counter()
-        for table in self.tables:
+        for number, table in enumerate(self.tables):
             create_table(connection, table)
+            if seed % 2 == 0 and number % 3 == 2:
+                continue
             connection.execute(f"COPY {table.name} TO '{table.name}.parquet' (FORMAT parquet); DROP TABLE {table.name};"
                                f"CREATE TABLE {table.name} USING parquet OPTIONS (path '{table.name}.parquet')")
         connection.add_notice_handler(lambda notice: self.tally.update([notice.message_primary or ""]))

@@ -39,9 +39,12 @@ class Spark:
     """One Spark session."""
 
     def __init__(self, port: int) -> None:
-        self.url, self.session = f"sc://127.0.0.1:{port}", str(uuid.uuid4())
+        self.port, self.url, self.session = port, f"sc://127.0.0.1:{port}", str(uuid.uuid4())
         options = {"enable_http_proxy": 0, "max_receive_message_length": -1, "max_metadata_size": 1 << 20}
         self.channel = grpc.insecure_channel(f"127.0.0.1:{port}", [(f"grpc.{k}", v) for k, v in options.items()])
+
+    def another_session(self) -> "Spark":
+        return Spark(self.port)
 
     def run(self, *statements: str) -> None:
         """Waits for all the rows of each, and decodes none."""

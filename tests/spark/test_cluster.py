@@ -136,6 +136,18 @@ def test_a_folder_keeps_its_order_and_its_partitions(server, db):
     assert len(same_on_spark(db, "SELECT year, city, sum(n) FROM './sales/' GROUP BY 1, 2 ORDER BY 1, 2")) == 3
 
 
+def test_a_file_is_read_as_it_is_now(db):
+    for rows in (3, 50):
+        db.execute(f"COPY (SELECT generate_series(1, {rows}) AS n) TO 'changing.parquet' (FORMAT parquet)")
+        assert same_on_spark(db, "SELECT max(n) FROM 'changing.parquet'") == [(b"%d" % rows,)]
+
+
+def test_a_file_that_spark_cannot_read_is_read_here(db, notices):
+    db.execute("COPY (SELECT 7 AS n) TO 'brotli.parquet' (FORMAT parquet, COMPRESSION brotli)")
+    assert same_on_spark(db, "SELECT sum(n) FROM 'brotli.parquet'") == [(b"7",)]
+    assert len(notices) == 1 and "cannot read" in notices[0]
+
+
 def test_auto_sends_only_heavy_queries_on_large_parquet_files(db, notices):
     db.execute("COPY (SELECT g, random() a, random() b FROM generate_series(1, 1500000) g) TO 'large.parquet' "
                "(FORMAT parquet); COPY (SELECT 1 AS n) TO 'small.csv' (FORMAT csv, HEADER)")

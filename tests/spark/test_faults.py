@@ -174,6 +174,12 @@ def server_still_answers(db):
     return db.execute("SELECT 1 FROM pg_sleep(0.5)").fetchone() == (1,)
 
 
+def test_the_keys_of_a_local_table_go_along(db, spark):
+    db.execute("CREATE TABLE wanted AS VALUES (3, 'it''s'), (900, 'one')")
+    assert db.execute("SELECT n FROM t JOIN wanted ON n = column1").fetchall() == [(3,)]
+    assert b"IN (3L, 900L)" in spark.next_call("ExecutePlan", b"`n`")[1]
+
+
 def test_damaged_batches_are_errors_or_rows(db, spark):
     rng, states = random.Random(1), set()
     for _ in range(400):

@@ -154,14 +154,6 @@ static bool are_stored_alike(const SchemaNode *a, const SchemaNode *b)
            a->annotation.precision == b->annotation.precision && (a->type != &type_float4 || a->length == b->length);
 }
 
-static size_t fields_named_like(const ParquetFile *file, const char *name)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < file->root.children.count; i++)
-        count += file_column_matches(file->root.children.items[i].name, name);
-    return count;
-}
-
 static void widen_range(ParquetColumn *stored, const ColumnChunk *chunk)
 {
     const Type *type = stored->leaf->type;
@@ -180,8 +172,6 @@ bool parquet_column_is_uniform(const Dataset *dataset, size_t column, ParquetCol
         const ParquetFile *file = &table->files[i];
         const SchemaNode *node =
             table->fields[i][column] < 0 ? NULL : &file->root.children.items[table->fields[i][column]];
-        if (fields_named_like(file, name) != (node != NULL))
-            return false;
         if (!node)
             continue;
         stored->leaf = stored->leaf ? stored->leaf : node;

@@ -11,5 +11,5 @@ typedef struct ParquetColumn {
     Datum min, max; /* of the row groups that give them */
 } ParquetColumn;
 
-/* Whether some file has the column, and all that do hold it as the same scalar, under its name and no other like it. */
+/* Whether some file has the column, and all that do hold it as the same scalar, under its name. */
 bool parquet_column_is_uniform(const Dataset *dataset, size_t column, ParquetColumn *stored);

@@ -12,9 +12,10 @@ struct SparkClient {
 
 struct SparkAnswer {
     SessionPool *pool;
-    Connect__Relation *relation;
-    bool reads_catalog;
+    Connect__Plan **steps; /* one to make each view, and then the query */
+    SparkQuery query;
     SparkSession session;
+    size_t step;
     GrpcCall *call;
     bool may_retry; /* the session was an idle one, and Spark has not answered in it yet */
     bool is_whole;
@@ -23,7 +24,7 @@ struct SparkAnswer {
 static void close_client(void *resource)
 {
     SessionPool *pool = resource;
-    for (SparkSession session; session_pool_take(pool, &session);)
+    for (SparkSession session; session_pool_take(pool, true, &session);)
         spark_session_end(pool, &session);
     grpc_channel_close(pool->channel);
 }
@@ -51,7 +52,7 @@ static Connect__Relation *with_extra_columns(Arena *arena, Connect__Relation *in
     return NEW_RELATION(arena, .project = NEW_MESSAGE(arena, Project, project, input, 1 + columns.count, list));
 }
 
-static Connect__Relation *view_relation(Arena *arena, const SparkView *view)
+static Connect__Plan *view_plan(Arena *arena, const SparkView *view)
 {
     Connect__Pair **options =
         MAKE(arena, Connect__Pair *, NEW_MESSAGE(arena, Pair, pair, "basePath", (char *)view->base_path));
@@ -61,20 +62,19 @@ static Connect__Relation *view_relation(Arena *arena, const SparkView *view)
     Connect__Relation *rows = NEW_RELATION(arena, .read = NEW_MESSAGE(arena, Read, read, source));
     if (view->extra_columns.count)
         rows = with_extra_columns(arena, rows, view->extra_columns);
-    return NEW_RELATION(arena,
-                        .subquery_alias = NEW_MESSAGE(arena, SubqueryAlias, subquery_alias, rows, (char *)view->name));
+    Connect__CreateView *create =
+        NEW_MESSAGE(arena, CreateView, create_view, rows, (char *)view->name, .replace = true);
+    return NEW_MESSAGE(arena, Plan, plan, .command = NEW_MESSAGE(arena, Command, command, create));
 }
 
-static Connect__Relation *query_relation(Arena *arena, const SparkQuery *query)
+static Connect__Plan **steps_of(Arena *arena, const SparkQuery *query)
 {
-    Connect__Relation *sql = NEW_RELATION(arena, .sql = NEW_MESSAGE(arena, Sql, sql, (char *)query->sql));
-    size_t count = query->views.count;
-    if (!count)
-        return sql;
-    Connect__Relation **views = NEW_ARRAY(arena, Connect__Relation *, count);
-    for (size_t i = 0; i < count; i++)
-        views[i] = view_relation(arena, &query->views.items[i]);
-    return NEW_RELATION(arena, .with_relations = NEW_MESSAGE(arena, WithRelations, with_relations, sql, count, views));
+    Connect__Plan **steps = NEW_ARRAY(arena, Connect__Plan *, query->views.count + 1);
+    for (size_t i = 0; i < query->views.count; i++)
+        steps[i] = view_plan(arena, &query->views.items[i]);
+    steps[query->views.count] =
+        NEW_MESSAGE(arena, Plan, plan, NEW_RELATION(arena, .sql = NEW_MESSAGE(arena, Sql, sql, (char *)query->sql)));
+    return steps;
 }
 
 /* Ending the session is what interrupts the job. */
@@ -83,43 +83,65 @@ static void abandon(void *resource)
     SparkAnswer *answer = resource;
     grpc_call_release(answer->call, true);
     answer->call = NULL;
+    answer->step = 0;
     spark_session_end(answer->pool, &answer->session);
 }
 
 /* A session remembers the files of each catalog table that it has read, and would miss later writes by others.
- * So such a session is not used again, and Spark gets its successor ready meanwhile. */
-static void finish(SparkAnswer *answer)
+ * Such a session is not used again, nor is one that is full of views, and Spark gets its successor ready meanwhile. */
+static void retire_session(SparkAnswer *answer)
 {
-    answer->is_whole = true;
+    bool is_spent = answer->query.reads_catalog || answer->session.view_count == MOST_KEPT_VIEWS;
+    if (is_spent)
+        spark_session_end(answer->pool, &answer->session);
+    if (!is_spent || spark_session_begin(answer->pool, &answer->session))
+        session_pool_return(answer->pool, &answer->session);
+}
+
+static void finish_step(SparkAnswer *answer)
+{
+    SparkSession *session = &answer->session;
     grpc_call_release(answer->call, false);
     answer->call = NULL;
-    if (answer->reads_catalog)
-        spark_session_end(answer->pool, &answer->session);
-    if (!answer->reads_catalog || spark_session_begin(answer->pool, &answer->session))
-        session_pool_return(answer->pool, &answer->session);
+    answer->is_whole = answer->step == answer->query.views.count;
+    uint64_t view = answer->is_whole ? 0 : answer->query.views.items[answer->step++].identity;
+    if (view && session->view_count < MOST_KEPT_VIEWS)
+        session->views[session->view_count++] = view;
+    if (answer->is_whole)
+        retire_session(answer);
+}
+
+static bool has_view(const SparkSession *session, const SparkView *view)
+{
+    for (size_t i = 0; i < session->view_count; i++)
+        if (session->views[i] == view->identity)
+            return true;
+    return false;
 }
 
 SparkAnswer *spark_client_ask(SparkClient *client, Context *cx, const SparkQuery *query)
 {
-    SparkAnswer *answer = MAKE(cx->arena, SparkAnswer, &client->sessions, query_relation(cx->arena, query),
-                               query->reads_catalog, .may_retry = true);
+    SparkAnswer *answer =
+        MAKE(cx->arena, SparkAnswer, &client->sessions, steps_of(cx->arena, query), *query, .may_retry = true);
     arena_defer(cx->arena, abandon, answer);
     return answer;
 }
 
-/* Starts the call, unless *status says why the session is of no use. */
-static bool send_query(SparkAnswer *answer, Context *cx, GrpcStatus *status)
+/* Starts the next step, unless *status says why the session is of no use. */
+static bool start_step(SparkAnswer *answer, Context *cx, GrpcStatus *status)
 {
     SessionPool *pool = answer->pool;
     SparkSession *session = &answer->session;
-    answer->may_retry = answer->may_retry && session_pool_take(pool, session);
-    if (!answer->may_retry && !spark_session_begin(pool, session))
+    answer->may_retry = answer->may_retry && session_pool_take(pool, answer->query.views.count > 0, session);
+    if (!*session->id && !spark_session_begin(pool, session))
         unwind_out_of_memory(0);
     if (!spark_session_await(session, cx, status))
         return false;
+    while (answer->step < answer->query.views.count && has_view(session, &answer->query.views.items[answer->step]))
+        answer->step++;
     Connect__ExecutePlanRequest request =
         MESSAGE(ExecutePlanRequest, execute_plan_request, session->id, &USER_OF(&pool->endpoint),
-                &MESSAGE(Plan, plan, answer->relation), (char *)pool->endpoint.agent, session->server_id);
+                answer->steps[answer->step], (char *)pool->endpoint.agent, session->server_id);
     if (status->code == GRPC_OK &&
         !(answer->call = grpc_call_start(pool->channel, SPARK_METHOD("ExecutePlan"), &request.base)))
         unwind_out_of_memory(0);
@@ -130,7 +152,7 @@ static bool send_query(SparkAnswer *answer, Context *cx, GrpcStatus *status)
 static bool receive(SparkAnswer *answer, Context *cx, Connect__ExecutePlanResponse **response, GrpcStatus *status)
 {
     *response = NULL;
-    if (!answer->call && !send_query(answer, cx, status))
+    if (!answer->call && !start_step(answer, cx, status))
         return false;
     return !answer->call ||
            grpc_call_receive(answer->call, cx, &connect__execute_plan_response__descriptor, (void **)response, status);
@@ -145,10 +167,10 @@ bool spark_answer_next(SparkAnswer *answer, Context *cx, Text *stream)
             abandon(answer);
             return false;
         }
-        if (response && response->arrow_batch) {
+        if (response && response->arrow_batch && answer->step == answer->query.views.count) {
             *stream = (Text){(const char *)response->arrow_batch->data.data, response->arrow_batch->data.len};
         } else if (!response && status.code == GRPC_OK) {
-            finish(answer);
+            finish_step(answer);
         } else if (!response) {
             /* An idle session may have expired, or may have been set up while Spark was away. */
             bool retries = answer->may_retry && (!answer->call || spark_call_was_stale(cx, &status));

@@ -78,14 +78,19 @@ void spark_session_end(SessionPool *pool, SparkSession *session)
     *session = (SparkSession){0};
 }
 
-bool session_pool_take(SessionPool *pool, SparkSession *session)
+bool session_pool_take(SessionPool *pool, bool uses_views, SparkSession *session)
 {
     pthread_mutex_lock(&pool->mutex);
-    bool found = pool->idle_count > 0;
-    if (found)
-        *session = pool->idle[--pool->idle_count];
+    SparkSession *best = NULL;
+    for (SparkSession *idle = pool->idle; idle < pool->idle + pool->idle_count; idle++)
+        if (uses_views ? !best || idle->view_count > best->view_count : !idle->view_count)
+            best = idle;
+    if (best) {
+        *session = *best;
+        *best = pool->idle[--pool->idle_count];
+    }
     pthread_mutex_unlock(&pool->mutex);
-    return found;
+    return best != NULL;
 }
 
 void session_pool_return(SessionPool *pool, SparkSession *session)

@@ -10,12 +10,14 @@
     ((Connect__##Name){PROTOBUF_C_MESSAGE_INIT(&connect__##name##__descriptor), __VA_ARGS__})
 #define USER_OF(endpoint) MESSAGE(UserContext, user_context, (char *)(endpoint)->user)
 
-enum { SESSION_ID_BYTES = 64, MOST_IDLE_SESSIONS = 8 };
+enum { SESSION_ID_BYTES = 64, MOST_IDLE_SESSIONS = 8, MOST_KEPT_VIEWS = 128 };
 
 typedef struct SparkSession {
     char id[SESSION_ID_BYTES];        /* empty for no session */
     char server_id[SESSION_ID_BYTES]; /* by which Spark notices that it has forgotten the session's settings */
-    GrpcCall *setup;                  /* until its reply has been read */
+    uint64_t views[MOST_KEPT_VIEWS];  /* the identities of those that it has */
+    size_t view_count;
+    GrpcCall *setup; /* until its reply has been read */
 } SparkSession;
 
 typedef struct SessionPool {
@@ -26,8 +28,9 @@ typedef struct SessionPool {
     size_t idle_count;
 } SessionPool;
 
-/* None of these waits or unwinds. The first is false if no session is idle. */
-MUST_USE bool session_pool_take(SessionPool *pool, SparkSession *session);
+/* None of these waits or unwinds. The first is false if no session suits: those that have views are kept for queries
+ * that use some. */
+MUST_USE bool session_pool_take(SessionPool *pool, bool uses_views, SparkSession *session);
 void session_pool_return(SessionPool *pool, SparkSession *session);
 /* False if there is no memory. */
 MUST_USE bool spark_session_begin(SessionPool *pool, SparkSession *session);
