@@ -33,7 +33,8 @@ def test_domains_outlast_a_restart(start_server):
                 "CREATE TABLE exam (a pass, b grade[], c mark)",
                 "INSERT INTO exam (b, c) VALUES ('{1.25}', ROW(6))")
     server.restart()
-    assert server.psql("SELECT *, pg_typeof(a), pg_typeof(b), best(a) FROM exam") == "5.0|{1.3}|(6.0)|pass|grade[]|6.0\n"
+    row = server.psql("SELECT *, pg_typeof(a), pg_typeof(b), best(a) FROM exam")
+    assert row == "5.0|{1.3}|(6.0)|pass|grade[]|6.0\n"
     with server.connect() as connection:
         for sql in "UPDATE exam SET a = 11", "UPDATE exam SET c = '(4)'", "SELECT best(4)", "SELECT best(10)":
             with pytest.raises(psycopg.errors.CheckViolation):
