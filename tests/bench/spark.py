@@ -69,7 +69,7 @@ def main() -> None:
             catalog.run(sql)
             times = median_seconds(runners, options.runs)
             ratios.append((times[1] / times[0], times[3] / times[2], times[4] / times[0]))
-            print(f"{name:8}" + "".join(f"{t:18.2f}" for t in times), *(f"{r:8.2f}" for r in ratios[-1][:2]), flush=True)
+            print(f"{name:8}" + "".join(f"{t:18.2f}" for t in times), *(f"{r:8.2f}" for r in ratios[-1][:2]))
         for way, column in zip(("files", "catalog", "here"), zip(*ratios)):
             print(f"{way}: geometric mean {statistics.geometric_mean(column):.3f}, worst {max(column):.3f}")
 

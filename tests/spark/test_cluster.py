@@ -103,7 +103,8 @@ def test_values_beyond_spark_are_computed_here(db, notices, sql):
     assert len(notices) == 1 and "runs here" in notices[0]
 
 
-@pytest.mark.parametrize("expression, state", [("i / (h - 1)", "22012"), ("i * 1000000", "22003"), ("f * 1e308", "22003")])
+@pytest.mark.parametrize("expression, state",
+                         [("i / (h - 1)", "22012"), ("i * 1000000", "22003"), ("f * 1e308", "22003")])
 def test_errors_are_the_same(db, expression, state):
     db.execute("SET spark_pushdown = always")
     assert ask(db, f"SELECT max({expression}) FROM e").sqlstate == state
@@ -163,8 +164,9 @@ def test_auto_sends_only_heavy_queries_on_large_parquet_files(db, notices):
 def test_a_catalog_table_has_sparks_columns(server, spark):
     spark.run("""CREATE TABLE kinds USING parquet AS SELECT 1Y tiny, 2L `userId`, 1.50 price, 0.5F f, X'00' y,
         CAST('ab' AS CHAR(4)) code, CAST('x' AS VARCHAR(3)) v, 'A' COLLATE UTF8_LCASE word, DATE'2024-02-29' d,
-        TIMESTAMP_NTZ'2024-01-01 01:02:03.000004' ts, TIMESTAMP'2024-01-01 00:00:00Z' tz, INTERVAL '1 02' DAY TO HOUR took,
-        INTERVAL '1-2' YEAR TO MONTH age, array('a', NULL) tags, named_struct('a', 1, 'b', map('k', array(2))) nested""")
+        TIMESTAMP_NTZ'2024-01-01 01:02:03.000004' ts, TIMESTAMP'2024-01-01 00:00:00Z' tz,
+        INTERVAL '1 02' DAY TO HOUR took, INTERVAL '1-2' YEAR TO MONTH age, array('a', NULL) tags,
+        named_struct('a', 1, 'b', map('k', array(2))) nested""")
     server.psql("CREATE TABLE kinds USING spark OPTIONS (table 'default.kinds')")
     assert server.psql("SELECT string_agg(format_type(atttypid, atttypmod), ', ' ORDER BY attnum) FROM pg_attribute "
                        "WHERE attrelid = 'kinds'::regclass AND attnum > 0") == (

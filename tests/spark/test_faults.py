@@ -58,7 +58,8 @@ class StandIn:
 
     def execute(self, request, context):
         self.noting("ExecutePlan", None)(request, context)
-        yield from [batch(COLUMNS)] if b"DESCRIBE" in request else self.answer(context)
+        if b"`db`.`t`" in request:
+            yield from [batch(COLUMNS)] if b"DESCRIBE" in request else self.answer(context)
 
     def next_call(self, method, holding=b""):
         while True:
@@ -217,7 +218,8 @@ def test_bad_definitions(db, options, state):
 def test_tls_checks_the_certificate_and_carries_the_token(start_server, tmp_path):
     key, certificate = tmp_path / "key", tmp_path / "certificate"
     subprocess.run(["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=localhost", "-addext",
-                    "subjectAltName=DNS:localhost", "-keyout", key, "-out", certificate], check=True, capture_output=True)
+                    "subjectAltName=DNS:localhost", "-keyout", key, "-out", certificate],
+                   check=True, capture_output=True)
     credentials = grpc.ssl_server_credentials([(key.read_bytes(), certificate.read_bytes())])
     token, trusting = base64.b64encode(b"hush").decode(), ["env", f"SSL_CERT_FILE={certificate}"]
     with contextlib.closing(StandIn(credentials=credentials)) as spark:

@@ -88,14 +88,15 @@ static void abandon(void *resource)
 }
 
 /* A session remembers the files of each catalog table that it has read, and would miss later writes by others.
- * Such a session is not used again, nor is one that is full of views, and Spark gets its successor ready meanwhile. */
+ * Such a session is not used again, nor is one that is full of views. */
 static void retire_session(SparkAnswer *answer)
 {
-    bool is_spent = answer->query.reads_catalog || answer->session.view_count == MOST_KEPT_VIEWS;
-    if (is_spent)
+    if (answer->query.reads_catalog || answer->session.view_count == MOST_KEPT_VIEWS) {
         spark_session_end(answer->pool, &answer->session);
-    if (!is_spent || spark_session_begin(answer->pool, &answer->session))
+        session_pool_prepare(answer->pool);
+    } else {
         session_pool_return(answer->pool, &answer->session);
+    }
 }
 
 static void finish_step(SparkAnswer *answer)
@@ -139,11 +140,7 @@ static bool start_step(SparkAnswer *answer, Context *cx, GrpcStatus *status)
         return false;
     while (answer->step < answer->query.views.count && has_view(session, &answer->query.views.items[answer->step]))
         answer->step++;
-    Connect__ExecutePlanRequest request =
-        MESSAGE(ExecutePlanRequest, execute_plan_request, session->id, &USER_OF(&pool->endpoint),
-                answer->steps[answer->step], (char *)pool->endpoint.agent, session->server_id);
-    if (status->code == GRPC_OK &&
-        !(answer->call = grpc_call_start(pool->channel, SPARK_METHOD("ExecutePlan"), &request.base)))
+    if (status->code == GRPC_OK && !(answer->call = spark_session_execute(pool, session, answer->steps[answer->step])))
         unwind_out_of_memory(0);
     return true;
 }

@@ -68,6 +68,14 @@ bool spark_session_await(SparkSession *session, Context *cx, GrpcStatus *status)
     return true;
 }
 
+GrpcCall *spark_session_execute(SessionPool *pool, SparkSession *session, Connect__Plan *plan)
+{
+    Connect__ExecutePlanRequest request =
+        MESSAGE(ExecutePlanRequest, execute_plan_request, session->id, &USER_OF(&pool->endpoint), plan,
+                (char *)pool->endpoint.agent, session->server_id);
+    return grpc_call_start(pool->channel, SPARK_METHOD("ExecutePlan"), &request.base);
+}
+
 void spark_session_end(SessionPool *pool, SparkSession *session)
 {
     Connect__ReleaseSessionRequest request = MESSAGE(ReleaseSessionRequest, release_session_request, session->id,
@@ -102,4 +110,15 @@ void session_pool_return(SessionPool *pool, SparkSession *session)
     }
     pthread_mutex_unlock(&pool->mutex);
     spark_session_end(pool, session);
+}
+
+/* Spark builds a session's analyzer and planner for its first query, so a trivial one goes ahead of the user's. */
+void session_pool_prepare(SessionPool *pool)
+{
+    SparkSession session;
+    Connect__Relation trivial = MESSAGE(Relation, relation, .sql = &MESSAGE(Sql, sql, "SELECT abs(id) FROM range(0)"));
+    if (!spark_session_begin(pool, &session))
+        return;
+    grpc_call_release(spark_session_execute(pool, &session, &MESSAGE(Plan, plan, &trivial)), false);
+    session_pool_return(pool, &session);
 }

@@ -34,6 +34,10 @@ MUST_USE bool session_pool_take(SessionPool *pool, bool uses_views, SparkSession
 void session_pool_return(SessionPool *pool, SparkSession *session);
 /* False if there is no memory. */
 MUST_USE bool spark_session_begin(SessionPool *pool, SparkSession *session);
+/* NULL if there is no memory. */
+GrpcCall *spark_session_execute(SessionPool *pool, SparkSession *session, Connect__Plan *plan);
+/* Adds a new session, which Spark gets ready meanwhile. */
+void session_pool_prepare(SessionPool *pool);
 /* Spark interrupts what the session is running, and forgets it. */
 void spark_session_end(SessionPool *pool, SparkSession *session);
 
