@@ -66,7 +66,8 @@ static void *allocate(PageKind kind, size_t size)
     size_t charged = rounded(size);
     if (!charge(charged) && !(memory_make_room(charged) && charge(charged)))
         return NULL;
-    void *block = size >= paged_from ? pages_take(kind, charged, limit) : small_block_take(charged);
+    size_t most_resident = limit - limit / 8; /* the rest is for what malloc() and mapped files keep */
+    void *block = size >= paged_from ? pages_take(kind, charged, most_resident) : small_block_take(charged);
     if (!block)
         atomic_fetch_sub_explicit(&used, charged, memory_order_relaxed);
     return block;

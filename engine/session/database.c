@@ -121,13 +121,21 @@ static void destroy_cache(void *cache)
     cache_destroy(cache);
 }
 
+/* Each needs scratch of its own, so a small memory limit allows few. */
+static size_t worker_threads(const DatabaseOptions *options)
+{
+    enum { BYTES_PER_THREAD = 128 << 20, LEAST_ALLOWED = 2 };
+    size_t wanted = options->threads ? options->threads : usable_cores();
+    return MIN(wanted, MAX(memory_limit() / BYTES_PER_THREAD, LEAST_ALLOWED));
+}
+
 static bool open_parts(Context *cx, void *argument)
 {
     const Opening *opening = argument;
     const DatabaseOptions *options = opening->options;
     Database *database = opening->database;
     Arena *arena = &database->arena;
-    database->pool = pool_create(options->threads ? options->threads : usable_cores());
+    database->pool = pool_create(worker_threads(options));
     arena_defer(arena, destroy_pool, database->pool);
     database->store = store_create(arena, FIRST_USER_OID);
     if (!database->pool || !database->store)

@@ -316,7 +316,9 @@ static const Chunk *moved_to(Arena *owner, const Chunk *chunk, PageFile *file, c
 
 bool segments_may_stay_in_memory(void)
 {
-    return memory_used() < memory_limit() / 2;
+    enum { WORKING_BYTES = 256 << 20 }; /* that loading a wide file may take, however small the limit */
+    size_t limit = memory_limit();
+    return memory_used() + MIN(MAX(limit / 2, WORKING_BYTES), limit - limit / 4) < limit;
 }
 
 const Segment *segment_create_paging(Context *cx, Arena *owner, size_t rows, const Chunk *const *columns, size_t width)

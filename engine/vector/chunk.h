@@ -32,7 +32,7 @@ const Segment *segment_create(Arena *owner, size_t rows, const Chunk *const *col
 void segment_retain(const Segment *segment);
 void segment_release(const Segment *segment);
 
-/* Whether less than half of the memory budget is in use. */
+/* Whether less than half of the memory budget is in use; of a small budget, as little as a quarter. */
 bool segments_may_stay_in_memory(void);
 /* The same as segment_create() while that holds. After that, a large segment is
  * paged out: its arrays go to a mapped file (page_file.h), and are used as any others are. No chunk may be NULL. */
