@@ -98,6 +98,29 @@ static const Plan *project_columns(Analyzer *an, NamedExprs columns, const Plan 
     return exprs_identical(list, input->output) ? input : plan_project(an->cx, list, input);
 }
 
+/* PostgreSQL defines some system views by a function with the same rows, which tools call directly. */
+static const CatalogEntry *system_view_behind(Context *cx, const Expr *call)
+{
+    static const NamedValue views[] = {
+        {"pg_show_all_settings", "pg_settings"},
+        {"pg_timezone_names", "pg_timezone_names"},
+        {"pg_lock_status", "pg_locks"},
+        {"pg_cursor", "pg_cursors"},
+        {"pg_prepared_statement", "pg_prepared_statements"},
+        {"pg_get_wait_events", "pg_wait_events"},
+        {"pg_get_replication_slots", "pg_replication_slots"},
+        {"pg_show_all_file_settings", "pg_file_settings"},
+        {"pg_config", "pg_config"},
+    };
+    if (!expr_is_unresolved(call, UNRESOLVED_CALL) || call->args.count)
+        return NULL;
+    QualifiedName name = call->unresolved->name;
+    for (size_t i = 0; i < COUNT_OF(views); i++)
+        if (same_name(views[i].name, name.name) && (!name.schema || same_name(name.schema, "pg_catalog")))
+            return catalog_child(cx, NAMES_RELATION, OID_PG_CATALOG, views[i].value);
+    return NULL;
+}
+
 Range *resolve_table_function(Scope *scope, const Plan *parsed)
 {
     Analyzer *an = scope->an;
@@ -111,6 +134,13 @@ Range *resolve_table_function(Scope *scope, const Plan *parsed)
                                   : NULL;
     if (file_format && alone)
         return resolve_file_function(scope, parsed, file_format);
+    const CatalogEntry *view = alone ? system_view_behind(cx, first) : NULL;
+    if (view) {
+        Range *range = range_for_relation(scope, view, PRIVILEGE_SELECT, first->position);
+        if (range)
+            range->name = first->unresolved->name.name;
+        return range;
+    }
     if (!check_definitions(cx, node, functions))
         return NULL;
 

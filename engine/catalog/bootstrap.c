@@ -9,6 +9,10 @@
         }                                                                                        \
     }
 
+enum { OID_READ_ALL_SETTINGS = 3374 }; /* which adds nothing, since no setting is hidden */
+static Membership monitor_memberships[] = {{OID_READ_ALL_SETTINGS, OID_SUPERUSER, .inherit = true, .set = true},
+                                           {OID_READ_ALL_STATS, OID_SUPERUSER, .inherit = true, .set = true}};
+
 static const CatalogEntry built_in[] = {
     {.kind = ENTRY_ROLE,
      .oid = OID_SUPERUSER,
@@ -26,6 +30,14 @@ static const CatalogEntry built_in[] = {
     GROUP(OID_READ_ALL_DATA, "pg_read_all_data"),
     GROUP(OID_WRITE_ALL_DATA, "pg_write_all_data"),
     GROUP(OID_READ_ALL_STATS, "pg_read_all_stats"),
+    GROUP(OID_READ_ALL_SETTINGS, "pg_read_all_settings"),
+    {.kind = ENTRY_ROLE,
+     .oid = 3373,
+     .name = "pg_monitor",
+     .lifetime = LIFETIME_RUN,
+     .role = {.inherit = true,
+              .connection_limit = -1,
+              .member_of = {monitor_memberships, COUNT_OF(monitor_memberships)}}},
     GROUP(OID_SIGNAL_BACKEND, "pg_signal_backend"),
     {.kind = ENTRY_DATABASE, .oid = OID_DATABASE, .name = "catalpa"},
     {.kind = ENTRY_SCHEMA,

@@ -162,7 +162,7 @@ static const Function functions[] = {
     {"pg_describe_object", ADDRESS, &type_text, STRICT | STABLE, describe},
     {"pg_get_acl", ADDRESS, &type_aclitem_array, STRICT | STABLE, get_acl},
     {"pg_identify_object", ADDRESS, &type_record, STRICT | STABLE,
-     LISTING(identify, OUT("type", text), OUT("schema", text), OUT("name", text), OUT("identity", text))},
+     ONE_RECORD(identify, OUT("type", text), OUT("schema", text), OUT("name", text), OUT("identity", text))},
 };
 
 const FunctionFamily object_addresses_family = {"Objects by address", FAMILY_FUNCTIONS(functions)};

@@ -238,7 +238,8 @@ static bool get_rule(Call *call, const Value *args, Value *result)
         return call_return_null(call);
     return return_datum(call,
                         STRING(format(cx, "CREATE RULE \"_RETURN\" AS\n    ON SELECT TO %s DO INSTEAD %s",
-                                      qualified_name(cx, view), view_definition(cx, view, wants_pretty(call, args)))),
+                                      wants_pretty(call, args) ? catalog_sql_name(cx, view) : qualified_name(cx, view),
+                                      view_definition(cx, view, wants_pretty(call, args)))),
                         result);
 }
 

@@ -1,6 +1,7 @@
 /* The catalogs of what objects depend on, and of their comments. */
 #include "engine/catalog/row_types.h"
 #include "engine/system/objects.h"
+#include "engine/system/printing/deparse.h"
 #include "engine/system/relations.h"
 
 typedef struct Address {
@@ -27,6 +28,20 @@ static Address dependent_part(const CatalogEntry *entry, const Dependency *depen
     return (Address){entry_class(entry), entry->oid, dependency->from_column};
 }
 
+static void add_column_dependencies(Rows *rows, const CatalogEntry *table, const Column *column)
+{
+    Address itself = {OID_PG_CLASS, table->oid, column->number}, value = {OID_PG_ATTRDEF, column_oid(table, column)};
+    if (column->field.not_null && table->kind == ENTRY_TABLE)
+        add_dependency(rows, (Address){OID_PG_CONSTRAINT, value.oid}, itself, 'a');
+    if (column_has_default(column))
+        add_dependency(rows, value, itself, column->generated_sql ? 'i' : 'a');
+    FOR_EACH (name, column->generated_sql ? columns_named_in(rows->cx, table, column->generated_sql) : (NameList){0}) {
+        int at = entry_column_named(table, name);
+        if (at >= 0)
+            add_dependency(rows, value, (Address){OID_PG_CLASS, table->oid, table->columns.items[at].number}, 'n');
+    }
+}
+
 static void add_dependencies(Rows *rows, const CatalogEntry *entry)
 {
     Context *cx = rows->cx;
@@ -45,11 +60,11 @@ static void add_dependencies(Rows *rows, const CatalogEntry *entry)
                        type, 'i');
         if (self.class != OID_PG_TYPE)
             add_dependency(rows, type, self, 'i');
+        else if (entry->kind == ENTRY_COMPOSITE)
+            add_dependency(rows, (Address){OID_PG_CLASS, entry->oid}, type, 'i');
     }
     FOR_EACH (column, entry->columns)
-        if (column_has_default(&column))
-            add_dependency(rows, (Address){OID_PG_ATTRDEF, column_oid(entry, &column)},
-                           (Address){self.class, self.oid, column.number}, column.generated_sql ? 'i' : 'a');
+        add_column_dependencies(rows, entry, &column);
     FOR_EACH (dependency, entry->dependencies) {
         const CatalogEntry *on = catalog_get(cx, dependency.on);
         const Column *column = column_numbered(entry, dependency.from_column);

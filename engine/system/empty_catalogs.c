@@ -7,9 +7,6 @@ static const SystemRelation relations[] = {
      "amopopr oid, amopmethod oid, amopsortfamily oid"},
     {"pg_amproc", 2603,
      "oid oid, amprocfamily oid, amproclefttype oid, amprocrighttype oid, amprocnum int2, amproc regproc"},
-    {"pg_conversion", 2607,
-     "oid oid, conname name, connamespace oid, conowner oid, conforencoding int4, contoencoding int4, "
-     "conproc regproc, condefault bool"},
     {"pg_event_trigger", 3466,
      "oid oid, evtname name, evtevent name, evtowner oid, evtfoid oid, evtenabled char, evttags _text?"},
     {"pg_extension", 3079,
@@ -25,7 +22,6 @@ static const SystemRelation relations[] = {
     {"pg_init_privs", 3394, "objoid oid, classoid oid, objsubid int4, privtype char, initprivs _aclitem"},
     {"pg_largeobject", 2613, "loid oid, pageno int4, data bytea"},
     {"pg_largeobject_metadata", 2995, "oid oid, lomowner oid, lomacl _aclitem?"},
-    {"pg_opfamily", 2753, "oid oid, opfmethod oid, opfname name, opfnamespace oid, opfowner oid"},
     {"pg_parameter_acl", 6243, "oid oid, parname text, paracl _aclitem?"},
     {"pg_partitioned_table", 3350,
      "partrelid oid, partstrat char, partnatts int2, partdefid oid, partattrs int2vector, partclass oidvector, "

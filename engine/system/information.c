@@ -266,7 +266,7 @@ static bool list_options(Rows *rows, const Value *args)
     return true;
 }
 
-/* There are no partitions, extensions or channels. */
+/* There are no partitions, extensions or channels, and spill files have no names. */
 static bool list_nothing(Rows *rows, const Value *args)
 {
     return true;
@@ -368,6 +368,12 @@ static const Function functions[] = {
      &type_record,
      STRICT | STABLE,
      LISTING(list_nothing, OUT("source", text), OUT("target", text), OUT("path", text))},
+    {"pg_ls_tmpdir",
+     {&type_oid},
+     &type_record,
+     STRICT | VOLATILE,
+     LISTING(list_nothing, OUT("name", text), OUT("size", int8), OUT("modification", timestamptz)),
+     .defaults = (const char *const[]){"1663", NULL}},
     {"pg_listening_channels", {NULL}, &type_text, STABLE, LISTING(list_nothing, OUT("pg_listening_channels", text))},
     {"pg_partition_ancestors",
      {&type_regclass},

@@ -58,8 +58,8 @@ bool type_of_text(Context *cx, Text text, Field *type)
 
 const CatalogEntry *type_entry(Context *cx, const Type *type)
 {
-    Oid oid = (type->element ? type->element : type)->oid;
-    return oid >= FIRST_USER_OID ? catalog_get(cx, oid) : NULL;
+    const Type *named = type->element ? type->element : type;
+    return named->oid >= FIRST_USER_OID || named->kind == 'c' ? catalog_get(cx, named->oid) : NULL;
 }
 
 const char *type_sql_name(Context *cx, const Type *type, int32_t typmod)

@@ -16,5 +16,5 @@ const char *type_sql_name(Context *cx, const Type *type, int32_t typmod);
 const char *input_types_text(Context *cx, const CatalogEntry *function);
 /* The entry, if it is a table, a view, an index, a sequence or a composite type. */
 const CatalogEntry *relation_entry(Context *cx, Oid oid);
-/* The entry of one of the user's types, or of its element if it is an array; else NULL. */
+/* The entry of a row type or one of the user's types, or of its element if it is an array; else NULL. */
 const CatalogEntry *type_entry(Context *cx, const Type *type);

@@ -131,8 +131,7 @@ bool is_accessible(Context *cx, const CatalogEntry *entry)
 
 bool has_row_type(const CatalogEntry *entry)
 {
-    return entry->oid >= FIRST_USER_OID && (entry->columns.count || entry->kind == ENTRY_COMPOSITE) &&
-           entry->kind != ENTRY_SEQUENCE;
+    return (entry->columns.count || entry->kind == ENTRY_COMPOSITE) && entry->kind != ENTRY_SEQUENCE;
 }
 
 bool is_other_temporary(Context *cx, Oid schema)
@@ -176,6 +175,8 @@ char type_alignment(const Type *type)
     const Type *inner = range_family(type) ? range_family(type)->subtype : type->element;
     if (inner || type == &type_macaddr8)
         return inner && type_alignment(inner) == 'd' ? 'd' : 'i';
+    if (type->kind == 'c' || type == &type_record)
+        return 'd';
     bool is_bytes = type->length == 1 || type == &type_name || type == &type_uuid;
     return is_bytes ? 'c' : type->length == 2 ? 's' : type->length >= 8 ? 'd' : 'i';
 }

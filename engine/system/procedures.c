@@ -5,6 +5,7 @@
 #include "engine/types/money.h"
 #include "engine/types/ranges/range.h"
 #include "engine/types/system_types.h"
+#include "engine/types/tid.h"
 #include <pthread.h>
 
 enum { FIRST_PROCEDURE_OID = 6000 }; /* these OIDs may differ from one version to the next */
@@ -70,7 +71,7 @@ static const char *method_name(Context *cx, const Type *type, TypeMethod method)
                       suffixes[method]);
     const char *family = is_array ? "array" : type->kind == 'e' ? "enum" : type->kind == 'c' ? "record" : type->name;
     bool is_old = !is_array && (strchr("ABSNXZ", type->category) || type == &type_bytea || type == &type_aclitem ||
-                                type == &type_xid || type == &type_xid8);
+                                type == &type_tid || type == &type_xid || type == &type_xid8);
     return format(cx, "%s%s%s", family, is_old && type != &type_numeric && type != &type_pg_node_tree ? "" : "_",
                   suffixes[method]);
 }
@@ -97,6 +98,7 @@ static void list_procedures(void)
         for (size_t j = 0; j < families[i]->function_count; j++)
             if (!(families[i]->functions[j].flags & INTERNAL))
                 add_function(&families[i]->functions[j]);
+    add_procedure(ARRAY_SUBSCRIPT_HANDLER, &type_internal);
     add_methods(&cx, &type_text_array, &type_anyarray);
     add_methods(&cx, &(Type){.kind = 'e', .category = 'E'}, &type_anyenum);
     add_methods(&cx, &(Type){.kind = 'd'}, &type_any);
@@ -135,10 +137,15 @@ Oid procedure_oid(const Function *function)
     return 0;
 }
 
+Oid procedure_oid_named(const char *name)
+{
+    ProcedureList found = procedures_named(name);
+    return found.count ? found.items[0]->entry.oid : 0;
+}
+
 Oid type_method_oid(Context *cx, const Type *type, TypeMethod method)
 {
-    ProcedureList found = procedures_named(method_name(cx, type, method));
-    return found.count ? found.items[0]->entry.oid : 0;
+    return procedure_oid_named(method_name(cx, type, method));
 }
 
 const CatalogEntry *function_entry(Context *cx, Oid oid)

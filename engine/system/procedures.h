@@ -13,6 +13,9 @@ typedef LIST(const Procedure *) ProcedureList;
 ProcedureList builtin_procedures(void);
 const Procedure *builtin_procedure(Oid oid);
 Oid procedure_oid(const Function *function); /* 0 for one that is INTERNAL */
+Oid procedure_oid_named(const char *name);   /* the first of that name, or 0 */
+/* Tools know a true array by this as its pg_type.typsubscript. */
+#define ARRAY_SUBSCRIPT_HANDLER "array_subscript_handler"
 
 /* A built-in function or the user's; NULL if there is none. */
 const CatalogEntry *function_entry(Context *cx, Oid oid);

@@ -1,5 +1,6 @@
 #include "engine/system/rows.h"
 #include "engine/plan/expr.h"
+#include "engine/types/containers/record.h"
 
 Datum datum_array(Context *cx, const Type *type, DatumList items)
 {
@@ -104,7 +105,8 @@ typedef struct Listing {
     size_t next;
 } Listing;
 
-static void *listing_start(Call *call, const Value *args)
+/* NULL after an error. */
+static const Rows *run_lister(Call *call, const Value *args)
 {
     FieldList fields = {0};
     for (const Field *output = call->function->outputs; output->name; output++)
@@ -113,7 +115,13 @@ static void *listing_start(Call *call, const Value *args)
     for (size_t i = 0; i < fields.count; i++)
         rows_want(rows, i, DATUM_NULL);
     rows->argument_types = call->types;
-    return (*(const Lister *)call->function->data)(rows, args) ? MAKE(call->cx->arena, Listing, rows) : NULL;
+    return (*(const Lister *)call->function->data)(rows, args) ? rows : NULL;
+}
+
+static void *listing_start(Call *call, const Value *args)
+{
+    const Rows *rows = run_lister(call, args);
+    return rows ? MAKE(call->cx->arena, Listing, rows) : NULL;
 }
 
 static bool listing_next(Call *call, void *state, size_t limit, Vector *columns, size_t *count)
@@ -127,3 +135,18 @@ static bool listing_next(Call *call, void *state, size_t limit, Vector *columns,
 }
 
 const SetFunction listing_function = {listing_start, listing_next};
+
+bool listed_record(Call *call, const Value *args, Value *result)
+{
+    const Rows *rows = run_lister(call, args);
+    if (!rows)
+        return false;
+    size_t width = rows->fields.count;
+    const Type **types = NEW_ARRAY(call->cx->arena, const Type *, width);
+    Datum *fields = NEW_ARRAY(call->cx->arena, Datum, width);
+    for (size_t i = 0; i < width; i++) {
+        types[i] = rows->fields.items[i].type;
+        fields[i] = (Datum){rows->columns[i].values[0], rows->columns[i].nulls[0]};
+    }
+    return record_make(call->cx, types, fields, width, result);
+}

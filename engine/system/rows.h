@@ -97,8 +97,12 @@ extern const SetFunction listing_function;
     {                                 \
         name, &type_##type, NO_TYPMOD \
     }
-#define LISTING(lister, ...)                                                                           \
-    .set = &listing_function, .outputs = (const Field[]){__VA_ARGS__, {NULL}}, .data = &(const Lister) \
-    {                                                                                                  \
-        lister                                                                                         \
+#define LISTED_BY(lister, ...)                                                \
+    .outputs = (const Field[]){__VA_ARGS__, {NULL}}, .data = (const Lister[]) \
+    {                                                                         \
+        lister                                                                \
     }
+#define LISTING(lister, ...) .set = &listing_function, LISTED_BY(lister, __VA_ARGS__)
+/* The same for a function that returns one record, whose lister makes exactly one row. */
+bool listed_record(Call *call, const Value *args, Value *result);
+#define ONE_RECORD(lister, ...) .row = listed_record, LISTED_BY(lister, __VA_ARGS__)

@@ -184,8 +184,10 @@ static void scan_afresh(Context *cx, SystemScan *scan, const char *name)
     if (scan->lowest >= scan->highest) {
         add_entry(rows, entries, catalog_get(cx, (Oid)scan->lowest));
     } else if (name) {
-        FOR_EACH (schema, catalog_list_of(cx, KIND_BIT(ENTRY_SCHEMA)))
+        FOR_EACH (schema, catalog_list_of(cx, KIND_BIT(ENTRY_SCHEMA))) {
             add_entry(rows, entries, catalog_child(cx, NAMES_RELATION, schema->oid, name));
+            add_entry(rows, entries, catalog_child(cx, NAMES_TYPE, schema->oid, name));
+        }
     } else if (entries->add) {
         const CatalogListing *listing = catalog_listing(cx);
         for (size_t i = 0; i < listing->page_count; i++)

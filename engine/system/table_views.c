@@ -131,14 +131,15 @@ static const Function functions[] = {
      {&type_oid},
      &type_record,
      STRICT | STABLE,
-     LISTING(list_sequence_parameters, OUT("start_value", int8), OUT("minimum_value", int8), OUT("maximum_value", int8),
-             OUT("increment", int8), OUT("cycle_option", bool), OUT("cache_size", int8), OUT("data_type", oid))},
+     ONE_RECORD(list_sequence_parameters, OUT("start_value", int8), OUT("minimum_value", int8),
+                OUT("maximum_value", int8), OUT("increment", int8), OUT("cycle_option", bool), OUT("cache_size", int8),
+                OUT("data_type", oid))},
     {"pg_sequence_last_value", {&type_regclass}, &type_int8, STRICT | VOLATILE, get_last_value},
     {"pg_get_sequence_data",
      {&type_regclass},
      &type_record,
      STRICT | VOLATILE,
-     LISTING(list_sequence_data, OUT("last_value", int8), OUT("is_called", bool))},
+     ONE_RECORD(list_sequence_data, OUT("last_value", int8), OUT("is_called", bool))},
 };
 
 const FunctionFamily sequence_state_family = {"The state of sequences", FAMILY_FUNCTIONS(functions)};

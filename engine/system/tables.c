@@ -4,11 +4,11 @@
 #include "engine/system/objects.h"
 #include "engine/system/relations.h"
 
-/* The public schema starts with more than a schema's default privileges, so they are spelt out. */
+/* The built-in schemas start with more than a schema's default privileges, so those are spelt out. */
 static void add_namespace(Rows *rows, const CatalogEntry *entry)
 {
     ROW(rows, {"oid", NUMBER(entry->oid)}, {"nspname", STRING(entry->name)}, {"nspowner", NUMBER(entry->owner)},
-        {"nspacl", acl_datum(rows->cx, entry->oid == OID_PUBLIC ? acl_of(rows->cx->arena, entry) : entry->acl)});
+        {"nspacl", acl_datum(rows->cx, entry->oid < FIRST_USER_OID ? acl_of(rows->cx->arena, entry) : entry->acl)});
 }
 
 static int count_checks(Context *cx, const CatalogEntry *table)
@@ -32,6 +32,13 @@ static size_t count_columns(const CatalogEntry *entry)
                                       : MAX((size_t)entry->last_column_number, entry->columns.count);
 }
 
+static int64_t estimated_rows(Context *cx, const CatalogEntry *entry)
+{
+    if (entry->kind == ENTRY_SEQUENCE)
+        return 1;
+    return relation_rows(cx, entry->kind == ENTRY_INDEX ? catalog_get(cx, entry->index.table) : entry);
+}
+
 /* No table has pages, which also keeps clients from reading one by ranges of ctid. */
 static void add_class(Rows *rows, const CatalogEntry *entry)
 {
@@ -39,13 +46,13 @@ static void add_class(Rows *rows, const CatalogEntry *entry)
     char kind = relation_kind(entry);
     ROW(rows, {"oid", NUMBER(entry->oid)}, {"relname", STRING(entry->name)}, {"relnamespace", NUMBER(entry->parent)},
         {"reltype", NUMBER(has_row_type(entry) ? entry->oid : 0)}, {"relowner", NUMBER(entry->owner)},
-        {"relam", NUMBER(access_method(entry))}, IF_WANTED(rows, "reltuples", REAL((float)relation_rows(cx, entry))),
+        {"relam", NUMBER(access_method(entry))}, IF_WANTED(rows, "reltuples", REAL((float)estimated_rows(cx, entry))),
         {"relhasindex", FLAG(entry->indexes.count)},
         {"relpersistence", NUMBER(entry->lifetime == LIFETIME_SESSION ? 't' : 'p')}, {"relkind", NUMBER(kind)},
         {"relnatts", NUMBER((int64_t)count_columns(entry))},
         IF_WANTED(rows, "relchecks", NUMBER(count_checks(cx, entry))),
         {"relhasrules", FLAG(kind == 'v' || kind == 'm')},
-        IF_WANTED(rows, "relhastriggers", FLAG(has_foreign_keys(cx, entry))),
+        IF_WANTED(rows, "relhastriggers", FLAG(kind == 'r' && has_foreign_keys(cx, entry))),
         {"relispopulated", FLAG(kind != 'm' || entry->view.populated)},
         {"relreplident", NUMBER(kind == 'r' || kind == 'm' ? 'd' : 'n')},
         {"relfrozenxid", NUMBER(kind == 'r' || kind == 'm' ? CATALOG_XID : 0)},
@@ -75,7 +82,7 @@ static void add_dropped_attribute(Rows *rows, const CatalogEntry *entry, int num
 {
     ROW(rows, {"attrelid", NUMBER(entry->oid)},
         {"attname", STRING(format(rows->cx, "........pg.dropped.%d........", number))}, {"attnum", NUMBER(number)},
-        {"attisdropped", FLAG(true)});
+        {"atttypmod", NUMBER(NO_TYPMOD)}, {"attisdropped", FLAG(true)});
 }
 
 static void add_attributes(Rows *rows, const CatalogEntry *entry)

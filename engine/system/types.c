@@ -1,4 +1,4 @@
-/* The catalogs of types, casts and collations. */
+/* The catalogs of types, casts, collations and conversions. */
 #include "engine/catalog/domains.h"
 #include "engine/catalog/row_types.h"
 #include "engine/system/acl.h"
@@ -6,8 +6,10 @@
 #include "engine/system/printing/deparse.h"
 #include "engine/system/procedures.h"
 #include "engine/system/relations.h"
+#include "engine/types/charset.h"
 #include "engine/types/collation.h"
 #include "engine/types/ranges/range.h"
+#include <ctype.h>
 
 static Datum method(Rows *rows, const Type *type, TypeMethod which)
 {
@@ -28,6 +30,7 @@ static void add_type(Rows *rows, const Type *type)
                            : type == &type_name ? type_char.oid
                                                 : 0)},
         {"typarray", NUMBER(type->array ? type->array->oid : 0)},
+        IF_WANTED(rows, "typsubscript", NUMBER(type->element ? procedure_oid_named(ARRAY_SUBSCRIPT_HANDLER) : 0)),
         IF_WANTED(rows, "typinput", method(rows, type, METHOD_INPUT)),
         IF_WANTED(rows, "typoutput", method(rows, type, METHOD_OUTPUT)),
         IF_WANTED(rows, "typreceive", method(rows, type, METHOD_RECEIVE)),
@@ -66,6 +69,7 @@ static void add_domain(Rows *rows, const CatalogEntry *entry)
         AMEND(rows, {"typdefaultbin", datum_tree(cx, TREE_DOMAIN_DEFAULT, filler->oid)},
               IF_WANTED(rows, "typdefault", STRING(deparse_default(cx, filler, &filler->domain.value, false))));
     add_type(rows, type->array);
+    AMEND(rows, {"typcollation", NUMBER(field_collation(base))});
 }
 
 static void fill_builtin_types(Rows *rows)
@@ -120,17 +124,43 @@ static void add_own_range(Rows *rows, const CatalogEntry *entry)
     add_range(rows, entry->range.type);
 }
 
-static void fill_cast(Rows *rows)
+/* A cast with no function here may still have one by the target's name, as int8(integer) does. */
+static void add_cast(Rows *rows, const Cast *cast)
 {
     enum { FIRST_CAST_OID = 10000 };
+    const Function *named = function_find(cast->target->name, &cast->source, 1);
+    const Function *function = named && named->result == cast->target ? named : cast->function;
+    Oid procedure = function ? procedure_oid(function) : 0;
+    bool is_binary = !cast->function && cast->source->length == cast->target->length;
+    ROW(rows, {"oid", NUMBER(FIRST_CAST_OID + (int64_t)rows->count)}, {"castsource", NUMBER(cast->source->oid)},
+        {"casttarget", NUMBER(cast->target->oid)}, {"castfunc", NUMBER(is_binary ? 0 : procedure)},
+        {"castcontext", NUMBER("iae"[cast->context])}, {"castmethod", NUMBER(is_binary ? 'b' : 'f')});
+}
+
+static void fill_cast(Rows *rows)
+{
     size_t count;
     const FunctionFamily *const *families = function_families(&count);
     for (size_t i = 0; i < count; i++)
-        for (const Cast *cast = families[i]->casts; cast && cast < families[i]->casts + families[i]->cast_count; cast++)
-            ROW(rows, {"oid", NUMBER(FIRST_CAST_OID + (int64_t)rows->count)}, {"castsource", NUMBER(cast->source->oid)},
-                {"casttarget", NUMBER(cast->target->oid)},
-                {"castfunc", NUMBER(cast->function ? procedure_oid(cast->function) : 0)},
-                {"castcontext", NUMBER("iae"[cast->context])}, {"castmethod", NUMBER(cast->function ? 'f' : 'b')});
+        for (size_t j = 0; j < families[i]->cast_count; j++)
+            add_cast(rows, &families[i]->casts[j]);
+}
+
+/* Text is converted only to and from UTF-8. */
+static void fill_conversion(Rows *rows)
+{
+    enum { FIRST_CONVERSION_OID = 4400, MOST_CHARSETS = 64 };
+    for (int id = 0; id < MOST_CHARSETS; id++) {
+        const Charset *charset = charset_by_id(id);
+        for (int outward = 0; charset && charset->iconv && outward < 2; outward++) {
+            char *name = format(rows->cx, outward ? "utf8_to_%s" : "%s_to_utf8", charset->name);
+            for (char *c = name; *c; c++)
+                *c = (char)tolower((unsigned char)*c);
+            ROW(rows, {"oid", NUMBER(FIRST_CONVERSION_OID + 2 * id + outward)}, {"conname", STRING(name)},
+                {"conforencoding", NUMBER(outward ? ENCODING_UTF8 : id)},
+                {"contoencoding", NUMBER(outward ? id : ENCODING_UTF8)});
+        }
+    }
 }
 
 static void fill_collation(Rows *rows)
@@ -143,19 +173,36 @@ static void fill_collation(Rows *rows)
     }
 }
 
-/* Every type with an order has one operator class, whose OID is the type's. */
+/* Every type with an order has one operator class in a family of its own, and both have the type's OID.
+ * This gives the name of both, or NULL. */
+static const char *operator_class_name(Context *cx, const Type *type)
+{
+    bool is_generic =
+        type == &type_anyarray || type == &type_anyenum || type == &type_anyrange || type == &type_anymultirange;
+    if (operator_class_of(type) != type->oid || !(type->compare || is_generic))
+        return NULL;
+    return format(cx, "%s_ops", type->name + (is_generic ? strlen("any") : 0));
+}
+
 static void fill_opclass(Rows *rows)
 {
     size_t count;
     const Type *const *types = builtin_types(&count);
     for (size_t i = 0; i < count; i++) {
-        const Type *type = types[i];
-        bool is_family =
-            type == &type_anyarray || type == &type_anyenum || type == &type_anyrange || type == &type_anymultirange;
-        if (operator_class_of(type) == type->oid && (type->compare || is_family))
-            ROW(rows, {"oid", NUMBER(type->oid)},
-                {"opcname", STRING(format(rows->cx, "%s_ops", type->name + (is_family ? strlen("any") : 0)))},
-                {"opcintype", NUMBER(type->oid)});
+        Datum name = STRING(operator_class_name(rows->cx, types[i])), oid = NUMBER(types[i]->oid);
+        if (!name.is_null)
+            ROW(rows, {"oid", oid}, {"opcname", name}, {"opcfamily", oid}, {"opcintype", oid});
+    }
+}
+
+static void fill_opfamily(Rows *rows)
+{
+    size_t count;
+    const Type *const *types = builtin_types(&count);
+    for (size_t i = 0; i < count; i++) {
+        Datum name = STRING(operator_class_name(rows->cx, types[i]));
+        if (!name.is_null)
+            ROW(rows, {"oid", NUMBER(types[i]->oid)}, {"opfname", name});
     }
 }
 
@@ -192,5 +239,11 @@ static const SystemRelation relations[] = {
      "oid oid, opcmethod oid=403, opcname name, opcnamespace oid=11, opcowner oid=10, opcfamily oid, opcintype oid, "
      "opcdefault bool=t, opckeytype oid",
      fill_opclass, .flags = KEPT},
+    {"pg_opfamily", 2753, "oid oid, opfmethod oid=403, opfname name, opfnamespace oid=11, opfowner oid=10",
+     fill_opfamily},
+    {"pg_conversion", 2607,
+     "oid oid, conname name, connamespace oid=11, conowner oid=10, conforencoding int4, contoencoding int4, "
+     "conproc regproc, condefault bool=t",
+     fill_conversion},
 };
 SYSTEM_RELATIONS(type_catalogs, OID_PG_CATALOG, relations);

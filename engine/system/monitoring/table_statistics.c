@@ -89,16 +89,40 @@ static bool not_counted(Call *call, const Value *args, Value *result)
     return call_return_null(call);
 }
 
+static bool never_happened(Call *call, const Value *args, Value *result)
+{
+    return return_int(0, result);
+}
+
+#define LAST_TIME(name)                                                                                \
+    {                                                                                                  \
+        "pg_stat_get_last_" name "_time", {&type_oid}, &type_timestamptz, STRICT | STABLE, not_counted \
+    }
 #define COUNTER(name, row)                                                 \
     {                                                                      \
         "pg_stat_get_" name, {&type_oid}, &type_int8, STRICT | STABLE, row \
     }
 
 static const Function functions[] = {
-    COUNTER("live_tuples", live_rows),      COUNTER("dead_tuples", deleted_rows),
-    COUNTER("numscans", not_counted),       COUNTER("tuples_returned", not_counted),
-    COUNTER("tuples_fetched", not_counted), COUNTER("tuples_inserted", not_counted),
-    COUNTER("tuples_updated", not_counted), COUNTER("tuples_deleted", not_counted),
+    COUNTER("live_tuples", live_rows),
+    COUNTER("dead_tuples", deleted_rows),
+    COUNTER("blocks_fetched", never_happened),
+    COUNTER("blocks_hit", never_happened),
+    COUNTER("tuples_hot_updated", never_happened),
+    COUNTER("vacuum_count", never_happened),
+    COUNTER("autovacuum_count", never_happened),
+    COUNTER("analyze_count", never_happened),
+    COUNTER("autoanalyze_count", never_happened),
+    LAST_TIME("vacuum"),
+    LAST_TIME("autovacuum"),
+    LAST_TIME("analyze"),
+    LAST_TIME("autoanalyze"),
+    COUNTER("numscans", not_counted),
+    COUNTER("tuples_returned", not_counted),
+    COUNTER("tuples_fetched", not_counted),
+    COUNTER("tuples_inserted", not_counted),
+    COUNTER("tuples_updated", not_counted),
+    COUNTER("tuples_deleted", not_counted),
 };
 
 const FunctionFamily table_counters_family = {"Statistics of tables", FAMILY_FUNCTIONS(functions)};

@@ -41,7 +41,17 @@ static void add_uses(Rows *rows, const CatalogEntry *table)
     }
 }
 
+static void add_base_type(Rows *rows, const CatalogEntry *domain)
+{
+    Context *cx = rows->cx;
+    const Field *base = &domain->domain.value.field;
+    const Type *type = type_as_declared(cx, base->type, base->domain);
+    ROW(rows, TYPE_NAMED(cx, "udt", type), NAMED(cx, "domain", domain));
+}
+
 static const SystemRelation relations[] = {
+    {"domain_udt_usage", 0, NAME_COLUMNS("udt") ", " NAME_COLUMNS("domain"),
+     .entries = {add_base_type, KIND_BIT(ENTRY_DOMAIN)}},
     {"domains", 0,
      "domain_catalog name, domain_schema name, domain_name name, data_type varchar, character_maximum_length int4, "
      "character_octet_length int4, character_set_catalog name, character_set_schema name, character_set_name name, "

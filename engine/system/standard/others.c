@@ -1,4 +1,5 @@
 /* information_schema's views of routines, types and character sets. */
+#include "engine/catalog/domains.h"
 #include "engine/catalog/privileges.h"
 #include "engine/system/printing/deparse.h"
 #include "engine/system/procedures.h"
@@ -43,8 +44,9 @@ static void fill_parameters(Rows *rows)
                 {"parameter_mode", STRING(argument.mode == 'b'           ? "INOUT"
                                           : argument_is_input(&argument) ? "IN"
                                                                          : "OUT")},
-                {"parameter_name", STRING(argument.name)}, {"data_type", STRING(standard_type_name(cx, argument.type))},
-                TYPE_NAMED(cx, "udt", argument.type),
+                {"parameter_name", STRING(argument.name)},
+                IF_WANTED(rows, "dtd_identifier", STRING(format(cx, "%lld", (long long)place))),
+                {"data_type", STRING(standard_type_name(cx, argument.type))}, TYPE_NAMED(cx, "udt", argument.type),
                 {"parameter_default",
                  STRING(argument.default_sql ? deparse_argument_default(cx, entry, &argument) : NULL)});
         }
@@ -55,15 +57,14 @@ static void fill_parameters(Rows *rows)
 static void add_element_types(Rows *rows, const CatalogEntry *table)
 {
     Context *cx = rows->cx;
-    if (!is_shown_table(cx, table))
-        return;
-    FOR_EACH (column, table->columns)
-        if (column.field.type->element)
+    FOR_EACH (column, is_shown_table(cx, table) ? table->columns : (Columns){0}) {
+        const Type *element = type_as_declared(cx, column.field.type, column.field.domain)->element;
+        if (element)
             ROW(rows, NAMED(cx, "object", table),
                 {"collection_type_identifier", STRING(format(cx, "%d", column.number))},
-                {"data_type", STRING(standard_type_name(cx, column.field.type->element))},
-                TYPE_NAMED(cx, "udt", column.field.type->element),
+                {"data_type", STRING(standard_type_name(cx, element))}, TYPE_NAMED(cx, "udt", element),
                 {"dtd_identifier", STRING(format(cx, "a%d", column.number))});
+    }
 }
 
 static void add_composite_type(Rows *rows, const CatalogEntry *entry)
@@ -75,11 +76,13 @@ static void add_composite_type(Rows *rows, const CatalogEntry *entry)
 static void add_composite_fields(Rows *rows, const CatalogEntry *entry)
 {
     Context *cx = rows->cx;
-    FOR_EACH (column, entry->columns)
+    FOR_EACH (column, entry->columns) {
+        const Type *type = type_as_declared(cx, column.field.type, column.field.domain);
         ROW(rows, NAMED(cx, "udt", entry), {"attribute_name", STRING(column.field.name)},
-            {"ordinal_position", NUMBER(column.number)},
-            {"data_type", STRING(standard_type_name(cx, column.field.type))},
-            TYPE_NAMED(cx, "attribute_udt", column.field.type));
+            {"ordinal_position", NUMBER(column.number)}, TYPE_NAMED(cx, "attribute_udt", type),
+            {"dtd_identifier", STRING(format(cx, "%d", column.number))});
+        describe_type(rows, type, declared_typmod(&column.field));
+    }
 }
 
 static void fill_catalog_name(Rows *rows)
@@ -115,13 +118,13 @@ static const SystemRelation relations[] = {
      "collation_catalog name, collation_schema name, collation_name name, numeric_precision int4, "
      "numeric_precision_radix int4, numeric_scale int4, datetime_precision int4, interval_type varchar, "
      "interval_precision int4, type_udt_catalog name, type_udt_schema name, type_udt_name name, scope_catalog name, "
-     "scope_schema name, scope_name name, maximum_cardinality int4, dtd_identifier name, routine_body varchar, "
+     "scope_schema name, scope_name name, maximum_cardinality int4, dtd_identifier name=0, routine_body varchar, "
      "routine_definition varchar, external_name varchar, external_language varchar, parameter_style varchar=GENERAL, "
      "is_deterministic varchar, sql_data_access varchar=MODIFIES, is_null_call varchar, sql_path varchar, "
-     "schema_level_routine varchar=YES, max_dynamic_result_sets int4, is_user_defined_cast varchar, "
+     "schema_level_routine varchar=YES, max_dynamic_result_sets int4=0, is_user_defined_cast varchar, "
      "is_implicitly_invocable varchar, security_type varchar=INVOKER, to_sql_specific_catalog name, "
-     "to_sql_specific_schema name, to_sql_specific_name name, as_locator varchar, created timestamptz, "
-     "last_altered timestamptz, new_savepoint_level varchar, is_udt_dependent varchar, "
+     "to_sql_specific_schema name, to_sql_specific_name name, as_locator varchar=NO, created timestamptz, "
+     "last_altered timestamptz, new_savepoint_level varchar, is_udt_dependent varchar=NO, "
      "result_cast_from_data_type varchar, result_cast_as_locator varchar, result_cast_char_max_length int4, "
      "result_cast_char_octet_length int4, result_cast_char_set_catalog name, result_cast_char_set_schema name, "
      "result_cast_char_set_name name, result_cast_collation_catalog name, result_cast_collation_schema name, "
@@ -185,7 +188,7 @@ static const SystemRelation relations[] = {
      "numeric_precision_radix int4, numeric_scale int4, datetime_precision int4, interval_type varchar, "
      "interval_precision int4, attribute_udt_catalog name, attribute_udt_schema name, attribute_udt_name name, "
      "scope_catalog name, scope_schema name, scope_name name, maximum_cardinality int4, dtd_identifier name, "
-     "is_derived_reference_attribute varchar",
+     "is_derived_reference_attribute varchar=NO",
      .entries = {add_composite_fields, KIND_BIT(ENTRY_COMPOSITE)}},
 };
 SYSTEM_RELATIONS(standard_other_views, OID_INFORMATION_SCHEMA, relations);

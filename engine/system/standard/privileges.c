@@ -18,8 +18,7 @@ static void add_grants(Rows *rows, const CatalogEntry *entry, const Column *colu
             Privileges privilege = rest & -rest;
             ROW(rows, {"grantor", STRING(entry_name(cx, item.grantor))},
                 {"grantee", STRING(item.grantee ? entry_name(cx, item.grantee) : "PUBLIC")},
-                {"privilege_type",
-                 STRING(entry_class(entry) == OID_PG_TYPE ? "TYPE USAGE" : privilege_word(privilege))},
+                {"privilege_type", STRING(privilege_word(privilege))},
                 {"is_grantable", YES_NO(item.grantable & privilege || item.grantee == entry->owner)});
             name(rows, entry, column, privilege);
         }
@@ -59,19 +58,20 @@ static void add_routine_privileges(Rows *rows, const CatalogEntry *function)
     add_grants(rows, function, NULL, PRIVILEGE_EXECUTE, name_routine);
 }
 
-static void name_sequence(Rows *rows, const CatalogEntry *sequence, const Column *column, Privileges privilege)
+static void name_object(Rows *rows, const CatalogEntry *entry, const Column *column, Privileges privilege)
 {
-    AMEND(rows, NAMED(rows->cx, "object", sequence));
+    AMEND(rows, NAMED(rows->cx, "object", entry),
+          {"object_type", STRING(entry->kind == ENTRY_DOMAIN ? "DOMAIN" : "SEQUENCE")});
 }
 
-static void add_usage_privileges(Rows *rows, const CatalogEntry *sequence)
+static void add_usage_privileges(Rows *rows, const CatalogEntry *entry)
 {
-    add_grants(rows, sequence, NULL, PRIVILEGE_USAGE, name_sequence);
+    add_grants(rows, entry, NULL, PRIVILEGE_USAGE, name_object);
 }
 
 static void name_type(Rows *rows, const CatalogEntry *type, const Column *column, Privileges privilege)
 {
-    AMEND(rows, NAMED(rows->cx, "udt", type));
+    AMEND(rows, NAMED(rows->cx, "udt", type), {"privilege_type", STRING("TYPE USAGE")});
 }
 
 /* A row type has the privileges that any new type has. */
@@ -128,8 +128,8 @@ static const SystemRelation relations[] = {
               BY_TABLE_NAME(add_column_privileges)),
     TWO_VIEWS("routine", GRANT_COLUMNS(NAME_COLUMNS("specific") ", " NAME_COLUMNS("routine")),
               {add_routine_privileges, KIND_BIT(ENTRY_FUNCTION)}),
-    TWO_VIEWS("usage", GRANT_COLUMNS(NAME_COLUMNS("object") ", object_type varchar=SEQUENCE"),
-              {add_usage_privileges, KIND_BIT(ENTRY_SEQUENCE)}),
+    TWO_VIEWS("usage", GRANT_COLUMNS(NAME_COLUMNS("object") ", object_type varchar"),
+              {add_usage_privileges, KIND_BIT(ENTRY_SEQUENCE) | KIND_BIT(ENTRY_DOMAIN)}),
     TWO_VIEWS("udt", GRANT_COLUMNS(NAME_COLUMNS("udt")), {add_type_privileges, KINDS_WITH_COLUMNS}),
     {"enabled_roles", 0, "role_name name", .entries = {add_enabled_role, KIND_BIT(ENTRY_ROLE)}},
     {"applicable_roles", 0, membership_columns, .entries = {add_applicable_roles, KIND_BIT(ENTRY_ROLE)}},

@@ -33,6 +33,8 @@ bool is_shown_table(Context *cx, const CatalogEntry *entry);
 const char *standard_type_name(Context *cx, const Type *type);
 #define TYPE_NAMED(cx, prefix, type) \
     NAMED_IN(cx, prefix, STRING(entry_name(cx, type_schema(cx, type))), type_catalog_name(cx, type))
+/* Amends a row with data_type, and with the lengths and precisions that follow it. */
+void describe_type(Rows *rows, const Type *type, int32_t typmod);
 /* Amends the row of a column or a domain with what it says of the field's type. */
 void describe_values(Rows *rows, const Field *field);
 /* Whether writes to it reach a table. */

@@ -4,6 +4,7 @@
 #include "engine/catalog/privileges.h"
 #include "engine/system/printing/deparse.h"
 #include "engine/system/standard/standard.h"
+#include "engine/types/bits.h"
 #include "engine/types/collation.h"
 #include "engine/types/containers/record.h"
 #include "engine/types/methods.h"
@@ -66,6 +67,8 @@ typedef Datum (*TypeFact)(const Type *type, int32_t typmod);
 
 static Datum character_length(const Type *type, int32_t typmod)
 {
+    if ((type == &type_bit || type == &type_varbit) && typmod >= 0)
+        return NUMBER(typmod);
     bool has_length = (type == &type_varchar || type == &type_bpchar) && typmod >= 0;
     return has_length ? NUMBER(typmod - LENGTH_TYPMOD_OFFSET) : DATUM_NULL;
 }
@@ -138,19 +141,24 @@ static void describe_identity(Rows *rows, const Column *column)
           {"identity_minimum", number_text(cx, sequence->minimum)}, {"identity_cycle", YES_NO(sequence->cycle)});
 }
 
+void describe_type(Rows *rows, const Type *type, int32_t typmod)
+{
+    Context *cx = rows->cx;
+    AMEND(rows, {"data_type", STRING(standard_type_name(cx, type))},
+          {"character_maximum_length", character_length(type, typmod)},
+          {"character_octet_length", octet_length(type, typmod)}, {"numeric_precision", number_precision(type, typmod)},
+          {"numeric_precision_radix", number_radix(type, typmod)}, {"numeric_scale", number_scale(type, typmod)},
+          {"datetime_precision", time_precision(type, typmod)}, {"interval_type", interval_type(cx, type, typmod)});
+}
+
 void describe_values(Rows *rows, const Field *field)
 {
     Context *cx = rows->cx;
     const CatalogEntry *domain = field->domain ? catalog_get(cx, field->domain) : NULL;
     const Field *base = domain ? &domain->domain.value.field : field;
     const Type *type = type_as_declared(cx, base->type, base->domain);
-    int32_t typmod = declared_typmod(base);
-    AMEND(rows, {"data_type", STRING(standard_type_name(cx, type))},
-          {"character_maximum_length", character_length(type, typmod)},
-          {"character_octet_length", octet_length(type, typmod)}, {"numeric_precision", number_precision(type, typmod)},
-          {"numeric_precision_radix", number_radix(type, typmod)}, {"numeric_scale", number_scale(type, typmod)},
-          {"datetime_precision", time_precision(type, typmod)}, {"interval_type", interval_type(cx, type, typmod)},
-          TYPE_NAMED(cx, "udt", type));
+    describe_type(rows, type, declared_typmod(base));
+    AMEND(rows, TYPE_NAMED(cx, "udt", type));
     if (domain)
         AMEND(rows, NAMED(cx, "domain", domain));
     if (field->collation)
