@@ -60,10 +60,11 @@ static bool counts_forward(Site *site)
     return true;
 }
 
-static bool second_is_text(const Site *site, Text *text)
+/* False for an empty one too. */
+static bool constant_text(const Site *site, size_t at, Text *text)
 {
     Datum value;
-    if (!constant_value(site->t->cx, site->call->args.items[1], &value))
+    if (!constant_value(site->t->cx, site->call->args.items[at], &value))
         return false;
     *text = value.value.text;
     return text->length > 0;
@@ -72,14 +73,20 @@ static bool second_is_text(const Site *site, Text *text)
 static bool splits(Site *site)
 {
     Text separator;
-    return second_is_text(site, &separator) && counts_forward(site);
+    return constant_text(site, 1, &separator) && counts_forward(site);
+}
+
+static bool names_utc(Site *site)
+{
+    Text zone;
+    return constant_text(site, 2, &zone) && text_is_word(zone, "utc");
 }
 
 /* Spark lets a backslash escape only the wildcards and itself. */
 static bool has_plain_pattern(Site *site)
 {
     Text pattern;
-    if (!second_is_text(site, &pattern))
+    if (!constant_text(site, 1, &pattern))
         return false;
     for (size_t i = 0; i < pattern.length; i++)
         if (pattern.data[i] == '\\' && (++i == pattern.length || !strchr("%_\\", pattern.data[i])))
@@ -253,6 +260,7 @@ static const Row rows[] = {
     TRUNCATE("hour"),
     TRUNCATE("minute"),
     TRUNCATE("second"),
+    {" date_trunc ", "T=T", "date_trunc('minute', $2)", .prepare = names_utc, .unit = "minute"},
 
     /* Casts. Spark's own cast to an integer would cut off the fraction. */
     {" :: ", "i>i", "CAST($1 AS $T)"},
@@ -337,9 +345,8 @@ static bool signature_matches(const Site *site, const char *signature)
 
 static bool unit_matches(const Site *site, const char *unit)
 {
-    Datum value;
-    return !unit ||
-           (constant_value(site->t->cx, site->call->args.items[0], &value) && text_is_word(value.value.text, unit));
+    Text first;
+    return !unit || (constant_text(site, 0, &first) && text_is_word(first, unit));
 }
 
 /* Months, then days, then time, as PostgreSQL adds them. */

@@ -16,6 +16,8 @@ libengine_a_SOURCES += \
 	engine/spark/spark.h \
 	engine/spark/spark_scan.c \
 	engine/spark/spark_scan.h \
+	engine/spark/splits.c \
+	engine/spark/splits.h \
 	engine/spark/strategy.c \
 	engine/spark/tables.c \
 	engine/spark/terms.h \

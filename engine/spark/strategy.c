@@ -1,12 +1,12 @@
 /* Finds the largest sub-plans that can be sent, from the root down. A node of which only a part can is split. */
 #include "engine/cache/plan_cache.h"
 #include "engine/functions/services.h"
-#include "engine/optimizer/aggregates.h"
 #include "engine/optimizer/build.h"
-#include "engine/optimizer/facts.h"
+#include "engine/optimizer/estimate.h"
 #include "engine/spark/files.h"
 #include "engine/spark/select.h"
 #include "engine/spark/spark_scan.h"
+#include "engine/spark/splits.h"
 
 typedef struct Search {
     Estimator *estimator;
@@ -39,12 +39,6 @@ static const Plan *scan_in_file_order(const Plan *plan)
     plan = below_rowwise(plan->kind == PLAN_LIMIT ? plan_child(plan) : plan);
     const SparkFile *file = plan->kind == PLAN_SCAN ? spark_file_of(plan->scan.relation) : NULL;
     return file && file->view.paths.count == 1 ? plan : NULL;
-}
-
-static bool translates(Context *cx, const Plan *plan, Place place)
-{
-    Select select;
-    return translate_plan(&(Translation){cx, place.search->cautious}, plan, false, &select);
 }
 
 /* Some nodes are better left here even though they could go. */
@@ -113,77 +107,6 @@ static const Plan *send_whole(Context *cx, const Plan *plan, Place place)
     return shared_rows_read_as(cx, &rows, scan->output);
 }
 
-/* The node with only these terms of its condition. */
-static const Plan *with_terms(Context *cx, const Plan *plan, ExprList terms)
-{
-    return plan->kind == PLAN_FILTER ? filter_by(cx, terms, plan_child(plan))
-                                     : join_with(cx, plan, JOIN_INNER, terms, plan_child(plan), plan_right(plan));
-}
-
-/* A filter here, over a filter or an inner join that can go. A term that may fail does not pass one that stays. */
-static const Plan *split_condition(Context *cx, const Plan *plan, Place place)
-{
-    ExprList going = {0}, staying = {0};
-    FOR_EACH (term, expr_conjuncts(cx, plan->kind == PLAN_FILTER ? plan->filter.condition : plan->join.condition)) {
-        bool goes = !(staying.count && term->traits & EXPR_FALLIBLE) &&
-                    translates(cx, with_terms(cx, plan, EXPRS(term)), place);
-        list_push(cx->arena, goes ? &going : &staying, term);
-    }
-    bool has_key = plan->kind == PLAN_FILTER;
-    FOR_EACH (term, going)
-        has_key |= expr_equates(term);
-    return going.count && staying.count && has_key ? filter_by(cx, staying, with_terms(cx, plan, going)) : plan;
-}
-
-/* Where only the keys cannot go, Spark groups by the columns that they read, and those groups are merged here.
- * That gains nothing if one of them is a timestamp, which nearly every row has its own of. */
-static const Plan *split_grouping(Context *cx, const Plan *plan, Place place)
-{
-    const Plan *input = plan_child(plan), *inlined = plan;
-    if (plan->traits & EXPR_VOLATILE || !aggregates_combine(plan->aggregate.calls))
-        return plan;
-    if (input->kind == PLAN_PROJECT) {
-        inlined = plan_substitute(cx, plan, input->project.list, input->project.list);
-        input = plan_child(input);
-    }
-    ColumnSet read = {0};
-    columns_add_used_by_all(cx, &read, inlined->aggregate.keys);
-    ExprList columns = exprs_within(cx, input->output, read), partials = {0}, calls = {0}, results = {0};
-    FOR_EACH (column, columns)
-        if (!equality_is_identity(column) || column->type == &type_timestamp || column->type == &type_timestamptz)
-            return plan;
-    FOR_EACH (call, inlined->aggregate.calls) {
-        const Expr *partial = exprs_add_named(cx, &partials, expr_unaliased(call), "partial");
-        list_push(cx->arena, &results, aggregate_combine(cx, call, partial, &calls));
-    }
-    const Plan *early = plan_aggregate(cx, columns, partials, input);
-    if (!columns.count || plan_child(plan)->kind == PLAN_AGGREGATE || !translates(cx, early, place))
-        return plan;
-    return aggregate_rebuild(cx, inlined, inlined->aggregate.keys, calls, results, early);
-}
-
-/* A definition goes only with all its readers, so what stands above them is moved out from under it. */
-static const Plan *split_with(Context *cx, const Plan *with)
-{
-    stack_check();
-    const Plan *top = plan_right(with)->kind == PLAN_WITH ? split_with(cx, plan_right(with)) : plan_right(with);
-    if (top->children.count != 1 || plan_own_traits(top) & EXPR_HAS_SUBQUERY)
-        return with;
-    return plan_with_child(cx, top, plan_with_children(cx, with, PLANS(plan_child(with), plan_child(top))));
-}
-
-static const Plan *split(Context *cx, const Plan *plan, Place place)
-{
-    if (cx->services->spark_pushdown == PUSHDOWN_OFF || !plan_scans_only_remote(cx, plan_child(plan)))
-        return plan;
-    if (plan->kind == PLAN_FILTER ||
-        (plan->kind == PLAN_JOIN && plan->join.kind == JOIN_INNER && !plan->join.dependent))
-        return split_condition(cx, plan, place);
-    if (plan->kind == PLAN_WITH)
-        return split_with(cx, plan);
-    return plan->kind == PLAN_AGGREGATE ? split_grouping(cx, plan, place) : plan;
-}
-
 static const Plan *offload_subquery(Context *cx, const Plan *plan, void *argument)
 {
     const Place *outer = argument;
@@ -227,7 +150,9 @@ static const Plan *offload(Context *cx, const Plan *plan, Place place)
         return sent;
     if (plan->kind == PLAN_SCAN)
         return keep_file(cx, plan, NULL);
-    return offload_inputs(cx, plan->children.count ? split(cx, plan, place) : plan, place);
+    return offload_inputs(
+        cx, cx->services->spark_pushdown == PUSHDOWN_OFF ? plan : split_for_spark(cx, plan, place.search->cautious),
+        place);
 }
 
 static const Plan *offload_all(Context *cx, const Plan *plan, Search search, bool ordered)

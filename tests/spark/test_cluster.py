@@ -114,6 +114,9 @@ def test_what_cannot_go_is_split_off(db):
     db.execute("SET TimeZone = 'America/New_York'")
     sql = "SELECT to_char(d, 'YYYY'), date_trunc('day', d), sum(n) FROM e WHERE i > 0 GROUP BY 1, 2 ORDER BY 1"
     assert len(same_on_spark(db, sql, wholly=False)) == 4 and b"GROUP BY" in plan_of(db, sql)[-1]
+    sql = ("SELECT date_trunc('day', tz), extract(hour FROM tz AT TIME ZONE 'Asia/Kathmandu'), "
+           "(ts AT TIME ZONE 'Africa/Monrovia')::date, count(*) FROM e GROUP BY 1, 2, 3 ORDER BY 1")
+    assert len(same_on_spark(db, sql, wholly=False)) == 6 and b"GROUP BY" in plan_of(db, sql)[-1]
     sql = "SELECT id, tz::date FROM e WHERE s ~ 'a' AND i > 0"
     assert len(same_on_spark(db, sql)) == 1 and b"WHERE" in plan_of(db, sql)[-1]
 
@@ -162,11 +165,13 @@ def test_auto_sends_only_heavy_queries_on_large_parquet_files(db, notices):
 
 
 def test_a_catalog_table_has_sparks_columns(server, spark):
-    spark.run("""CREATE TABLE kinds USING parquet AS SELECT 1Y tiny, 2L `userId`, 1.50 price, 0.5F f, X'00' y,
-        CAST('ab' AS CHAR(4)) code, CAST('x' AS VARCHAR(3)) v, 'A' COLLATE UTF8_LCASE word, DATE'2024-02-29' d,
-        TIMESTAMP_NTZ'2024-01-01 01:02:03.000004' ts, TIMESTAMP'2024-01-01 00:00:00Z' tz,
-        INTERVAL '1 02' DAY TO HOUR took, INTERVAL '1-2' YEAR TO MONTH age, array('a', NULL) tags,
-        named_struct('a', 1, 'b', map('k', array(2))) nested""")
+    spark.run("""CREATE TABLE kinds (tiny TINYINT, userId BIGINT, price DECIMAL(3,2), f FLOAT, y BINARY, code CHAR(4),
+        v VARCHAR(3), word STRING COLLATE UTF8_LCASE, d DATE, ts TIMESTAMP_NTZ, tz TIMESTAMP,
+        took INTERVAL DAY TO HOUR, age INTERVAL YEAR TO MONTH, tags ARRAY<STRING>,
+        nested STRUCT<a: INT, b: MAP<STRING, ARRAY<INT>>>) USING parquet""",
+              """INSERT INTO kinds VALUES (1, 2, 1.50, 0.5, X'00', 'ab', 'x', 'A', DATE'2024-02-29',
+        TIMESTAMP_NTZ'2024-01-01 01:02:03.000004', TIMESTAMP'2024-01-01 00:00:00Z', INTERVAL '1 02' DAY TO HOUR,
+        INTERVAL '1-2' YEAR TO MONTH, array('a', NULL), named_struct('a', 1, 'b', map('k', array(2))))""")
     server.psql("CREATE TABLE kinds USING spark OPTIONS (table 'default.kinds')")
     assert server.psql("SELECT string_agg(format_type(atttypid, atttypmod), ', ' ORDER BY attnum) FROM pg_attribute "
                        "WHERE attrelid = 'kinds'::regclass AND attnum > 0") == (
