@@ -9,8 +9,8 @@ static const struct {
     const char *name;
     FuzzTarget run;
 } targets[] = {
-    {"wire", fuzz_wire}, {"sql", fuzz_sql},   {"types", fuzz_types},
-    {"csv", fuzz_csv},   {"json", fuzz_json}, {"parquet", fuzz_parquet},
+    {"wire", fuzz_wire}, {"sql", fuzz_sql},         {"types", fuzz_types}, {"csv", fuzz_csv},
+    {"json", fuzz_json}, {"parquet", fuzz_parquet}, {"arrow", fuzz_arrow},
 };
 
 char fuzz_folder[] = "files-XXXXXX";

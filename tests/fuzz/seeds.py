@@ -49,6 +49,7 @@ def main(folder: Path, catalpa: Path) -> None:
         "csv": [b"Title\n\n\xef\xbb\xbfa;b\r\n1,5;03/14/2024\r\n;NA\r\n"],
         "json": [b'[{"a": [1.0, {"b": "\\u00e9"}]}]'],
         "parquet": [],
+        "arrow": [file.read_bytes() for file in sorted(Path(__file__).parent.glob("../spark/recorded/*"))],
     }
     for target, contents in inputs.items():
         (folder / target).mkdir(parents=True, exist_ok=True)

@@ -1,5 +1,7 @@
 #include "engine/parser/parser.h"
 #include "engine/types/utf8.h"
+#include "engine/vector/arrow.h"
+#include "engine/vector/arrow_ipc.h"
 #include "protocol/frontend.h"
 #include "protocol/startup.h"
 #include "tests/fuzz/fuzz.h"
@@ -96,4 +98,25 @@ bool fuzz_json(Context *cx, Text input)
 bool fuzz_parquet(Context *cx, Text input)
 {
     return read_as_file(cx, "input.parquet", input);
+}
+
+/* As it comes from Spark. The first rows of each column are imported and printed. */
+bool fuzz_arrow(Context *cx, Text input)
+{
+    ArrowIpc stream;
+    const struct ArrowArray *rows;
+    if (!arrow_ipc_open(cx, text_copy(cx->arena, input), &stream) || !arrow_ipc_next(cx, &stream, &rows) || !rows)
+        return false;
+    size_t n = MIN((size_t)rows->length, BATCH_ROWS);
+    for (int64_t i = 0; n && i < rows->n_children; i++) {
+        Vector vector;
+        Buffer out = {cx->arena};
+        if (!arrow_import_rows(cx, stream.schema.children[i], rows->children[i], 0, n, &vector))
+            return false;
+        for (size_t row = 0; row < n; row++)
+            if (!vector_is_null(&vector, row) &&
+                !vector.type->output(cx, vector.type, vector_value(&vector, row), &out))
+                return false;
+    }
+    return true;
 }
