@@ -105,11 +105,15 @@ static bool take_small_sets(GenerateLane *lane, Context *cx, Progress *progress,
 {
     SetCall *set = lane->calls;
     Datum *cells = arena_allocate(cx->arena, BATCH_ROWS * set->width * sizeof(*cells));
-    arena_reset(lane->row_arena);
-    for (; progress->row < progress->args->count && lane->row_arena->held < MOST_STATE_BYTES; progress->row++) {
+    if (!progress->started)
+        arena_reset(lane->row_arena);
+    for (; progress->row < progress->args->count; progress->row++) {
+        if (!progress->started && lane->row_arena->held > MOST_STATE_BYTES)
+            break;
         size_t count = 0, n = origins->count;
-        if (!start_call(set, cx, lane->row_arena, progress))
+        if (!progress->started && !start_call(set, cx, lane->row_arena, progress))
             return false;
+        set->call.cx = cx;
         if (set->state && !set->call.function->set->take_whole(&set->call, set->state, BATCH_ROWS - n,
                                                                cells + n * set->width, &count)) {
             progress->started = true;
@@ -120,6 +124,7 @@ static bool take_small_sets(GenerateLane *lane, Context *cx, Progress *progress,
             origins->ordinals[n + i] = (int64_t)i + 1;
         }
         origins->count += count;
+        progress->started = false;
     }
     for (size_t i = 0; origins->count && i < set->width; i++)
         columns[i] = vector_from_datums(cx->arena, output.items[i]->type, cells + i, set->width, origins->count);
@@ -150,7 +155,7 @@ static bool generate_step(Stage *stage, Context *cx, Batch *input, void **resume
     Vector *direct = NEW_ARRAY(arena, Vector, width);
     uint32_t *parents = arena_lanes(arena, BATCH_ROWS * sizeof(uint32_t));
     int64_t *ordinals = arena_lanes(arena, BATCH_ROWS * sizeof(int64_t));
-    if (node->calls.count == 1 && lane->calls->call.function->set->take_whole && !progress->started) {
+    if (node->calls.count == 1 && lane->calls->call.function->set->take_whole && progress->ordinal == 0) {
         Origins origins = {parents, ordinals};
         if (!take_small_sets(lane, cx, progress, exprs_slice(node->base.output, input->width, width), &origins, direct))
             return false;
