@@ -233,14 +233,30 @@ static bool listen_locally(Context *cx, Binder *binder, const char *folder)
     return true;
 }
 
+/* On failure, it leaves nothing bound. */
+static bool listen_on_hosts(Context *cx, Binder *binder, const Config *config)
+{
+    Arena *owner = cx->arena, *bound = cx->arena = arena_child(owner);
+    binder->listeners->port = (int)config->port;
+    bool succeeded = true;
+    for (char *hosts = arena_string(bound, config->listen), *host; succeeded && (host = strsep(&hosts, ","));)
+        succeeded = listen_on_host(cx, binder, text_string(bound, text_trim(text_of(host))));
+    cx->arena = owner;
+    if (!succeeded)
+        arena_free(bound);
+    return succeeded;
+}
+
 Listeners *listeners_open(Context *cx, Server *server, struct event_base *base)
 {
+    enum { MOST_TRIES = 8 }; /* the port that the system picks for one address may be taken on the next */
     const Config *config = server->config;
-    Binder binder = {server, base, MAKE(cx->arena, Listeners, .port = (int)config->port)};
-    char *hosts = arena_string(cx->arena, config->listen);
-    for (const char *host; (host = strsep(&hosts, ","));)
-        if (!listen_on_host(cx, &binder, text_string(cx->arena, text_trim(text_of(host)))))
+    Binder binder = {server, base, NEW(cx->arena, Listeners)};
+    for (int tries = 1; !listen_on_hosts(cx, &binder, config); tries++) {
+        if (config->port || tries == MOST_TRIES)
             return NULL;
+        error_clear(cx);
+    }
     const char *folder = config->socket_dir ? config->socket_dir : private_socket_dir(cx);
     return folder && listen_locally(cx, &binder, folder) ? binder.listeners : NULL;
 }
