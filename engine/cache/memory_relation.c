@@ -83,7 +83,8 @@ static bool read_segment(RelationScan *relation_scan, Context *cx, size_t morsel
     const MemoryScan *scan = (MemoryScan *)relation_scan;
     const Chunk **chunks = NEW_ARRAY(cx->arena, const Chunk *, scan->width);
     for (size_t i = 0; i < scan->width; i++)
-        chunks[i] = scan->rows.columns[i] ? scan->rows.columns[i]->chunks.items[morsel] : NULL;
+        if (scan->rows.columns[i])
+            chunk_rest_with(cx->arena, chunks[i] = scan->rows.columns[i]->chunks.items[morsel]);
     size_t rows = scan->any_column ? chunk_summary(scan->any_column->chunks.items[morsel])->rows
                                    : MIN(scan->rows.count - morsel * SEGMENT_ROWS, (size_t)SEGMENT_ROWS);
     list_push(cx->arena, parts,

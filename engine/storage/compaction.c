@@ -3,14 +3,12 @@
 #include "engine/storage/index.h"
 #include "engine/vector/segment_builder.h"
 
-enum {
-    SMALL_SEGMENT = SEGMENT_ROWS / 4, /* larger ones scan at full speed, and stay as they are */
-    SPARE_ENTRIES = 64,               /* dead ones that an index may keep in any case */
-};
+enum { SPARE_ENTRIES = 64 }; /* dead ones that an index may keep in any case */
 
 /* Consecutive pieces that will become one. */
 typedef struct Stretch {
-    size_t first, count, rows;
+    size_t first, count;
+    size_t rows; /* or, for wide ones, their greater weight */
 } Stretch;
 typedef LIST(Stretch) Stretches;
 
@@ -58,7 +56,8 @@ static bool compact_slots(Context *cx, Table *draft, int64_t from_id)
     Stretches stretches = {0};
     for (size_t i = 0; i < count; i++)
         if (slots[i].live_rows > 0)
-            add_piece(cx, &stretches, i, slots[i].live_rows, SMALL_SEGMENT);
+            add_piece(cx, &stretches, i,
+                      segment_weight(slots[i].segment, draft->shape->columns.count, slots[i].live_rows), SMALL_SEGMENT);
 
     size_t rows = draft->rows;
     int64_t next_id = draft->next_id;
@@ -66,7 +65,7 @@ static bool compact_slots(Context *cx, Table *draft, int64_t from_id)
     draft->slots.capacity = first + count;
     for (size_t i = 0; i < stretches.count; i++) {
         Stretch stretch = stretches.items[i];
-        if (stretch.count == 1 && 2 * stretch.rows > slots[stretch.first].segment->rows)
+        if (stretch.count == 1 && 2 * slots[stretch.first].live_rows > slots[stretch.first].segment->rows)
             list_push(cx->arena, &draft->slots, slots[stretch.first]);
         else if (!append_merged(cx, draft, slots, stretch))
             return false;

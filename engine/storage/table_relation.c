@@ -136,7 +136,7 @@ static RelationScan *open_table(Context *cx, const Relation *relation, const Sca
                            arena_allocate(cx->arena, parts.count * sizeof(size_t)));
     for (size_t i = 0, rows = 0; i < parts.count; i++) {
         rows += parts.items[i].rows ? parts.items[i].row_count : parts.items[i].segment->rows;
-        if (rows >= MORSEL_ROWS || i + 1 == parts.count) {
+        if (rows >= MORSEL_ROWS || segment_is_paged(parts.items[i].segment) || i + 1 == parts.count) {
             scan->morsel_ends[scan->scan.morsels++] = i + 1;
             rows = 0;
         }

@@ -357,8 +357,24 @@ void segment_rest(const Segment *segment)
         page_file_rest(shared_segment(segment)->file);
 }
 
+bool chunk_is_paged(const Chunk *chunk)
+{
+    return shared_chunk(chunk)->file != NULL;
+}
+
 void chunk_rest(const Chunk *chunk)
 {
-    if (shared_chunk(chunk)->file)
+    if (chunk_is_paged(chunk))
         page_file_rest(shared_chunk(chunk)->file);
+}
+
+static void rest_deferred(void *chunk)
+{
+    chunk_rest(chunk);
+}
+
+void chunk_rest_with(Arena *arena, const Chunk *chunk)
+{
+    if (chunk_is_paged(chunk))
+        arena_defer(arena, rest_deferred, (void *)chunk);
 }

@@ -38,6 +38,9 @@ bool segments_may_stay_in_memory(void);
  * paged out: its arrays go to a mapped file (page_file.h), and are used as any others are. No chunk may be NULL. */
 const Segment *segment_create_paging(Context *cx, Arena *owner, size_t rows, const Chunk *const *columns, size_t width);
 bool segment_is_paged(const Segment *segment);
+bool chunk_is_paged(const Chunk *chunk);
 /* Call after reading one that may be paged out, to give back the memory that this took. */
 void segment_rest(const Segment *segment);
 void chunk_rest(const Chunk *chunk);
+/* The same, when the arena is freed or reset. */
+void chunk_rest_with(Arena *arena, const Chunk *chunk);

@@ -1,20 +1,34 @@
 #include "engine/vector/segment_builder.h"
+#include "engine/base/memory.h"
 #include "engine/base/parallel.h"
 #include "engine/vector/column_builder.h"
 #include <stdlib.h>
 
 enum {
-    SMALL_SEGMENT = SEGMENT_ROWS / 4,
     ROWS_WORTH_SHARING = 1024,
     LARGEST_SEGMENT_BYTES = 256 << 20, /* keeps a chunk's heap well within its 32-bit offsets */
+    SEGMENTS_IN_LIMIT = 32,            /* at least: each lane holds several copies of one while it is built or saved */
 };
+
+static size_t full_segment_bytes(void)
+{
+    return MIN(memory_limit() / SEGMENTS_IN_LIMIT, LARGEST_SEGMENT_BYTES);
+}
+
+size_t segment_weight(const Segment *segment, size_t width, size_t rows)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; rows < SMALL_SEGMENT && i < width; i++)
+        bytes += chunk_bytes(segment->columns[i]);
+    return MAX(rows, bytes / segment->rows * rows * SEGMENT_ROWS / full_segment_bytes());
+}
 
 /* Consecutive rows on their way into one segment. */
 typedef struct Assembly {
     FieldList columns;
     Arena *scratch;
     ColumnBuilder **builders;
-    size_t rows, bytes;
+    size_t rows, text_bytes;
 } Assembly;
 
 static Assembly assembly_make(Arena *arena, FieldList columns)
@@ -42,7 +56,6 @@ static void assembly_add(Assembly *assembly, size_t column, const Vector *vector
                 column_builder_create(assembly->scratch, assembly->scratch, assembly->columns.items[i].type, 0);
     }
     column_builder_add(assembly->builders[column], vector, rows);
-    assembly->bytes += text_bytes(vector, rows);
 }
 
 static const Segment *assembly_finish(Context *cx, Assembly *assembly, Arena *owner)
@@ -104,12 +117,24 @@ void segment_builder_add(SegmentBuilder *builder, Context *cx, Batch *batch, uin
         return;
     /* No other lane's rows can come between two consecutive morsels. */
     bool continues = morsel == lane->morsel || (morsel == lane->morsel + 1 && assembly->rows < SMALL_SEGMENT);
-    if (!continues || assembly->rows + batch->count > SEGMENT_ROWS || assembly->bytes > LARGEST_SEGMENT_BYTES)
+    if (!continues || assembly->rows + batch->count > SEGMENT_ROWS)
         end_run(cx, lane);
     lane->morsel = morsel;
+    size_t bytes = 0, full = full_segment_bytes();
     for (size_t i = 0; i < builder->columns.count; i++)
-        assembly_add(assembly, i, batch_column(batch, i), batch->count);
-    assembly->rows += batch->count;
+        bytes += text_bytes(batch_column(batch, i), batch->count);
+    size_t step = divide_up(batch->count, 1 + bytes / full);
+    for (size_t first = 0; first < batch->count; first += step) {
+        if (assembly->text_bytes >= full)
+            end_run(cx, lane);
+        size_t count = MIN(step, batch->count - first);
+        for (size_t i = 0; i < builder->columns.count; i++) {
+            Vector slice = vector_slice(batch_column(batch, i), first);
+            assembly_add(assembly, i, &slice, count);
+        }
+        assembly->rows += count;
+        assembly->text_bytes += bytes * count / batch->count;
+    }
 }
 
 static int compare_runs(const void *left, const void *right)
@@ -202,21 +227,17 @@ static bool compact_group(Context *cx, void *argument, size_t index)
 bool segments_compact(Context *cx, FieldList columns, SegmentList *segments, const uint64_t *const *live)
 {
     Compaction compaction = {columns, *segments, live};
-    size_t group_rows = 0, group_bytes = 0;
+    size_t group_weight = 0;
     bool group_is_open = false;
     for (size_t i = 0; i < segments->count; i++) {
-        size_t rows = live_rows(&compaction, i), bytes = 0;
-        for (size_t c = 0; c < columns.count; c++)
-            bytes += chunk_bytes(segments->items[i]->columns[c]);
-        bool is_small = rows < SMALL_SEGMENT;
-        if (!group_is_open || !is_small || group_rows + rows > SEGMENT_ROWS ||
-            group_bytes + bytes > LARGEST_SEGMENT_BYTES) {
+        size_t weight = segment_weight(segments->items[i], columns.count, live_rows(&compaction, i));
+        bool is_small = weight < SMALL_SEGMENT;
+        if (!group_is_open || !is_small || group_weight + weight > SEGMENT_ROWS) {
             list_push(cx->arena, &compaction.groups, (Group){i, 0});
-            group_rows = group_bytes = 0;
+            group_weight = 0;
         }
         compaction.groups.items[compaction.groups.count - 1].count++;
-        group_rows += rows;
-        group_bytes += bytes;
+        group_weight += weight;
         group_is_open = is_small;
     }
     compaction.results = NEW_ARRAY(cx->arena, const Segment *, compaction.groups.count);
@@ -239,9 +260,6 @@ ChunkList segments_column(Arena *arena, SegmentList segments, size_t column)
 
 bool segments_share_dictionaries(Context *cx, size_t width, SegmentList *segments)
 {
-    for (size_t i = 0; i < segments->count; i++)
-        if (segment_is_paged(segments->items[i])) /* new codes would be in memory */
-            return true;
     ChunkList *columns = NEW_ARRAY(cx->arena, ChunkList, width);
     for (size_t c = 0; c < width; c++) {
         columns[c] = segments_column(cx->arena, *segments, c);

@@ -18,6 +18,10 @@ void segment_builder_add(SegmentBuilder *builder, Context *cx, Batch *batch, uin
 /* Joins small neighbours and, when there are enough rows to gain by it, shares each column's dictionary. */
 MUST_USE bool segment_builder_finish(SegmentBuilder *builder, Context *cx, SegmentList *segments);
 
+enum { SMALL_SEGMENT = SEGMENT_ROWS / 4 }; /* heavier ones scan at full speed, and are not joined */
+/* So many of its rows, or more if they are few but wide, on a scale where SEGMENT_ROWS is a full segment. */
+size_t segment_weight(const Segment *segment, size_t width, size_t rows);
+
 /* The same rows with runs of small segments joined, and without those whose bit in live[segment] is clear.
  * `live`, and any mask in it, may be NULL. Large segments that lose no row are returned as they are. */
 MUST_USE bool segments_compact(Context *cx, FieldList columns, SegmentList *segments, const uint64_t *const *live);

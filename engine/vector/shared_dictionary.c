@@ -114,6 +114,9 @@ static bool recode_chunk(Context *cx, void *argument, size_t index)
 
 bool column_share_dictionary(Context *cx, ChunkList chunks)
 {
+    for (size_t i = 0; i < chunks.count; i++)
+        if (chunk_is_paged(chunks.items[i])) /* new codes would be in memory */
+            return true;
     const Type *type = chunks.count ? chunks.items[0]->vector.type : NULL;
     if (!type || type->storage != STORAGE_BYTES || !type->bytewise || is_already_shared(chunks))
         return true;

@@ -61,6 +61,9 @@ QUERIES = {
                           f"FROM r WHERE i > 100000) SELECT {CHECKSUM} FROM r",
     "returning": f"CREATE TEMP TABLE t AS SELECT i FROM {ROWS} r; WITH d AS (DELETE FROM t RETURNING i, i % 7 small, "
                  f"repeat('x', 99) || i label) SELECT {CHECKSUM} FROM d",
+    "wide table": "CREATE TEMP TABLE t AS SELECT i, repeat(md5(i::text), 40) s FROM generate_series(1, 40000) i; "
+                  "DELETE FROM t WHERE i % 3 > 0; INSERT INTO t VALUES (0, ''); "
+                  "SELECT i FROM t ORDER BY s OFFSET 13000",
     "held cursor": f"DECLARE c CURSOR WITH HOLD FOR SELECT * FROM {ROWS} r; COMMIT; MOVE 250000 c; "
                    "MOVE BACKWARD 200000 c; FETCH 2 c; FETCH BACKWARD 5000 c; FETCH LAST c",
     "fetch all": f"DECLARE c CURSOR WITH HOLD FOR SELECT repeat(label, 3) FROM {ROWS} r; FETCH ALL c",
