@@ -152,7 +152,7 @@ PagedRows *paged_rows_create(Context *cx, ExprList columns, Stream *stream, size
 
 void paged_rows_note_read(PagedRows *paged, size_t rows)
 {
-    if (!paged || (paged->bytes_read += rows * paged->bytes_per_row) < RESIDENT_BYTES)
+    if (!paged || atomic_fetch_add(&paged->bytes_read, rows * paged->bytes_per_row) < RESIDENT_BYTES)
         return;
     paged->bytes_read = 0;
     FOR_EACH (mapping, paged->mappings)
