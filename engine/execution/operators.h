@@ -41,6 +41,7 @@ typedef struct ScanNode {
     LIST(ScanKeyFilter) key_filters;
     const Code *bound_values; /* optional */
     LIST(ScanBoundTerm) bounds;
+    ScanChoices choices;
 } ScanNode;
 
 typedef struct ValuesNode {

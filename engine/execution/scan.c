@@ -293,8 +293,8 @@ static bool open_scan(Context *cx, const Scope *scope, const Physical *base, Pip
     take_key_filters(cx, scope, scan, &bounds);
 
     Context lasting = context_fork(cx, scope->lasting);
-    const ScanRequest *request =
-        MAKE(scope->lasting, ScanRequest, node->numbers, node->columns.count, bounds.items, bounds.count);
+    const ScanRequest *request = MAKE(scope->lasting, ScanRequest, node->numbers, node->columns.count, bounds.items,
+                                      bounds.count, node->choices);
     if (!(scan->relation = node->relation->kind->open(&lasting, node->relation, request)))
         return error_store(cx, &lasting.error);
     scan->base.morsels = scan->relation->sequential ? 1 : scan->relation->morsels;

@@ -18,11 +18,19 @@ typedef struct ScanBound {
 } ScanBound;
 typedef LIST(ScanBound) ScanBounds;
 
+/* A hint of the same kind: rows whose column has none of these values will be discarded. */
+typedef struct ScanChoice {
+    int column;
+    LIST(Value) values;
+} ScanChoice;
+typedef LIST(ScanChoice) ScanChoices;
+
 typedef struct ScanRequest {
     const int *columns; /* by number, from 0 */
     size_t column_count;
     const ScanBound *bounds;
     size_t bound_count;
+    ScanChoices choices;
 } ScanRequest;
 
 typedef struct ScanPart {

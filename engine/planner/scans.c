@@ -49,6 +49,24 @@ static void add_bounds(Planner *planner, ScanNode *node, ExprList conjuncts)
         node->bound_values = operator_add_code(planner, &node->base, values, (ExprList){0});
 }
 
+/* From a short IN list of constants. */
+static void add_choice(Context *cx, ScanNode *node, const Expr *term)
+{
+    enum { MOST_VALUES = 64 };
+    ptrdiff_t column =
+        term->kind == EXPR_IN && term->args.count <= 1 + MOST_VALUES ? column_of(node, term->args.items[0]) : -1;
+    if (column < 0)
+        return;
+    ScanChoice choice = {node->numbers[column]};
+    FOR_EACH (item, exprs_slice(term->args, 1, term->args.count - 1)) {
+        if (item->kind != EXPR_LITERAL)
+            return;
+        if (!item->literal.is_null)
+            list_push(cx->arena, &choice.values, item->literal.value);
+    }
+    list_push(cx->arena, &node->choices, choice);
+}
+
 Physical *scan_strategy(Planner *planner, const Plan *plan, ColumnSet needed)
 {
     Context *cx = planner->cx;
@@ -74,6 +92,7 @@ Physical *scan_strategy(Planner *planner, const Plan *plan, ColumnSet needed)
     FOR_EACH (term, conjuncts) {
         ExprList *list = is_cheap(term) && !(late.count && term->traits & EXPR_FALLIBLE) ? &early : &late;
         list_push(cx->arena, list, term);
+        add_choice(cx, node, term);
     }
     node->early = operator_add_filter(planner, &node->base, early, node->columns);
     node->late = operator_add_filter(planner, &node->base, late, node->columns);

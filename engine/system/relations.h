@@ -8,8 +8,8 @@
 typedef struct EntryRows {
     void (*add)(Rows *rows, const CatalogEntry *entry);
     unsigned kinds; /* of the entries that it is given */
-    /* Optional: the columns that hold the entry's OID, and its name if it is a relation. A query that names one entry
-     * by either makes only that entry's rows. */
+    /* Optional: the columns that hold the entry's OID, and its name if it is a relation. A query that names a few
+     * entries makes only their rows. */
     const char *oid_column, *name_column;
 } EntryRows;
 

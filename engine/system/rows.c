@@ -93,6 +93,20 @@ bool rows_site_wants(Rows *rows, const void *site, const char *column)
     return placement_of(rows, site, &(Cell){column}, 1)->moves.count > 0;
 }
 
+bool rows_may_pass(const Rows *rows, const char *column, const char *text)
+{
+    for (size_t i = 0; rows->request && i < rows->request->bound_count; i++) {
+        const ScanBound *bound = &rows->request->bounds[i];
+        const Field *field = &rows->fields.items[bound->column];
+        const Type *type = field->type;
+        if (strcmp(field->name, column) == 0 &&
+            ((!bound->low.is_null && type->compare(type, STRING(text).value, bound->low.value) < 0) ||
+             (!bound->high.is_null && type->compare(type, STRING(text).value, bound->high.value) > 0)))
+            return false;
+    }
+    return true;
+}
+
 Vector rows_vector(const Rows *rows, Arena *arena, size_t column, size_t first, size_t count)
 {
     const RowsColumn *cells = &rows->columns[column];

@@ -31,8 +31,9 @@ typedef struct Rows {
     FieldList fields;
     RowsColumn *columns;
     LIST(size_t) wanted;
-    bool is_of_one;                    /* the query names one entry, so reading its file is no waste */
+    bool is_of_few;                    /* the query names the entries, so reading their files is no waste */
     bool is_transient;                 /* set by whoever adds rows that do not follow from the catalog alone */
+    const ScanRequest *request;        /* optional */
     const Type *const *argument_types; /* of a set function */
     size_t count, capacity;
     LIST(Placement) placements;
@@ -77,6 +78,9 @@ void rows_add(Rows *rows);
 /* Sets cells of the latest row. `site` stands for the place in the code, which always names the same columns. */
 void rows_set(Rows *rows, const void *site, const Cell *cells, size_t count);
 bool rows_site_wants(Rows *rows, const void *site, const char *column);
+
+/* False if the query is sure to discard rows with this text in the column, so that they need not be made. */
+bool rows_may_pass(const Rows *rows, const char *column, const char *text);
 
 #define SITE                        \
     ({                              \

@@ -2,6 +2,7 @@
 #include "engine/catalog/listing.h"
 #include "engine/plan/expr.h"
 #include "engine/vector/column_builder.h"
+#include <stdlib.h>
 
 typedef struct SystemScan {
     RelationScan scan;
@@ -161,33 +162,63 @@ static void scan_kept(Context *cx, SystemScan *scan)
             scan_kept_page(cx, scan, &listing->pages[i], i == 0);
 }
 
-/* The only name that the query accepts; NULL if it accepts several. */
-static const char *only_name(Context *cx, const SystemScan *scan)
+/* The names that the query accepts; none if it does not list them. */
+static NameList names_asked_for(Context *cx, const SystemScan *scan)
 {
-    for (size_t i = 0; i < scan->request->bound_count; i++) {
+    NameList names = {0};
+    FOR_EACH (choice, scan->request->choices)
+        if (choice.column == scan->declared->name_column && !names.count)
+            FOR_EACH (value, choice.values)
+                list_push(cx->arena, &names, text_string(cx->arena, value.text));
+    for (size_t i = 0; !names.count && i < scan->request->bound_count; i++) {
         const ScanBound *bound = &scan->request->bounds[i];
         if (bound->column == scan->declared->name_column && !bound->low.is_null && !bound->high.is_null &&
             text_equal(bound->low.value.text, bound->high.value.text))
-            return text_string(cx->arena, bound->low.value.text);
+            list_push(cx->arena, &names, text_string(cx->arena, bound->low.value.text));
     }
-    return NULL;
+    return names;
 }
 
-static void scan_afresh(Context *cx, SystemScan *scan, const char *name)
+static int by_oid(const void *a, const void *b)
+{
+    Oid first = (*(const CatalogEntry *const *)a)->oid, second = (*(const CatalogEntry *const *)b)->oid;
+    return (first > second) - (first < second);
+}
+
+/* Each once, and in the order that a whole scan has. */
+static void add_named(Rows *rows, const EntryRows *entries, NameList names)
+{
+    static const NameSpace spaces[] = {NAMES_RELATION, NAMES_TYPE};
+    Context *cx = rows->cx;
+    EntryList found = {0};
+    FOR_EACH (schema, catalog_list_of(cx, KIND_BIT(ENTRY_SCHEMA))) {
+        for (size_t i = 0; i < names.count * COUNT_OF(spaces); i++) {
+            const CatalogEntry *entry =
+                catalog_child(cx, spaces[i % COUNT_OF(spaces)], schema->oid, names.items[i / COUNT_OF(spaces)]);
+            if (entry)
+                list_push(cx->arena, &found, entry);
+        }
+    }
+    if (found.count)
+        qsort(found.items, found.count, sizeof(CatalogEntry *), by_oid);
+    for (size_t i = 0; i < found.count; i++)
+        if (i == 0 || found.items[i] != found.items[i - 1])
+            add_entry(rows, entries, found.items[i]);
+}
+
+static void scan_afresh(Context *cx, SystemScan *scan, NameList names)
 {
     const SystemRelation *declaration = scan->declared->declaration;
     const EntryRows *entries = &declaration->entries;
     Rows *rows = start_rows(cx, scan, NULL);
-    rows->is_of_one = name || scan->lowest >= scan->highest;
+    rows->request = scan->request;
+    rows->is_of_few = names.count || scan->lowest >= scan->highest;
     if (declaration->fill)
         declaration->fill(rows);
     if (scan->lowest >= scan->highest) {
         add_entry(rows, entries, catalog_get(cx, (Oid)scan->lowest));
-    } else if (name) {
-        FOR_EACH (schema, catalog_list_of(cx, KIND_BIT(ENTRY_SCHEMA))) {
-            add_entry(rows, entries, catalog_child(cx, NAMES_RELATION, schema->oid, name));
-            add_entry(rows, entries, catalog_child(cx, NAMES_TYPE, schema->oid, name));
-        }
+    } else if (names.count) {
+        add_named(rows, entries, names);
     } else if (entries->add) {
         const CatalogListing *listing = catalog_listing(cx);
         for (size_t i = 0; i < listing->page_count; i++)
@@ -204,26 +235,29 @@ static bool read_parts(RelationScan *scan, Context *cx, size_t morsel, ScanParts
     return true;
 }
 
+static void narrow_oids(SystemScan *scan)
+{
+    int column = scan->declared->oid_column;
+    for (size_t i = 0; i < scan->request->bound_count; i++) {
+        const ScanBound *bound = &scan->request->bounds[i];
+        if (bound->column == column && !bound->low.is_null)
+            scan->lowest = MAX(scan->lowest, bound->low.value.integer);
+        if (bound->column == column && !bound->high.is_null)
+            scan->highest = MIN(scan->highest, bound->high.value.integer);
+    }
+}
+
 static RelationScan *open_scan(Context *cx, const Relation *relation, const ScanRequest *request)
 {
     const DeclaredRelation *declared = (const DeclaredRelation *)relation;
     SystemScan *scan = MAKE(cx->arena, SystemScan, {1, .read = read_parts}, declared, request, 0, UINT32_MAX);
-    for (size_t i = 0; i < request->bound_count; i++) {
-        const ScanBound *bound = &request->bounds[i];
-        if (bound->column == declared->oid_column && !bound->low.is_null)
-            scan->lowest = MAX(scan->lowest, bound->low.value.integer);
-        if (bound->column == declared->oid_column && !bound->high.is_null)
-            scan->highest = MIN(scan->highest, bound->high.value.integer);
-    }
-    if (scan->lowest == 0 &&
-        scan->highest >= 0) /* a row may have 0 there, as a domain's constraint has for its table */
-        scan->highest = UINT32_MAX;
-    const char *name = only_name(cx, scan);
-    bool is_of_one = !declared->declaration->fill && (name || scan->lowest >= scan->highest);
-    if (declared->declaration->flags & KEPT && !is_of_one)
+    narrow_oids(scan);
+    NameList names = names_asked_for(cx, scan);
+    bool is_of_few = !declared->declaration->fill && (names.count || scan->lowest >= scan->highest);
+    if (declared->declaration->flags & KEPT && !is_of_few)
         scan_kept(cx, scan);
     else
-        scan_afresh(cx, scan, name);
+        scan_afresh(cx, scan, names);
     return context_check(cx) ? &scan->scan : NULL;
 }
 

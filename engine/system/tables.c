@@ -89,7 +89,7 @@ static void add_attributes(Rows *rows, const CatalogEntry *entry)
 {
     rows->is_transient |= entry->kind == ENTRY_FILE_TABLE && !entry->columns.count;
     int number = 1;
-    FOR_EACH (column, relation_columns(rows->cx, entry, rows->is_of_one)) {
+    FOR_EACH (column, relation_columns(rows->cx, entry, rows->is_of_few)) {
         for (; number < column.number; number++)
             add_dropped_attribute(rows, entry, number);
         add_attribute(rows, entry, &column);

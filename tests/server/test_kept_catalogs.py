@@ -64,3 +64,12 @@ def test_joins_keep_the_order_of_columns(db, query):
     db.execute(";".join(f"CREATE TABLE t{i} (n int DEFAULT 0)" for i in range(500)))
     db.execute("CREATE TABLE wide (a uuid, b text DEFAULT '', c bool, d int8 DEFAULT 1, e text)")
     assert [name for name, in db.execute(query)] == list("abcde")
+
+
+def test_tables_that_are_named_are_listed_once_each_with_their_files_as_they_are_now(server, db):
+    for name in "ab":
+        (server.files / f"{name}.csv").write_text("old\n1\n")
+        db.execute(f"CREATE TABLE {name} USING csv OPTIONS (path '{name}.csv')")
+        (server.files / f"{name}.csv").write_text("new\n1\n")
+    query = "SELECT table_name, column_name FROM information_schema.columns WHERE table_name IN ('b', NULL, 'a', 'b')"
+    assert db.execute(query).fetchall() == [("a", "new"), ("b", "new")]

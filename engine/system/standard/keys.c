@@ -20,7 +20,8 @@ static void for_each_constraint(Rows *rows, const CatalogEntry *table, Constrain
     if (table->kind != ENTRY_DOMAIN && !is_shown_table(cx, table))
         return;
     FOR_EACH (oid, table->constraints)
-        add(rows, table, catalog_get(cx, oid));
+        if (rows_may_pass(rows, "constraint_name", entry_name(cx, oid)))
+            add(rows, table, catalog_get(cx, oid));
     FOR_EACH (column, table->columns)
         if (column.field.not_null && table->kind == ENTRY_TABLE)
             add(rows, table, not_null_as_check(cx, table, &column));

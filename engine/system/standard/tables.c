@@ -190,7 +190,7 @@ static void add_columns(Rows *rows, const CatalogEntry *table)
     if (!is_shown_table(cx, table))
         return;
     bool updatable = ROWS_WANT(rows, "is_updatable") && is_updatable(cx, table);
-    FOR_EACH (column, relation_columns(cx, table, rows->is_of_one))
+    FOR_EACH (column, relation_columns(cx, table, rows->is_of_few))
         add_column(rows, table, &column, updatable);
 }
 

@@ -98,7 +98,7 @@ static void add_generated_columns(Rows *rows, const CatalogEntry *table)
 static void add_column_types(Rows *rows, const CatalogEntry *table)
 {
     Context *cx = rows->cx;
-    FOR_EACH (column, is_shown_table(cx, table) ? relation_columns(cx, table, rows->is_of_one) : (Columns){0})
+    FOR_EACH (column, is_shown_table(cx, table) ? relation_columns(cx, table, rows->is_of_few) : (Columns){0})
         ROW(rows, TYPE_NAMED(cx, "udt", column.field.type), NAMED(cx, "table", table),
             {"column_name", STRING(column.field.name)});
 }

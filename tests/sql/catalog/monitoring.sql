@@ -63,3 +63,10 @@ WHERE relname = 't' AND age(xmin) <= greatest(age((txid_current() % 4294967296):
 
 SELECT count(*) FROM pg_settings
 WHERE name IN ('shared_buffers', 'wal_level', 'autovacuum', 'ssl', 'superuser_reserved_connections', 'log_statement')
+
+-- Every system relation, with its columns in order. Two have one more for older versions of psql.
+SELECT relnamespace::regnamespace::text, relname, count(*), left(md5(string_agg(attname, ',' ORDER BY attnum)), 8)
+FROM pg_class c JOIN pg_attribute ON attrelid = c.oid
+WHERE relnamespace IN ('pg_catalog'::regnamespace, 'information_schema'::regnamespace) AND relkind IN ('r', 'v')
+  AND attnum > 0 AND relname !~ '^(_pg|catalpa)_' AND attname NOT IN ('daticulocale', 'colliculocale')
+GROUP BY 1, 2
