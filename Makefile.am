@@ -10,7 +10,7 @@ ARFLAGS = cr
 noinst_LIBRARIES = libengine.a
 libengine_a_SOURCES =
 nodist_libengine_a_SOURCES =
-ENGINE_LINK = libengine.a $(ENGINE_LIBS) $(SPARK_LIBS) -lm
+ENGINE_LINK = libengine.a $(ENGINE_LIBS) -lm
 
 bin_PROGRAMS =
 check_PROGRAMS =
@@ -42,6 +42,7 @@ include engine/local.mk
 include library/local.mk
 include protocol/local.mk
 include server/local.mk
+include server/spark/local.mk
 include conf/local.mk
 include tests/unit/local.mk
 include tests/fuzz/local.mk

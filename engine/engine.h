@@ -30,7 +30,7 @@ typedef struct DatabaseOptions {
     size_t max_connections; /* these three are only shown as settings */
     int port;
     const char *listen_address;
-    const char *spark_url;      /* optional */
+    struct SparkClient *spark;  /* optional; it must outlast the database */
     const char *slow_statement; /* optional: the first value of log_min_duration_statement */
     /* Optional, called on any thread: slow statements, recovery, and failures that no client hears of. */
     void (*log)(Severity severity, const char *message);

@@ -117,11 +117,6 @@ static bool run_portal(Context *cx, Session *session, Portal *portal)
     }
 }
 
-static void close_database(void *database)
-{
-    database_close(database);
-}
-
 static void close_session(void *session)
 {
     session_close(session);
@@ -130,11 +125,9 @@ static void close_session(void *session)
 static Session *open_session(Context *cx, const Config *config)
 {
     static SessionClient client = {.notice = on_notice};
-    DatabaseOptions options = config_database_options(cx, config);
-    Database *database = database_open(cx, &options);
+    Database *database = config_open_database(cx, config);
     if (!database)
         return NULL;
-    arena_defer(cx->arena, close_database, database);
     Session *session = session_open(cx, database, &(SessionOptions){SUPERUSER_NAME, SUPERUSER_NAME, .client = &client});
     if (session)
         arena_defer(cx->arena, close_session, session);

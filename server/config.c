@@ -1,5 +1,7 @@
 #include "server/config.h"
 #include "engine/types/number_text.h"
+#include "server/spark/connect.h"
+#include <config.h>
 #include <errno.h>
 #include <getopt.h>
 #include <ini.h>
@@ -249,9 +251,25 @@ static void log_for_engine(Severity severity, const char *message)
     log_write(severity == SEVERITY_WARNING ? LOG_WARNING : LOG_INFO, "%s", message);
 }
 
-DatabaseOptions config_database_options(Context *cx, const Config *config)
+static SparkClient *open_spark(Context *cx, const char *url)
 {
-    return (DatabaseOptions){
+#ifdef HAVE_SPARK
+    return spark_connect_open(cx, url);
+#else
+    (void)error_set(cx, SQLSTATE_FEATURE_NOT_SUPPORTED, .message = "this build does not support Spark Connect",
+                    .hint = "Install nghttp2 and protobuf-c, and run configure again.");
+    return NULL;
+#endif
+}
+
+static void close_database(void *database)
+{
+    database_close(database);
+}
+
+Database *config_open_database(Context *cx, const Config *config)
+{
+    DatabaseOptions options = {
         .data_dir = config->action == ACTION_SERVE ? config->data_dir : NULL,
         .files = config->files,
         .file_roots = config->file_roots,
@@ -260,8 +278,12 @@ DatabaseOptions config_database_options(Context *cx, const Config *config)
         .max_connections = (size_t)config->max_connections,
         .port = (int)config->port,
         .listen_address = config->listen,
-        .spark_url = config->spark,
+        .spark = config->spark ? open_spark(cx, config->spark) : NULL,
         .slow_statement = config->slow_query < 0 ? NULL : format(cx, "%jdms", (intmax_t)config->slow_query),
         .log = log_for_engine,
     };
+    Database *database = config->spark && !options.spark ? NULL : database_open(cx, &options);
+    if (database)
+        arena_defer(cx->arena, close_database, database);
+    return database;
 }

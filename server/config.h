@@ -24,5 +24,5 @@ typedef struct Config {
 /* The result points into cx->arena and argv. */
 MUST_USE bool config_load(Context *cx, int argc, char **argv, Config *config);
 void config_print_help(FILE *out);
-/* What the engine needs of it. */
-DatabaseOptions config_database_options(Context *cx, const Config *config);
+/* The database that it describes. It is closed with cx->arena. NULL after an error. */
+Database *config_open_database(Context *cx, const Config *config);

@@ -92,20 +92,6 @@ static void allow_many_descriptors(void)
     setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-static void close_database(void *database)
-{
-    database_close(database);
-}
-
-static bool open_database(Context *cx, Server *server)
-{
-    DatabaseOptions options = config_database_options(cx, server->config);
-    server->database = database_open(cx, &options);
-    if (server->database)
-        arena_defer(cx->arena, close_database, server->database);
-    return server->database != NULL;
-}
-
 static bool open_tls(Context *cx, Server *server)
 {
     const Config *config = server->config;
@@ -166,7 +152,7 @@ bool server_run(Context *cx, const Config *config)
     Server *server = MAKE(cx->arena, Server, config);
     roster_init(&server->roster, (size_t)config->max_connections);
     MainLoop *main_loop = open_main_loop(cx, server);
-    if (!main_loop || !open_database(cx, server) ||
+    if (!main_loop || !(server->database = config_open_database(cx, server->config)) ||
         !credentials_load(cx, &server->credentials, server->database, config->data_dir) || !open_tls(cx, server) ||
         !start_loops(cx, server))
         return false;

@@ -146,8 +146,7 @@ static bool open_parts(Context *cx, void *argument)
     arena_defer(arena, destroy_cache, database->cache);
     database->plans = plan_pool_create(arena);
     Context lasting = context_fork(cx, arena);
-    if (options->spark_url && !(database->spark = spark_open(&lasting, options->spark_url)))
-        return error_store(cx, &lasting.error);
+    database->spark = options->spark ? spark_create(arena, options->spark) : NULL;
     Recovery recovery = {{.notice = log_notice}, database};
     if (options->data_dir) {
         database->spill_folder = arena_string(arena, options->data_dir);

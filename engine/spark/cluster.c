@@ -16,10 +16,9 @@ struct Spark {
     size_t sighting_count;
 };
 
-Spark *spark_open(Context *cx, const char *url)
+Spark *spark_create(Arena *arena, SparkClient *client)
 {
-    SparkClient *client = spark_client_open(cx, url);
-    return client ? MAKE(cx->arena, Spark, client, PTHREAD_MUTEX_INITIALIZER) : NULL;
+    return MAKE(arena, Spark, client, PTHREAD_MUTEX_INITIALIZER);
 }
 
 bool cluster_has_seen(Spark *spark, uint64_t files)
@@ -44,8 +43,9 @@ void cluster_note_seen(Spark *spark, uint64_t files)
 
 SparkAnswer *cluster_ask(Context *cx, const SparkQuery *query)
 {
-    if (cx->services->spark)
-        return spark_client_ask(cx->services->spark->client, cx, query);
+    Spark *spark = cx->services->spark;
+    if (spark)
+        return spark->client->ask(spark->client, cx, query);
     (void)error_set(cx, SQLSTATE_OBJECT_NOT_IN_PREREQUISITE_STATE, .message = "no Spark cluster is configured",
                     .hint = "Start the server with --spark sc://host:port.");
     return NULL;
@@ -73,7 +73,7 @@ bool cluster_read(SparkAnswer *answer, Context *cx, BatchList *batches)
     for (size_t before = batches->count; batches->count == before;) {
         Text bytes;
         ArrowIpc stream;
-        if (!spark_answer_next(answer, cx, &bytes))
+        if (!answer->next(answer, cx, &bytes))
             return false;
         if (!bytes.length)
             return true;

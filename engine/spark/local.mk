@@ -1,5 +1,4 @@
 libengine_a_SOURCES += \
-	engine/spark/absent.c \
 	engine/spark/client.h \
 	engine/spark/cluster.c \
 	engine/spark/cluster.h \
@@ -23,5 +22,3 @@ libengine_a_SOURCES += \
 	engine/spark/terms.h \
 	engine/spark/values.c \
 	engine/spark/windows.c
-
-include engine/spark/connect/local.mk

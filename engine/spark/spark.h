@@ -6,13 +6,13 @@
  * Both return their plan itself if Spark has no part in it. What they make is good for one execution. */
 #pragma once
 #include "engine/plan/plan.h"
+#include "engine/spark/client.h"
 #include "engine/vector/segment_builder.h"
 
 typedef struct Spark Spark;
 typedef enum { PUSHDOWN_AUTO, PUSHDOWN_ALWAYS, PUSHDOWN_OFF } SparkPushdown; /* the setting's choices */
 
-/* Checks the URL, and connects only when a statement needs to. It is closed with cx->arena. NULL after an error. */
-Spark *spark_open(Context *cx, const char *url);
+Spark *spark_create(Arena *arena, SparkClient *client);
 
 /* Asks Spark for the columns of a table of its catalog. */
 MUST_USE bool spark_describe_table(Context *cx, const char *remote_name, FieldList *columns);

@@ -2,9 +2,10 @@
 
 import argparse
 import sys
+from contextlib import AbstractContextManager
 
-from .comparison import comparison
-from .pushdown import pushdown_comparison
+from .comparison import Comparison, comparison
+from .pushdown import PushdownComparison, pushdown_comparison
 
 
 def main() -> int:
@@ -16,7 +17,9 @@ def main() -> int:
     parser.add_argument("--spark", metavar="URL", help="instead, compare spark_pushdown = always with off")
     options = parser.parse_args()
     seed, large = options.seed, not options.small
-    with pushdown_comparison(options.spark, seed, large) if options.spark else comparison(seed, large) as servers:
+    chosen: AbstractContextManager[Comparison | PushdownComparison]
+    chosen = pushdown_comparison(options.spark, seed, large) if options.spark else comparison(seed, large)
+    with chosen as servers:
         for number in range(options.first, options.first + options.queries):
             for report in servers.check(number):
                 print(report, end="\n\n", flush=True)

@@ -1,5 +1,5 @@
-#include "engine/spark/connect/http2.h"
-#include "engine/spark/connect/dial.h"
+#include "server/spark/http2.h"
+#include "server/spark/dial.h"
 #include <nghttp2/nghttp2.h>
 #include <stdlib.h>
 

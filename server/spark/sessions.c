@@ -1,4 +1,4 @@
-#include "engine/spark/connect/sessions.h"
+#include "server/spark/sessions.h"
 #include <openssl/rand.h>
 #include <stdio.h>
 

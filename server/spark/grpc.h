@@ -1,7 +1,7 @@
 /* gRPC calls that send one message and get any number back. A channel has a thread with an event loop, which moves
  * the bytes of all its calls. Any other thread may start a call, and one at a time may then use it. */
 #pragma once
-#include "engine/spark/connect/endpoint.h"
+#include "server/spark/endpoint.h"
 #include <protobuf-c/protobuf-c.h>
 
 typedef struct GrpcChannel GrpcChannel;

@@ -1,7 +1,7 @@
 /* An HTTP/2 client on an event loop, whose thread alone may use it. Requests share one connection, which is made
  * when one is needed. A stream's server may send only a window's worth more than its owner has consumed. */
 #pragma once
-#include "engine/spark/connect/endpoint.h"
+#include "server/spark/endpoint.h"
 #include <event2/buffer.h>
 #include <event2/event.h>
 #include <sys/queue.h>

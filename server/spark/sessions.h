@@ -1,7 +1,7 @@
 /* A pool of Spark sessions. One query uses a session at a time. */
 #pragma once
-#include "engine/spark/connect/grpc.h"
-#include "engine/spark/connect/messages.pb-c.h"
+#include "server/spark/grpc.h"
+#include "server/spark/messages.pb-c.h"
 #include <pthread.h>
 
 #define SPARK_METHOD(name) "/spark.connect.SparkConnectService/" name

@@ -1,6 +1,6 @@
-#include "engine/spark/connect/failure.h"
-#include "engine/spark/connect/messages.pb-c.h"
+#include "server/spark/failure.h"
 #include "engine/types/utf8.h"
+#include "server/spark/messages.pb-c.h"
 
 /* One of the facts that Spark attaches to a failure; empty if it is absent. */
 static const char *fact_named(Context *cx, const GrpcStatus *status, const char *name)

@@ -1,6 +1,6 @@
-#include "engine/spark/connect/grpc.h"
+#include "server/spark/grpc.h"
 #include "engine/base/thread.h"
-#include "engine/spark/connect/http2.h"
+#include "server/spark/http2.h"
 #include <event2/http.h>
 #include <openssl/evp.h>
 #include <stdlib.h>

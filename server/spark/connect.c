@@ -1,16 +1,18 @@
-#include "engine/spark/client.h"
-#include "engine/spark/connect/failure.h"
-#include "engine/spark/connect/sessions.h"
+#include "server/spark/connect.h"
+#include "server/spark/failure.h"
+#include "server/spark/sessions.h"
 
 #define NEW_MESSAGE(arena, Name, name, ...) \
     ((Connect__##Name *)arena_copy(arena, &MESSAGE(Name, name, __VA_ARGS__), sizeof(Connect__##Name)))
 #define NEW_RELATION(arena, ...) NEW_MESSAGE(arena, Relation, relation, __VA_ARGS__)
 
-struct SparkClient {
+typedef struct Client {
+    SparkClient base;
     SessionPool sessions;
-};
+} Client;
 
-struct SparkAnswer {
+typedef struct Answer {
+    SparkAnswer base;
     SessionPool *pool;
     Connect__Plan **steps; /* one to make each view, and then the query */
     SparkQuery query;
@@ -19,27 +21,7 @@ struct SparkAnswer {
     GrpcCall *call;
     bool may_retry; /* the session was an idle one, and Spark has not answered in it yet */
     bool is_whole;
-};
-
-static void close_client(void *resource)
-{
-    SessionPool *pool = resource;
-    for (SparkSession session; session_pool_take(pool, true, &session);)
-        spark_session_end(pool, &session);
-    grpc_channel_close(pool->channel);
-}
-
-SparkClient *spark_client_open(Context *cx, const char *url)
-{
-    SparkClient *client = MAKE(cx->arena, SparkClient, {.mutex = PTHREAD_MUTEX_INITIALIZER});
-    SessionPool *pool = &client->sessions;
-    if (!endpoint_parse(cx, url, &pool->endpoint))
-        return NULL;
-    if (!(pool->channel = grpc_channel_open(&pool->endpoint)))
-        return fail_null(cx, SQLSTATE_INSUFFICIENT_RESOURCES, "could not start the thread that talks to Spark");
-    arena_defer(cx->arena, close_client, pool);
-    return client;
-}
+} Answer;
 
 static Connect__Relation *with_extra_columns(Arena *arena, Connect__Relation *input, Strings columns)
 {
@@ -80,7 +62,7 @@ static Connect__Plan **steps_of(Arena *arena, const SparkQuery *query)
 /* Ending the session is what interrupts the job. */
 static void abandon(void *resource)
 {
-    SparkAnswer *answer = resource;
+    Answer *answer = resource;
     grpc_call_release(answer->call, true);
     answer->call = NULL;
     answer->step = 0;
@@ -89,7 +71,7 @@ static void abandon(void *resource)
 
 /* A session remembers the files of each catalog table that it has read, and would miss later writes by others.
  * Such a session is not used again, nor is one that is full of views. */
-static void retire_session(SparkAnswer *answer)
+static void retire_session(Answer *answer)
 {
     if (answer->query.reads_catalog || answer->session.view_count == MOST_KEPT_VIEWS) {
         spark_session_end(answer->pool, &answer->session);
@@ -99,7 +81,7 @@ static void retire_session(SparkAnswer *answer)
     }
 }
 
-static void finish_step(SparkAnswer *answer)
+static void finish_step(Answer *answer)
 {
     SparkSession *session = &answer->session;
     grpc_call_release(answer->call, false);
@@ -120,16 +102,8 @@ static bool has_view(const SparkSession *session, const SparkView *view)
     return false;
 }
 
-SparkAnswer *spark_client_ask(SparkClient *client, Context *cx, const SparkQuery *query)
-{
-    SparkAnswer *answer =
-        MAKE(cx->arena, SparkAnswer, &client->sessions, steps_of(cx->arena, query), *query, .may_retry = true);
-    arena_defer(cx->arena, abandon, answer);
-    return answer;
-}
-
 /* Starts the next step, unless *status says why the session is of no use. */
-static bool start_step(SparkAnswer *answer, Context *cx, GrpcStatus *status)
+static bool start_step(Answer *answer, Context *cx, GrpcStatus *status)
 {
     SessionPool *pool = answer->pool;
     SparkSession *session = &answer->session;
@@ -146,7 +120,7 @@ static bool start_step(SparkAnswer *answer, Context *cx, GrpcStatus *status)
 }
 
 /* Sets *response, or else *status. */
-static bool receive(SparkAnswer *answer, Context *cx, Connect__ExecutePlanResponse **response, GrpcStatus *status)
+static bool receive(Answer *answer, Context *cx, Connect__ExecutePlanResponse **response, GrpcStatus *status)
 {
     *response = NULL;
     if (!answer->call && !start_step(answer, cx, status))
@@ -155,8 +129,9 @@ static bool receive(SparkAnswer *answer, Context *cx, Connect__ExecutePlanRespon
            grpc_call_receive(answer->call, cx, &connect__execute_plan_response__descriptor, (void **)response, status);
 }
 
-bool spark_answer_next(SparkAnswer *answer, Context *cx, Text *stream)
+static bool next_rows(SparkAnswer *base, Context *cx, Text *stream)
 {
+    Answer *answer = (Answer *)base;
     for (*stream = (Text){0}; !answer->is_whole && !stream->length;) {
         Connect__ExecutePlanResponse *response;
         GrpcStatus status;
@@ -178,4 +153,32 @@ bool spark_answer_next(SparkAnswer *answer, Context *cx, Text *stream)
         answer->may_retry = false;
     }
     return true;
+}
+
+static SparkAnswer *ask(SparkClient *client, Context *cx, const SparkQuery *query)
+{
+    Answer *answer = MAKE(cx->arena, Answer, {next_rows}, &((Client *)client)->sessions, steps_of(cx->arena, query),
+                          *query, .may_retry = true);
+    arena_defer(cx->arena, abandon, answer);
+    return &answer->base;
+}
+
+static void close_client(void *resource)
+{
+    SessionPool *pool = resource;
+    for (SparkSession session; session_pool_take(pool, true, &session);)
+        spark_session_end(pool, &session);
+    grpc_channel_close(pool->channel);
+}
+
+SparkClient *spark_connect_open(Context *cx, const char *url)
+{
+    Client *client = MAKE(cx->arena, Client, {ask}, {.mutex = PTHREAD_MUTEX_INITIALIZER});
+    SessionPool *pool = &client->sessions;
+    if (!endpoint_parse(cx, url, &pool->endpoint))
+        return NULL;
+    if (!(pool->channel = grpc_channel_open(&pool->endpoint)))
+        return fail_null(cx, SQLSTATE_INSUFFICIENT_RESOURCES, "could not start the thread that talks to Spark");
+    arena_defer(cx->arena, close_client, pool);
+    return &client->base;
 }

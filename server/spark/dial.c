@@ -1,4 +1,4 @@
-#include "engine/spark/connect/dial.h"
+#include "server/spark/dial.h"
 #include <errno.h>
 #include <event2/bufferevent_ssl.h>
 #include <event2/event.h>

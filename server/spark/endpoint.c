@@ -1,4 +1,4 @@
-#include "engine/spark/connect/endpoint.h"
+#include "server/spark/endpoint.h"
 #include <arpa/inet.h>
 #include <ctype.h>
 #include <event2/http.h>

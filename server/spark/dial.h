@@ -1,6 +1,6 @@
 /* Connecting to an endpoint: each of its addresses in turn, and then TLS if it asks for that. */
 #pragma once
-#include "engine/spark/connect/endpoint.h"
+#include "server/spark/endpoint.h"
 #include <event2/bufferevent.h>
 
 /* Its owner embeds it, fills the first part, and ends it with dial_close(). */

@@ -1,6 +1,6 @@
 /* From the status of a failed call to an error with Spark's own SQLSTATE. */
 #pragma once
-#include "engine/spark/connect/grpc.h"
+#include "server/spark/grpc.h"
 
 /* Sets the error, and yields false. */
 bool fail_spark_call(Context *cx, const Endpoint *endpoint, const GrpcStatus *status);
