@@ -37,12 +37,13 @@ static const Absence absences[] = {
     {NULL,
      "refcursor pg_ndistinct pg_dependencies pg_mcv_list pg_ddl_command pg_brin_*_summary language_handler "
      "fdw_handler tsm_handler *_am_handler",
-     "binary_upgrade_* dexp dlog1 dlog10 dround dtrunc fmgr_*_validator has_*_privilege "
+     "binary_upgrade_* dexp dlog1 dlog10 dround dtrunc fmgr_*_validator has_largeobject_privilege "
      "numeric_div_trunc numeric_exp numeric_inc numeric_ln numeric_log numeric_sqrt similar_escape to_ascii "
-     "pg_available_* pg_*blocking_pids pg_*_stats pg_*collation* pg_column_toast_chunk_id "
+     "pg_available_* pg_safe_snapshot_blocking_pids pg_*_stats pg_*collation* pg_column_toast_chunk_id "
      "pg_config pg_cursor pg_encoding_max_length pg_event_trigger_* "
      "pg_extension_* pg_get_aios pg_get_catalog_foreign_keys pg_get_loaded_modules "
-     "pg_get_object_address pg_get_shmem_* pg_get_wait_events pg_*_memory_contexts pg_*_file_* pg_identify_object* "
+     "pg_get_object_address pg_get_shmem_* pg_get_wait_events pg_*_memory_contexts pg_*_file_* "
+     "pg_identify_object_as_address "
      "pg_indexam_* pg_lock_status pg_mcv_list_items pg_nextoid pg_notif* "
      "pg_numa_available pg_prepared_statement pg_reload_conf pg_settings_get_flags pg_show_* "
      "pg_stat_* pg_tablespace_databases pg_timezone_*"},

@@ -65,6 +65,8 @@ static void add_domain(Rows *rows, const CatalogEntry *entry)
           {"typstorage", NUMBER(type_storage(base->type))},
           IF_WANTED(rows, "typoutput", method(rows, base->type, METHOD_OUTPUT)),
           IF_WANTED(rows, "typsend", method(rows, base->type, METHOD_SEND)));
+    /* A default may come from any domain beneath, and its text follows the search path. */
+    rows->is_transient |= ROWS_WANT(rows, "typdefaultbin") || ROWS_WANT(rows, "typdefault");
     if (filler)
         AMEND(rows, {"typdefaultbin", datum_tree(cx, TREE_DOMAIN_DEFAULT, filler->oid)},
               IF_WANTED(rows, "typdefault", STRING(deparse_default(cx, filler, &filler->domain.value, false))));
@@ -213,8 +215,8 @@ static const SystemRelation relations[] = {
      "typcategory char, typispreferred bool, typisdefined bool=t, typdelim char, typrelid oid, typsubscript regproc, "
      "typelem oid, typarray oid, typinput regproc, typoutput regproc, typreceive regproc, typsend regproc, "
      "typmodin regproc, typmodout regproc, typanalyze regproc, typalign char, typstorage char, typnotnull bool, "
-     "typbasetype oid, typtypmod int4=-1, typndims int4, typcollation oid, typdefaultbin pg_node_tree?!, "
-     "typdefault text?!, typacl _aclitem?",
+     "typbasetype oid, typtypmod int4=-1, typndims int4, typcollation oid, typdefaultbin pg_node_tree?, "
+     "typdefault text?, typacl _aclitem?",
      fill_builtin_types,
      {add_types, KINDS_WITH_COLUMNS | KIND_BIT(ENTRY_ENUM) | KIND_BIT(ENTRY_DOMAIN) | KIND_BIT(ENTRY_RANGE)},
      KEPT},

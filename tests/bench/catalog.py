@@ -26,15 +26,17 @@ from differential.postgres import programs, running_postgres
 from harness.server import Server
 
 Times = dict[str, float]
+TABLE = """
+    CREATE TABLE t{0} (id serial PRIMARY KEY, name varchar(40) NOT NULL, note text,
+                       amount numeric(12, 2) DEFAULT 0 CHECK (amount >= 0), seen timestamptz,
+                       parent integer REFERENCES t{0});
+    CREATE INDEX ON t{0} (name);"""
 
 
 def create_tables(address: str, count: int) -> None:
     with psycopg.connect(address, autocommit=True) as db:
-        db.execute("SET synchronous_commit = off")
-        for i in range(count):
-            db.execute(f"CREATE TABLE t{i} (id serial PRIMARY KEY, name varchar(40) NOT NULL, note text, "
-                       f"amount numeric(12, 2) DEFAULT 0 CHECK (amount >= 0), seen timestamptz, "
-                       f"parent integer REFERENCES t{i}); CREATE INDEX ON t{i} (name)")
+        for first in range(0, count, 200):
+            db.execute("".join(TABLE.format(i) for i in range(first, min(first + 200, count))))
         db.execute("VACUUM ANALYZE")
 
 

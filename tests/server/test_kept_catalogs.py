@@ -11,6 +11,7 @@ CHANGES = [
     "ALTER INDEX early RENAME TO earlier; ALTER TABLE parent RENAME CONSTRAINT positive TO above_zero",
     "ALTER TABLE parent SET SCHEMA elsewhere; ALTER TYPE mood ADD VALUE 'glad'",
     "INSERT INTO elsewhere.parent VALUES (1, 'one')",
+    "ALTER DOMAIN lowest SET DEFAULT 1",
     "DROP TABLE child; DROP INDEX elsewhere.late",
     "ALTER TABLE elsewhere.parent DROP CONSTRAINT above_zero; COMMENT ON TABLE elsewhere.parent IS 'moved'",
 ]
@@ -33,7 +34,8 @@ def test_kept_rows_are_those_that_a_new_server_makes(server):
         spread(db, "CREATE SCHEMA elsewhere; CREATE TYPE mood AS ENUM ('calm');"
                    "CREATE TABLE parent (id serial PRIMARY KEY, name varchar(9), feeling mood)",
                "CREATE INDEX early ON parent (name); ALTER TABLE parent ADD CONSTRAINT positive CHECK (id > 0)",
-               "CREATE TABLE child (parent int)")
+               "CREATE TABLE child (parent int); CREATE DOMAIN lowest int; CREATE DOMAIN middle lowest",
+               "CREATE DOMAIN highest middle")
     before = contents(server)
     for change in CHANGES:
         server.psql(change)
