@@ -24,7 +24,7 @@ AC_ARG_WITH([spark], [AS_HELP_STRING([--without-spark], [leave out the Spark Con
 have_spark=no
 AS_IF([test "$with_spark" != no], [
     AC_CHECK_PROGS([PROTOC_C], [protoc-c])
-    PKG_CHECK_MODULES([SPARK], [libnghttp2 libprotobuf-c libevent_core libevent_extra libevent_openssl libssl],
+    PKG_CHECK_MODULES([SPARK], [libnghttp2 >= 1.50 libprotobuf-c libevent_core libevent_extra libevent_openssl libssl],
                       [test -z "$PROTOC_C" || have_spark=yes], [:])])
 AS_IF([test "$have_spark" = yes], [AC_DEFINE([HAVE_SPARK], [1], [Whether the Spark Connect client is built.])],
       [test "$with_spark" = yes], [AC_MSG_ERROR([Spark Connect needs nghttp2, protobuf-c and protoc-c])],

@@ -28,9 +28,16 @@ static const Plan *first_rows(Context *cx, const Plan *plan, ExprList order, int
     return plan_limit(cx, expr_int(cx, &type_int8, rows), NULL, order.count ? plan_sort(cx, order, plan) : plan);
 }
 
+static const Plan *first_rows_of_branch(Context *cx, const Plan *branch, void *rows)
+{
+    return first_rows(cx, branch, (ExprList){0}, *(int64_t *)rows);
+}
+
 /* A plan whose first rows, in this order, are those of the given one. */
 static const Plan *shorten(Context *cx, const Plan *plan, ExprList order, int64_t rows)
 {
+    if (plan->kind == PLAN_SET_OPERATION && !order.count && plan_scans_remote(cx, plan)) /* Spark cannot stop early */
+        return plan_map_children(cx, plan, first_rows_of_branch, &rows);
     ColumnSet sorted_by = {0};
     columns_add_used_by_all(cx, &sorted_by, order);
     bool keeps_left = plan->kind == PLAN_JOIN &&

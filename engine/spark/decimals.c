@@ -39,17 +39,11 @@ bool terms_align(Translation *t, Terms terms, Term *common)
     return true;
 }
 
-static bool is_null_literal(const Term *term)
-{
-    static const char prefix[] = "CAST(NULL AS DECIMAL(1,0))";
-    return strcmp(term->sql, prefix) == 0;
-}
-
 bool terms_vary(Terms terms)
 {
     int scale = -1;
     FOR_EACH (term, terms) {
-        if (term.type != &type_numeric || is_null_literal(&term))
+        if (term.type != &type_numeric || term.is_null)
             continue;
         if (term.shown || (scale >= 0 && term.scale != scale))
             return true;
@@ -68,7 +62,7 @@ static const char *let(Context *cx, const char *name, const char *value, const c
 static const char *leading_group(Context *cx, const char *number, int scale)
 {
     int groups = (int)divide_up((size_t)scale, GROUP_DIGITS);
-    const char *digits = format(cx, "trim(LEADING '0.' FROM replace(string(abs(%s)), '.', '') || '%.*s')", number,
+    const char *digits = format(cx, "trim(LEADING '-0' FROM replace(string(%s), '.', '') || '%.*s')", number,
                                 groups * GROUP_DIGITS - scale, "000");
     return let(cx, "s", digits,
                format(cx,
@@ -89,10 +83,11 @@ static const char *quotient_scale(Context *cx, const Term *dividend, const Term 
 /* o.a / o.b rounded to r decimals, by dividing whole numbers. Their text is what moves the decimal point. */
 static const char *rounded_quotient(Context *cx, const Term *divisor, const Term *result)
 {
-    const char *wholes = format(cx,
-                                "named_struct('n', CAST(string(abs(o.a)) || 'E' || (r + %d) AS DECIMAL(38,0)), "
-                                "'d', CAST(string(abs(o.b)) || 'E%d' AS DECIMAL(18,0)))",
-                                divisor->scale, divisor->scale);
+    const char *wholes =
+        format(cx,
+               "named_struct('n', CAST(trim(LEADING '-' FROM string(o.a)) || 'E' || (r + %d) AS DECIMAL(38,0)), "
+               "'d', CAST(trim(LEADING '-' FROM string(o.b)) || 'E%d' AS DECIMAL(18,0)))",
+               divisor->scale, divisor->scale);
     const char *units = "CAST((w.n - w.n % w.d) / w.d + int(2 * (w.n % w.d) >= w.d) AS DECIMAL(38,0))";
     return let(cx, "w", wholes,
                format(cx,

@@ -4,7 +4,7 @@
 #include "engine/types/containers/array.h"
 
 /* Spark's parser and analyzer recurse, and some rows of functions.c repeat their arguments. */
-enum { MOST_DEPTH = 100, LONGEST_TERM = 4 << 20 };
+enum { MOST_DEPTH = 100, LONGEST_TERM = 32 << 10 };
 
 static bool is_constant(const Expr *expr)
 {
@@ -19,11 +19,22 @@ bool constant_value(Context *cx, const Expr *expr, Datum *value)
     return expr->kind == EXPR_LITERAL || (is_constant(expr) && expr_evaluate(&trial, expr, value));
 }
 
+/* Spark's sorts and sets, and Parquet's filters, tell -0 from 0 unless zero is added first. */
 const char *term_key(Context *cx, const Term *term)
 {
     if (!spark_type_has(term->type, SPARK_COMPUTES))
         return NULL;
+    if (term->type->storage == STORAGE_FLOAT)
+        return format(cx, "(%s + 0)", term->sql);
     return term->type == &type_bpchar ? format(cx, "rtrim(%s)", term->sql) : term->sql;
+}
+
+const Term *term_of_column(NamedTerms scope, const Expr *column)
+{
+    for (size_t i = scope.count; i--;)
+        if (scope.items[i].id == column->column.id)
+            return &scope.items[i].term;
+    return NULL;
 }
 
 bool translate_exprs(Translation *t, NamedTerms scope, ExprList exprs, Terms *results)
@@ -43,17 +54,14 @@ static Strings sql_of(Context *cx, Terms terms)
     return strings;
 }
 
-/* Floats are compared by code that Spark generates: its sets, and Parquet's filters, tell 0 from -0. */
 bool comparison_keys(Translation *t, Terms terms, Strings *keys)
 {
     Term common;
     if (!terms_align(t, terms, &common))
         return false;
     *keys = (Strings){0};
-    FOR_EACH (term, terms) {
-        const char *key = term_key(t->cx, &term);
-        list_push(t->cx->arena, keys, term.type->storage == STORAGE_FLOAT ? format(t->cx, "(%s + 0)", key) : key);
-    }
+    FOR_EACH (term, terms)
+        list_push(t->cx->arena, keys, term_key(t->cx, &term));
     return true;
 }
 
@@ -80,8 +88,9 @@ static const char *membership_sql(Translation *t, Terms operands)
     Strings keys;
     if (!comparison_keys(t, operands, &keys))
         return NULL;
-    return format(t->cx, "(%s IN (%s))", keys.items[0],
-                  strings_joined(t->cx, (Strings){keys.items + 1, keys.count - 1}, ", "));
+    const char *list = strings_joined(t->cx, (Strings){keys.items + 1, keys.count - 1}, ", ");
+    t->list_bytes += strlen(list);
+    return format(t->cx, "(%s IN (%s))", keys.items[0], list);
 }
 
 /* = ANY and <> ALL of a constant array, which is how drivers send a list. */
@@ -191,9 +200,8 @@ static bool translate_node(Translation *t, NamedTerms scope, const Expr *expr, T
         return constant_value(t->cx, expr, &value) && term_of_value(t->cx, expr->type, value, result);
     switch (expr->kind) {
     case EXPR_COLUMN:
-        FOR_EACH (column, scope)
-            if (column.id == expr->column.id)
-                *result = column.term;
+        if (term_of_column(scope, expr))
+            *result = *term_of_column(scope, expr);
         return result->sql != NULL;
     case EXPR_SUBQUERY:
         return translate_subquery(t, expr, result);
@@ -216,13 +224,15 @@ bool translate_expr(Translation *t, NamedTerms scope, const Expr *expr, Term *re
 {
     if (expr->kind == EXPR_ALIAS || expr->kind == EXPR_SORT_KEY)
         return translate_expr(t, scope, expr->args.items[0], result);
-    if (expr->traits & (EXPR_VOLATILE | EXPR_HAS_PARAMETER) || t->depth >= MOST_DEPTH)
+    if (expr->traits & (EXPR_VOLATILE | EXPR_HAS_PARAMETER) || t->depth >= MOST_DEPTH ||
+        (expr->kind != EXPR_IN && expr->args.count > SPARK_MOST_TERMS))
         return false;
     t->depth++;
     bool travels = translate_node(t, scope, expr, result);
     t->depth--;
     result->type = expr->type;
-    return travels && strlen(result->sql) + (result->shown ? strlen(result->shown) : 0) < LONGEST_TERM;
+    return travels &&
+           strlen(result->sql) + (result->shown ? strlen(result->shown) : 0) < LONGEST_TERM + 2 * t->list_bytes;
 }
 
 /* A FILTER goes inside the call, since Spark allows none on a window. That serves the calls that skip NULLs. */

@@ -95,6 +95,9 @@ bool translate_file_scan(Translation *t, const Plan *scan, bool ordered, Select 
         term.sql = format(cx, "%s.%s", alias, spark_identifier(cx, field->name));
         select_add_column(cx, select, scan->output.items[i], term);
     }
+    FOR_EACH (column, file->relation.columns)
+        if (ordered && file_column_matches(column.name, "_metadata"))
+            return false; /* it would hide Spark's own */
     if (ordered)
         order_by_place(cx, &view, alias, select);
     select->from = format(cx, "%s %s", view.name, alias);

@@ -5,7 +5,9 @@
 #include "engine/types/numeric/numeric.h"
 #include "engine/types/time/zone.h"
 #include <inttypes.h>
-#include <strings.h>
+#include <math.h>
+
+enum { MOST_DAYS_ADDED = 365 * 1000 };
 
 typedef struct Site {
     Translation *t;
@@ -21,6 +23,7 @@ typedef enum {
     /* Spark's floats overflow to infinity, with no error. That, or a NaN made of it, reaches the end of a computation,
      * so only the last step is checked. A doubt, since the infinity may have been in the data. */
     CHECKED = 1 << 2 | DOUBTFUL,
+    CHOOSES = 1 << 3, /* the result is the first argument that equals it */
 } RowFlags;
 
 typedef struct Row {
@@ -76,6 +79,13 @@ static bool splits(Site *site)
     return constant_text(site, 1, &separator) && counts_forward(site);
 }
 
+/* Then the result is in range, for any date that people keep. */
+static bool adds_few_days(Site *site)
+{
+    int64_t days;
+    return constant_between(site, 1, -MOST_DAYS_ADDED, MOST_DAYS_ADDED, &days);
+}
+
 static bool names_utc(Site *site)
 {
     Text zone;
@@ -94,7 +104,7 @@ static bool has_plain_pattern(Site *site)
     return true;
 }
 
-/* Shapes of numeric results. The first four follow Spark's own rules, so they need no cast. */
+/* Shapes of numeric results. The first five follow Spark's own rules, so they need no cast. */
 
 static bool like_first(Site *site)
 {
@@ -111,6 +121,13 @@ static bool like_product(Site *site)
 {
     const Term *a = &site->args.items[0], *b = &site->args.items[1];
     return term_set_shape(site->t, site->result, a->digits + b->digits + 1, a->scale + b->scale);
+}
+
+static bool like_remainder(Site *site)
+{
+    const Term *a = &site->args.items[0], *b = &site->args.items[1];
+    return a->digits + b->scale <= SPARK_MOST_DIGITS &&
+           term_set_shape(site->t, site->result, MIN(a->digits, b->digits), MAX(a->scale, b->scale));
 }
 
 static bool like_total(Site *site)
@@ -134,6 +151,11 @@ static bool like_integer(Site *site)
 static bool like_wide_total(Site *site)
 {
     return term_set_shape(site->t, site->result, 30, 0);
+}
+
+static bool like_seconds(Site *site)
+{
+    return term_set_shape(site->t, site->result, 21, 6);
 }
 
 static bool like_rounded(Site *site)
@@ -160,12 +182,17 @@ static bool divides(Site *site)
 
 static bool shifts(Site *site)
 {
-    return counts_forward(site) && like_first(site);
+    int64_t rows;
+    return constant_between(site, 1, 0, INT32_MAX / 2, &rows) && like_first(site);
 }
 
 /* Spark maps two capitals by their context, and some small letters to several capitals. */
 #define LOWER(text) "lower(translate(" text ", 'İΣ', 'iσ'))"
 #define UPPER "IF(length(upper($1)) <> length($1), raise_error('special casing'), upper($1))"
+#define FLOOR(real) "IF(rint(" real ") > " real ", rint(" real ") - 1, rint(" real "))"
+#define CHECKED_DATE(days)                                                                                             \
+    "IF(" days " NOT BETWEEN -2440588 AND 2145042905, raise_error('date out of range'), date_from_unix_date(" days ")" \
+                                                                                                                   ")"
 #define IS_MINUS_ZERO(real) real " = 0 AND pow(" real ", -1) < 0"
 #define FIELD(name, sql)                                                                          \
     {                                                                                             \
@@ -189,13 +216,14 @@ static const Row rows[] = {
     {" - ", "i", "(- $1)"},
     {" @ abs ", "i", "abs($1)"},
 
-    /* Numerics. */
+    /* Numerics. Spark's own negation rounds to 34 digits. */
     {" + ", "NN", "($1 + $2)", "greatest(#1, #2)", like_sum},
     {" - ", "NN", "($1 - $2)", "greatest(#1, #2)", like_sum},
     {" * ", "NN", "($1 * $2)", "(#1 + #2)", like_product},
     {" / mean ", "NN", .prepare = divides},
-    {" - ", "N", "(- $1)", "#1", like_first},
-    {" @ abs ", "N", "abs($1)", "#1", like_first},
+    {" % mod ", "NN", "($1 % $2)", "greatest(#1, #2)", like_remainder},
+    {" - ", "N", "CAST(0 - $1 AS $T)", "#1", like_first},
+    {" @ abs ", "N", "CAST(IF($1 < 0, 0 - $1, $1) AS $T)", "#1", like_first},
     {" round ", "N", "CAST(round($1) AS $T)", .prepare = like_rounded},
     {" round ", "NI", "CAST($1 AS $T)", .prepare = like_rounded},
     {" floor ", "N", "CAST(floor($1) AS $T)", .prepare = like_rounded},
@@ -209,11 +237,14 @@ static const Row rows[] = {
     {" - ", "F", "(- $1)"},
     {" @ abs ", "F", "abs($1)"},
     {" round ", "F", "rint($1)"},
+    {" floor ", "F", FLOOR("$1")},
+    {" ceil ceiling ", "F", "(- " FLOOR("(- $1)") ")"},
 
     /* Text, which both compare by code point. */
     {" || ", "TT", "concat($1, $2)"},
     {" || ", "Ti", "concat($1, string($2))"},
     {" || ", "iT", "concat(string($1), $2)"},
+    {" concat ", "T+", "concat_ws('', $*)"},
     {" ~~ ", "TT", "($1 LIKE $2)", .prepare = has_plain_pattern},
     {" ~~ ", "CT", "($1 LIKE $2)", .prepare = has_plain_pattern},
     {" !~~ ", "TT", "($1 NOT LIKE $2)", .prepare = has_plain_pattern},
@@ -236,9 +267,13 @@ static const Row rows[] = {
     {" reverse ", "T", "reverse($1)"},
     {" md5 ", "T", "md5($1)"},
 
-    /* Dates and times. 'd' is any of the three. Spark's date_add() would wrap around, and its year 0 is 1 BC. */
-    {" + ", "DI", "date_from_unix_date(unix_date($1) + $2)"},
-    {" - ", "DI", "date_from_unix_date(unix_date($1) - $2)"},
+    /* Dates and times. 'd' is any of the three. Spark's dates have no range but that of an INT, and its year 0 is 1 BC.
+     */
+    {" + ", "DI", "date_add($1, $2)", .prepare = adds_few_days},
+    {" - ", "DI", "date_sub($1, $2)", .prepare = adds_few_days},
+    {" + ", "DI", CHECKED_DATE("unix_date($1) + $2"), .flags = DOUBTFUL},
+    {" + ", "ID", CHECKED_DATE("unix_date($2) + $1"), .flags = DOUBTFUL},
+    {" - ", "DI", CHECKED_DATE("unix_date($1) - $2"), .flags = DOUBTFUL},
     {" - ", "DD", "datediff($1, $2)"},
     {" + ", "dV", "(CAST($1 AS $T) + $2)"},
     {" - ", "dV", "(CAST($1 AS $T) - $2)"},
@@ -252,6 +287,8 @@ static const Row rows[] = {
     FIELD("isodow", "weekday($2) + 1"),
     {" extract date_part ", "Tt", "CAST(hour($2) AS $T)", .prepare = like_integer, .unit = "hour"},
     {" extract date_part ", "Tt", "CAST(minute($2) AS $T)", .prepare = like_integer, .unit = "minute"},
+    {" extract ", "Tt", "CAST(CAST(unix_micros(CAST($2 AS TIMESTAMP_LTZ)) AS DECIMAL(20,0)) * 0.000001BD AS $T)",
+     .prepare = like_seconds, .unit = "epoch"},
     TRUNCATE("year"),
     TRUNCATE("quarter"),
     TRUNCATE("month"),
@@ -272,13 +309,14 @@ static const Row rows[] = {
     {" :: ", "N>F", "CAST($1 AS $T)"},
     {" :: ", "R>F", "CAST($1 AS $T)"},
     {" :: ", "F>I", "CAST(rint($1) AS $T)"},
+    {" :: ", "F>L", "IF(abs($1) >= 9E18D, raise_error('nearly too large'), CAST(rint($1) AS $T))", .flags = DOUBTFUL},
     {" :: ", "B>I", "CAST($1 AS $T)"},
     {" :: ", "B>T", "CAST($1 AS $T)"},
     {" :: ", "C>T", "rtrim($1)"},
     {" :: ", "d>d", "CAST($1 AS $T)"},
 
-    {" greatest ", "=+", "greatest($*)", .prepare = like_any},
-    {" least ", "=+", "least($*)", .prepare = like_any},
+    {" greatest ", "=+", "greatest($*)", .prepare = like_any, CHOOSES},
+    {" least ", "=+", "least($*)", .prepare = like_any, CHOOSES},
 
     /* Aggregates. An average of exact numbers has become a sum and a count by now. */
     {" count ", "", "count(*)$W"},
@@ -288,7 +326,7 @@ static const Row rows[] = {
     {" sum ", "L", "sum($DCAST($1 AS DECIMAL(20,0)))$W", .prepare = like_wide_total},
     {" sum ", "N", "sum($D$1)$W", "max(IF($1 IS NULL, NULL, #1))$W", like_total},
     {" sum ", "F", "IF(bool_and(" IS_MINUS_ZERO("@1") ")$W, -0D, sum($D@1)$W)", .flags = CHECKED | UNSTEADY},
-    {" avg ", "F", "avg($D@1)$W", .flags = CHECKED | UNSTEADY},
+    {" avg ", "f", "avg($D@1)$W", .flags = CHECKED | UNSTEADY},
     {" min dependent_value ", "=", "min($1)$W", "min_by(#1, $1)$W", like_first},
     {" max ", "=", "max($1)$W", "max_by(#1, $1)$W", like_first},
     {" bool_and every ", "B", "bool_and($1)$W"},
@@ -305,6 +343,8 @@ static const Row rows[] = {
     {" ntile ", "I", "ntile($1)$W", .prepare = counts_forward, UNSTEADY},
     {" lag ", "*", "lag($1)$W", "lag(#1)$W", like_first, UNSTEADY},
     {" lag ", "*I", "lag($*)$W", "lag(#1, $2)$W", shifts, UNSTEADY},
+    {" lag ", "iIi", "lag($*)$W", .prepare = shifts, UNSTEADY},
+    {" lead ", "iIi", "lead($*)$W", .prepare = shifts, UNSTEADY},
     {" lead ", "*", "lead($1)$W", "lead(#1)$W", like_first, UNSTEADY},
     {" lead ", "*I", "lead($*)$W", "lead(#1, $2)$W", shifts, UNSTEADY},
     {" first_value ", "*", "first_value($1)$W", "first_value(#1)$W", like_first, UNSTEADY},
@@ -349,14 +389,17 @@ static bool unit_matches(const Site *site, const char *unit)
     return !unit || (constant_text(site, 0, &first) && text_is_word(first, unit));
 }
 
-/* Months, then days, then time, as PostgreSQL adds them. */
+/* Months, then days, then time, as PostgreSQL adds them. NULL for one that could take a timestamp out of range. */
 static const char *interval_literal(Context *cx, const Expr *expr)
 {
     Datum value;
-    if (!constant_value(cx, expr, &value) || value.is_null || value.value.interval.months == INT32_MAX ||
-        value.value.interval.months == INT32_MIN)
+    if (!constant_value(cx, expr, &value) || value.is_null)
         return NULL;
     Interval interval = value.value.interval;
+    if (fabs(interval.months * 30.0) + fabs((double)interval.days) +
+            fabs((double)interval.microseconds / MICROS_PER_DAY) >
+        MOST_DAYS_ADDED)
+        return NULL;
     return format(cx, "make_interval(0, %d, 0, %d, %" PRId64 ", 0, %" PRId64 "E-6BD)", interval.months, interval.days,
                   interval.microseconds / MICROS_PER_HOUR, interval.microseconds % MICROS_PER_HOUR);
 }
@@ -416,7 +459,7 @@ static bool apply(Site *site, const Row *row)
         result->sql = format(site->t->cx, "IF(abs(%s) >= double('inf'), raise_error('not finite'), %s)", result->sql,
                              result->sql);
     }
-    if (row->prepare == like_any && terms_vary(site->args))
+    if (row->flags & CHOOSES && terms_vary(site->args))
         result->shown = shown_of_chosen(site);
     FOR_EACH (arg, site->args)
         if (row->shown && arg.shown)

@@ -6,7 +6,7 @@
 #include "engine/spark/select.h"
 #include <inttypes.h>
 
-enum { MOST_DEPTH = 80, MOST_VALUES = 1000 };
+enum { MOST_DEPTH = 80, MOST_VALUES = 20 /* each row is a branch of a union */ };
 
 static bool any_sees_order(ExprList calls)
 {
@@ -44,6 +44,12 @@ static bool translate_input(Translation *t, const Plan *plan, bool ordered, Sele
     return true;
 }
 
+/* Around a join, Spark computes keys and copies conditions for rows that have no partner. An error there is a doubt. */
+static bool may_run_on_any_row(Translation *t, const Plan *plan)
+{
+    return !plan_may_fail(plan) || translation_dares(t);
+}
+
 static bool translate_project(Translation *t, const Plan *plan, bool ordered, Select *select)
 {
     bool computes = false;
@@ -64,8 +70,9 @@ static bool translate_project(Translation *t, const Plan *plan, bool ordered, Se
 static bool translate_filter(Translation *t, const Plan *plan, bool ordered, Select *select)
 {
     if (filter_is_not_in(t->cx, plan))
-        return translate_not_in(t, plan, select);
-    return translate_input(t, plan, ordered, select) &&
+        return may_run_on_any_row(t, plan) && translate_not_in(t, plan, select);
+    bool may_pass_join = plan->kinds & KIND(PLAN_JOIN) && node_may_fail(plan);
+    return (!may_pass_join || translation_dares(t)) && translate_input(t, plan, ordered, select) &&
            translate_keys(t, select->columns, expr_conjuncts(t->cx, plan->filter.condition), &select->where);
 }
 
@@ -147,7 +154,7 @@ static bool unite(Translation *t, ExprList output, Select *branches, const ExprL
             if (!translate_expr(t, branches[i].columns, columns[i].items[at], &terms.items[i]))
                 return false;
         bool varies = terms_vary(terms);
-        if (!terms_align(t, terms, &shapes.items[at]))
+        if (output.items[at]->type != &type_jsonb && !terms_align(t, terms, &shapes.items[at]))
             return false;
         for (size_t i = 0; i < count; i++) {
             terms.items[i].shown = varies ? term_shown(cx, &terms.items[i]) : NULL;
@@ -156,8 +163,7 @@ static bool unite(Translation *t, ExprList output, Select *branches, const ExprL
     }
     Strings parts = {NEW_ARRAY(cx->arena, const char *, count), count};
     for (size_t i = count; i--;)
-        if (!(parts.items[i] = select_sql(t, &aligned[i], output, false, &names)))
-            return false;
+        parts.items[i] = select_sql(t, &aligned[i], output, false, &names);
     *select = (Select){.from = format(cx, "((%s))", strings_joined(cx, parts, ") UNION ALL ("))};
     for (size_t at = 0; at < output.count; at++) {
         const Term *shape = &shapes.items[at], *name = &names.items[at];
@@ -205,9 +211,9 @@ static bool translate_with(Translation *t, const Plan *plan, bool ordered, Selec
     bool was_unsteady = t->is_unsteady;
     Definition *definition = MAKE(t->cx->arena, Definition, plan->shared.id, translation_name(t, plan->shared.name));
     t->is_unsteady = false;
-    if (!translate_plan(t, plan_child(plan), false, select) || t->is_unsteady ||
-        !(definition->sql = select_sql(t, select, plan_child(plan)->output, false, &definition->columns)))
+    if (!translate_plan(t, plan_child(plan), false, select) || t->is_unsteady)
         return false;
+    definition->sql = select_sql(t, select, plan_child(plan)->output, false, &definition->columns);
     t->is_unsteady = was_unsteady;
     list_push(t->cx->arena, &t->definitions, definition);
     return translate_plan(t, plan_right(plan), ordered, select);
@@ -246,7 +252,7 @@ static bool translate_node(Translation *t, const Plan *plan, bool ordered, Selec
     case PLAN_FILTER:
         return translate_filter(t, plan, ordered, select);
     case PLAN_JOIN:
-        return translate_join(t, plan, select);
+        return may_run_on_any_row(t, plan) && translate_join(t, plan, select);
     case PLAN_AGGREGATE:
         return translate_grouping(t, plan, select);
     case PLAN_WINDOW:
@@ -281,14 +287,14 @@ bool translate_plan(Translation *t, const Plan *plan, bool ordered, Select *sele
     return travels;
 }
 
-/* Spark runs a subquery whether or not a row needs it, so its having several rows is a doubt. */
+/* Spark runs a subquery whether or not a row needs it, so an error of its own is a doubt. */
 bool translate_subquery(Translation *t, const Expr *subquery, Term *result)
 {
     Context *cx = t->cx;
     const Plan *plan = subquery->subquery.plan;
     bool is_scalar = subquery->subquery.kind == SUBQUERY_SCALAR;
     Select select;
-    if (subquery->subquery.kind == SUBQUERY_ANY || (is_scalar && !plan_has_one_row(plan) && !translation_dares(t)) ||
+    if (subquery->subquery.kind == SUBQUERY_ANY || (subquery_may_fail(subquery) && !translation_dares(t)) ||
         !translate_plan(t, plan, false, &select))
         return false;
     Terms outputs;

@@ -19,7 +19,7 @@ const char *order_sql(Context *cx, OrderKeys keys)
 bool translate_keys(Translation *t, NamedTerms scope, ExprList exprs, Strings *keys)
 {
     Terms terms;
-    if (!translate_exprs(t, scope, exprs, &terms))
+    if (exprs.count > SPARK_MOST_TERMS || !translate_exprs(t, scope, exprs, &terms))
         return false;
     FOR_EACH (term, terms) {
         const char *key = term_key(t->cx, &term);
@@ -30,7 +30,6 @@ bool translate_keys(Translation *t, NamedTerms scope, ExprList exprs, Strings *k
     return true;
 }
 
-/* Spark's sorts put -0 before 0, unless zero is added first. */
 bool translate_order(Translation *t, NamedTerms scope, ExprList keys, OrderKeys *order)
 {
     Strings sql = {0};
@@ -39,9 +38,7 @@ bool translate_order(Translation *t, NamedTerms scope, ExprList keys, OrderKeys 
         return false;
     for (size_t i = 0; i < keys.count; i++) {
         const Expr *key = keys.items[i];
-        const char *value =
-            key->type->storage == STORAGE_FLOAT ? format(t->cx, "(%s + 0)", sql.items[i]) : sql.items[i];
-        list_push(t->cx->arena, order, (OrderKey){value, key->sort.descending, key->sort.nulls_first});
+        list_push(t->cx->arena, order, (OrderKey){sql.items[i], key->sort.descending, key->sort.nulls_first});
     }
     return true;
 }
@@ -92,12 +89,9 @@ static const char *write_select(Context *cx, const Select *select, Strings items
 const char *select_sql(Translation *t, const Select *select, ExprList columns, bool sorted, Terms *outputs)
 {
     NamedTerms listed = {0};
-    FOR_EACH (wanted, columns) {
-        Term term;
-        if (!translate_expr(t, select->columns, wanted, &term))
-            return NULL;
-        list_push(t->cx->arena, &listed, (NamedTerm){wanted->column.id, wanted->column.name, term});
-    }
+    FOR_EACH (wanted, columns)
+        list_push(t->cx->arena, &listed,
+                  (NamedTerm){wanted->column.id, wanted->column.name, *term_of_column(select->columns, wanted)});
     Strings items = list_columns(t, &listed);
     *outputs = (Terms){0};
     FOR_EACH (column, listed)

@@ -138,14 +138,15 @@ static RelationScan *open_held(Context *cx, SegmentBuilder *rows)
     return &holding->base;
 }
 
-/* After an error that came before any row was passed on. A doubt that comes true is an overflow, a raise_error() or a
- * subquery with several rows. A file may be in an encoding that Spark lacks, or be out of its executors' reach. */
+/* After an error that came before any row was passed on. A doubt that comes true is an error of class 22, a
+ * raise_error() or a subquery with several rows. A file may be in an encoding that Spark lacks, or be out of its
+ * executors' reach. */
 static RelationScan *recover(Context *cx, const SparkScan *scan)
 {
     const Shipment *shipment = &scan->shipment;
     bool keeps_files = shipment->files.count && error_is(cx, SQLSTATE_OF_UNREAD_FILE);
     bool doubt_came_true = shipment->has_doubts &&
-                           (error_is(cx, SQLSTATE_NUMERIC_VALUE_OUT_OF_RANGE) ||
+                           (strncmp(cx->error.sqlstate, SQLSTATE_DATA_EXCEPTION, 2) == 0 ||
                             error_is(cx, SQLSTATE_RAISE_EXCEPTION) || error_is(cx, SQLSTATE_CARDINALITY_VIOLATION));
     if (!keeps_files && !doubt_came_true)
         return NULL;

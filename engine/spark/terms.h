@@ -4,7 +4,7 @@
 #include "engine/plan/plan.h"
 #include "engine/spark/client.h"
 
-enum { SPARK_MOST_DIGITS = 38 };
+enum { SPARK_MOST_DIGITS = 38, SPARK_MOST_TERMS = 500 /* of one condition: Spark compiles them all into one method */ };
 #define HEAVY_KINDS (KIND(PLAN_JOIN) | KIND(PLAN_AGGREGATE) | KIND(PLAN_WINDOW))
 
 /* Whether it does more than read rows and pass them on, which one machine does faster than Spark can send them. */
@@ -21,6 +21,7 @@ typedef struct Term {
      * have their own scale. Where those differ from row to row, `shown` computes it, for the rows that are not NULL. */
     int digits, scale;
     const char *shown;
+    bool is_null;          /* a literal, whose scale does not count */
     const char *unchecked; /* of a float that is checked for overflow: the same without that */
 } Term;
 typedef LIST(Term) Terms;
@@ -40,7 +41,8 @@ typedef struct Translation {
     Context *cx;
     bool cautious;
     size_t doubts;
-    size_t depth; /* of the node or expression at hand */
+    size_t depth;      /* of the node or expression at hand */
+    size_t list_bytes; /* in the lists of IN so far, which may be long */
     unsigned last_name;
 
     /* The rest is for select.h. */
@@ -110,6 +112,8 @@ MUST_USE bool translate_call(Translation *t, const Expr *call, Terms args, const
 
 /* expressions.c */
 
+/* NULL if the scope lacks it. */
+const Term *term_of_column(NamedTerms scope, const Expr *column);
 MUST_USE bool translate_expr(Translation *t, NamedTerms scope, const Expr *expr, Term *result);
 MUST_USE bool translate_exprs(Translation *t, NamedTerms scope, ExprList exprs, Terms *results);
 /* An aggregate, or a window function. */

@@ -19,6 +19,7 @@ static const SparkType types[] = {
     {&type_float8, "DOUBLE", 'F', SPARK_COMPUTES | SPARK_EQUALS_DIFFER},
     {&type_text, "STRING", 'T', SPARK_COMPUTES},
     {&type_varchar, "STRING", 'T', SPARK_COMPUTES, " varchar "},
+    {&type_unknown, "STRING", 'T', SPARK_COMPUTES},
     {&type_bpchar, "STRING", 'C', SPARK_COMPUTES | SPARK_EQUALS_DIFFER, " char "},
     {&type_bytea, "BINARY", 'Y', SPARK_COMPUTES},
     {&type_date, "DATE", 'D', SPARK_COMPUTES},
@@ -60,6 +61,8 @@ static Field scalar_field(Context *cx, const char *name, const char *described)
         if (text_is_word(word, types[i].name) || (types[i].aliases && strstr(types[i].aliases, listed)))
             field.type = types[i].type;
     char *rest = (char *)described + word.length;
+    if (field.type == &type_interval && !*rest)
+        field.type = NULL; /* the kind that mixes months with days, which no table stores */
     long size = *rest == '(' ? strtol(rest + 1, &rest, 10) : 0, scale = *rest == ',' ? strtol(rest + 1, &rest, 10) : 0;
     if (field.type == &type_numeric && (size < 1 || size > SPARK_MOST_DIGITS || scale < 0 || scale > size))
         field.type = NULL;
@@ -205,7 +208,7 @@ static const char *literal(Context *cx, Value value, Term *term)
 
 bool term_of_value(Context *cx, const Type *type, Datum datum, Term *term)
 {
-    *term = (Term){.type = type, .digits = 1};
+    *term = (Term){.type = type, .digits = 1, .is_null = datum.is_null};
     if (!spark_type_has(type, SPARK_COMPUTES))
         return false;
     term->sql =

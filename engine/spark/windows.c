@@ -1,22 +1,27 @@
 /* Window functions, and DISTINCT ON as one. Both add to a SELECT that is extensible. */
+#include "engine/functions/window.h"
 #include "engine/spark/select.h"
 #include <inttypes.h>
 
-static const char *bound_sql(Context *cx, FrameBound bound, const Expr *const **offset)
+/* Sets *distance to that from the current row, which may be without limit. */
+static const char *bound_sql(Context *cx, FrameBound bound, const Expr *const **offset, int64_t *distance)
 {
     static const char *const words[] = {"UNBOUNDED PRECEDING", "PRECEDING", "CURRENT ROW", "FOLLOWING",
                                         "UNBOUNDED FOLLOWING"};
+    int direction = COMPARE(bound, BOUND_CURRENT_ROW);
     Datum rows;
+    *distance = direction * INT64_MAX;
     if (!frame_bound_has_offset(bound))
         return words[bound];
     if (!constant_value(cx, *(*offset)++, &rows) || rows.is_null || (uint64_t)rows.value.integer > INT32_MAX / 2)
         return NULL;
+    *distance = direction * rows.value.integer;
     return format(cx, "%" PRId64 " %s", rows.value.integer, words[bound]);
 }
 
 static bool reads_frame(const Expr *call)
 {
-    return call->function->aggregate || strstr(call->function->name, "_value");
+    return call->function->aggregate || call->function->window->kind >= WINDOW_FIRST_VALUE;
 }
 
 /* Spark has no GROUPS and no EXCLUDE, refuses a frame that is always empty, and adds RANGE offsets in its own way. */
@@ -27,15 +32,16 @@ static const char *frame_sql(Context *cx, const Expr *call, bool has_order)
     bool is_whole = frame->start == BOUND_UNBOUNDED_PRECEDING && frame->end == BOUND_UNBOUNDED_FOLLOWING;
     if (!reads_frame(call))
         return has_order ? "" : NULL;
-    if (frame->exclusion ||
-        (offsets && (frame->unit != FRAME_ROWS || frame->start > BOUND_CURRENT_ROW || frame->end < BOUND_CURRENT_ROW)))
+    if (frame->exclusion || (offsets && frame->unit != FRAME_ROWS))
         return NULL;
     if (!has_order)
         return call->function->aggregate && (is_whole || frame->unit != FRAME_ROWS) ? "" : NULL;
     const Expr *const *offset = call->args.items + call->args.count - offsets;
-    const char *start = bound_sql(cx, frame->start, &offset), *end = bound_sql(cx, frame->end, &offset);
-    return start && end ? format(cx, " %s BETWEEN %s AND %s", frame->unit == FRAME_ROWS ? "ROWS" : "RANGE", start, end)
-                        : NULL;
+    int64_t first, last;
+    const char *start = bound_sql(cx, frame->start, &offset, &first), *end = bound_sql(cx, frame->end, &offset, &last);
+    return start && end && first <= last
+               ? format(cx, " %s BETWEEN %s AND %s", frame->unit == FRAME_ROWS ? "ROWS" : "RANGE", start, end)
+               : NULL;
 }
 
 static const char *window_sql(Context *cx, Strings partition, OrderKeys order, const char *frame)

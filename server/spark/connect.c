@@ -146,9 +146,11 @@ static bool next_rows(SparkAnswer *base, Context *cx, Text *stream)
         } else if (!response) {
             /* An idle session may have expired, or may have been set up while Spark was away. */
             bool retries = answer->may_retry && (!answer->call || spark_call_was_stale(cx, &status));
+            if (!retries)
+                fail_spark_call(cx, answer->pool, &answer->session, &status);
             abandon(answer);
             if (!retries)
-                return fail_spark_call(cx, &answer->pool->endpoint, &status);
+                return false;
         }
         answer->may_retry = false;
     }

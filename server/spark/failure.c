@@ -1,7 +1,5 @@
 #include "server/spark/failure.h"
 #include "engine/types/utf8.h"
-#include "server/spark/messages.pb-c.h"
-
 /* One of the facts that Spark attaches to a failure; empty if it is absent. */
 static const char *fact_named(Context *cx, const GrpcStatus *status, const char *name)
 {
@@ -25,10 +23,48 @@ static bool is_error_state(const char *state)
     return strlen(state) == 5 && strspn(state, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ") == 5 && strcmp(state, "03") > 0;
 }
 
-bool fail_spark_call(Context *cx, const Endpoint *endpoint, const GrpcStatus *status)
+static const char *first_line(Context *cx, Text message)
 {
-    char *rest = text_string(cx->arena, (Text){status->message.data, utf8_valid_prefix(status->message)});
-    const char *line = strsep(&rest, "\n"), *address = endpoint->authority;
+    char *rest = text_string(cx->arena, (Text){message.data, utf8_valid_prefix(message)});
+    return strsep(&rest, "\n");
+}
+
+static bool is_telling(const char *state)
+{
+    return is_error_state(state) && strcmp(state, SQLSTATE_INTERNAL_ERROR) != 0;
+}
+
+static void cancel_call(void *call)
+{
+    grpc_call_release(call, true);
+}
+
+/* Spark wraps the error of a subquery, or those of two stages, in one that says nothing. It keeps their causes. */
+static bool find_cause(Context *cx, SessionPool *pool, SparkSession *session, const char *id, Error *error)
+{
+    Connect__FetchErrorDetailsRequest request = MESSAGE(FetchErrorDetailsRequest, fetch_error_details_request,
+                                                        session->id, &USER_OF(&pool->endpoint), (char *)id);
+    GrpcCall *call = grpc_call_start(pool->channel, SPARK_METHOD("FetchErrorDetails"), &request.base);
+    arena_defer(cx->arena, cancel_call, call);
+    Connect__FetchErrorDetailsResponse *response = NULL;
+    if (call && !grpc_call_receive(call, cx, &connect__fetch_error_details_response__descriptor, (void **)&response,
+                                   &(GrpcStatus){0}))
+        return false;
+    for (size_t i = 0; response && i < response->n_errors && !is_telling(error->sqlstate); i++) {
+        const Connect__Error *cause = response->errors[i];
+        if (cause->spark_throwable && is_telling(cause->spark_throwable->sql_state)) {
+            error->sqlstate = cause->spark_throwable->sql_state;
+            error->message = first_line(cx, text_of(cause->message));
+        } else if (i > 0) {
+            error->detail = first_line(cx, text_of(cause->message));
+        }
+    }
+    return true;
+}
+
+bool fail_spark_call(Context *cx, SessionPool *pool, SparkSession *session, const GrpcStatus *status)
+{
+    const char *line = first_line(cx, status->message), *address = pool->endpoint.authority;
     switch (status->code) {
     case GRPC_UNREACHED:
         return fail(cx, SQLSTATE_UNABLE_TO_CONNECT, "could not connect to Spark at %s: %s", address, line);
@@ -41,10 +77,14 @@ bool fail_spark_call(Context *cx, const Endpoint *endpoint, const GrpcStatus *st
     default:
         break;
     }
-    const char *state = fact_named(cx, status, "sqlState");
-    if (!is_error_state(state))
-        state = status->code == GRPC_PERMISSION_DENIED ? SQLSTATE_INSUFFICIENT_PRIVILEGE : SQLSTATE_SYSTEM_ERROR;
-    return error_set(cx, state, .message = line, .where = format(cx, "Spark at %s", address));
+    Error error = {fact_named(cx, status, "sqlState"), line, .where = format(cx, "Spark at %s", address)};
+    const char *id = fact_named(cx, status, "errorId");
+    if (!is_telling(error.sqlstate) && *id && !find_cause(cx, pool, session, id, &error))
+        return false;
+    if (!is_error_state(error.sqlstate))
+        error.sqlstate =
+            status->code == GRPC_PERMISSION_DENIED ? SQLSTATE_INSUFFICIENT_PRIVILEGE : SQLSTATE_SYSTEM_ERROR;
+    return error_store(cx, &error);
 }
 
 bool spark_call_was_stale(Context *cx, const GrpcStatus *status)

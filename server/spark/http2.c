@@ -180,6 +180,8 @@ Http2Client *http2_client_create(struct event_base *loop, const Endpoint *endpoi
         return NULL;
     }
     nghttp2_option_set_no_auto_window_update(client->options, true);
+    /* The message of one of Spark's errors may end in a blank. */
+    nghttp2_option_set_no_rfc9113_leading_and_trailing_ws_validation(client->options, true);
     nghttp2_session_callbacks_set_on_frame_recv_callback(client->callbacks, on_frame);
     nghttp2_session_callbacks_set_on_header_callback(client->callbacks, on_header);
     nghttp2_session_callbacks_set_on_data_chunk_recv_callback(client->callbacks, on_data);

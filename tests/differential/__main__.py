@@ -18,7 +18,10 @@ def main() -> int:
     options = parser.parse_args()
     seed, large = options.seed, not options.small
     chosen: AbstractContextManager[Comparison | PushdownComparison]
-    chosen = pushdown_comparison(options.spark, seed, large) if options.spark else comparison(seed, large)
+    if options.spark:
+        chosen = pushdown_comparison(options.spark, seed, large)
+    else:
+        chosen = comparison(seed, large)
     with chosen as servers:
         for number in range(options.first, options.first + options.queries):
             for report in servers.check(number):

@@ -12,6 +12,8 @@ INSERT INTO edges VALUES
     (5, 2, 1, -5, 0.07, 7777.7777777777, -1, -3.5, '', true, '\x7f', '2000-02-29',
      '2023-10-29 02:30', '2000-01-01 00:00+00'),
     (6, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+ALTER TABLE edges ADD w numeric(38,18);
+UPDATE edges SET w = 12345678901234567.123456789012345678 * (id - 3);
 COPY edges TO 'edges.parquet' (FORMAT parquet);
 DROP TABLE edges;
 CREATE TABLE e USING parquet OPTIONS (path 'edges.parquet');

@@ -56,14 +56,19 @@ def same_on_spark(db, sql, wholly=True):
 @pytest.mark.parametrize("expressions", [
     "i + h, i - l / 2, i * i, i / h, i % h, mod(l, i), i & h, i | 8, i # h, -h, abs(i), h::bigint, b::int, l::text",
     "n + m, n - 1, n * m, -n, abs(m), round(n), round(m, 3), round(n, 4), floor(n), ceil(m), n::int, m::numeric(20,1), "
-    "l::numeric * 1.5, greatest(n, 1), least(n, m), coalesce(n, 0), CASE WHEN b THEN n * n ELSE 1.5 END, n < m",
+    "l::numeric * 1.5, greatest(n, 1), least(n, m), coalesce(n, 0), CASE WHEN b THEN n * n ELSE 1.5 END, n < m, "
+    "n % 0.7, m % 3",
+    "-w, abs(w), abs(0 - w) = w, w / 1e10",
     "n / i, i / 3.0, n / 0.07, 1 / (n + 3), (n / 7) * 3, CASE WHEN b THEN n ELSE 1 END / 8",
-    "f + 1, f * r, f / 4, -f, abs(f), round(f), f::int, l::float8, m::float8, f = 0, f IN (0, 2.5), r > 0.1",
+    "f + 1, f * r, f / 4, -f, abs(f), round(f), floor(f), ceil(f / 5), f::int, f::int8, "
+    "l::float8, m::float8, f = 0, f IN (0, 2.5), r > 0.1",
     "s || 'é', s || i, length(s), octet_length(s), substr(s, 2, 3), substr(s, 9), left(s, 2), right(s, 1), trim(s), "
     "ltrim(s), rtrim(s), reverse(s), md5(s), replace(s, 'a', ''), replace(s, '', 'x'), strpos(s, ''), strpos(s, '😀'), "
-    "split_part(s, '%', 2), starts_with(s, 'a'), lower(s), s < 'b', b::text, y, y < '\\x80'",
+    "split_part(s, '%', 2), starts_with(s, 'a'), concat(s, 'x', s), "
+    "lower(s), s < 'b', b::text, y, y < '\\x80'",
     r"s LIKE 'a\%%', s LIKE '%\\%', s LIKE '%__', s LIKE '%\_c', s NOT LIKE '%_😀', s LIKE '%\"_😀', s ILIKE '%STRAßE%', "
     r"s NOT ILIKE 'iσ%', s = ANY ('{a%b_c,NULL}'), s <> ALL ('{}'::text[])".replace('\\"', '"'),
+    "extract(epoch FROM ts), extract(epoch FROM tz), d + 1, d - 30, i + d, "
     "d + i, d - i, d - date '2000-01-01', d + interval '1 month 1 day', ts - interval '1 year 90 minutes 0.5 seconds', "
     "tz + interval '36 hours', ts::date, tz::date, d < tz, ts > '1969-12-31 23:59:59.5'",
     ", ".join(f"extract({unit} FROM d), date_part('{unit}', tz)"
@@ -84,6 +89,8 @@ def test_expressions_mean_the_same(db, notices, expressions):
     "SELECT id, rank() OVER w, row_number() OVER w, percent_rank() OVER w, cume_dist() OVER w, ntile(2) OVER w, "
     "lag(s) OVER w, lead(coalesce(n, 0), 2) OVER w, last_value(d) OVER w, sum(n) OVER (w ROWS 1 PRECEDING), "
     "count(*) FILTER (WHERE i > 0) OVER () FROM e WINDOW w AS (PARTITION BY b ORDER BY i DESC) ORDER BY id",
+    "SELECT id, lag(i, 1, 0) OVER w, avg(r) OVER (w ROWS BETWEEN 1 PRECEDING AND 1 PRECEDING) FROM e "
+    "WINDOW w AS (ORDER BY id) ORDER BY id",
     "SELECT id FROM e ORDER BY i DESC, id LIMIT 3 OFFSET 1",
     "SELECT DISTINCT ON (b) b, id FROM e ORDER BY b, s",
     "SELECT a.id, c.id FROM e a FULL JOIN e c ON a.i = c.h ORDER BY 1, 2",
@@ -96,15 +103,23 @@ def test_plans_mean_the_same(db, notices, sql):
     assert same_on_spark(db, sql) and not notices
 
 
-@pytest.mark.parametrize("sql", ["SELECT sum(l) FROM e WHERE l > 0", "SELECT sum(m * m * m * 1000000) FROM e",
-                                 "SELECT max(upper(s)) FROM e WHERE id = 2", "SELECT min(n / 1e30) FROM e"])
+@pytest.mark.parametrize("sql", [
+    "SELECT sum(l) FROM e WHERE l > 0",
+    "SELECT sum(m * m * m * 1000000) FROM e",
+    "SELECT min(n / 1e30) FROM e",
+    "SELECT count(*) FROM e WHERE upper(s) < (SELECT max(upper(s)) FROM e)",
+    "SELECT count(*) FROM (SELECT DISTINCT upper(s) k FROM e) a JOIN (SELECT upper(s) k, sum(i) FROM e GROUP BY 1) b "
+    "USING (k) WHERE sum <> 0",
+    "SELECT max(CASE WHEN id > 100 THEN (SELECT max(1 / (h - 1)) FROM e) END) FROM e",
+])
 def test_values_beyond_spark_are_computed_here(db, notices, sql):
     assert same_on_spark(db, sql)
-    assert len(notices) == 1 and "runs here" in notices[0]
+    assert notices and "runs here" in notices[0]
 
 
 @pytest.mark.parametrize("expression, state",
-                         [("i / (h - 1)", "22012"), ("i * 1000000", "22003"), ("f * 1e308", "22003")])
+                         [("i / (h - 1)", "22012"), ("i * 1000000", "22003"), ("f * 1e308", "22003"),
+                          ("d - h * 30000", "22008"), ("i + (SELECT max(1 / (h - 1)) FROM e)", "22012")])
 def test_errors_are_the_same(db, expression, state):
     db.execute("SET spark_pushdown = always")
     assert ask(db, f"SELECT max({expression}) FROM e").sqlstate == state
@@ -119,6 +134,11 @@ def test_what_cannot_go_is_split_off(db):
     assert len(same_on_spark(db, sql, wholly=False)) == 6 and b"GROUP BY" in plan_of(db, sql)[-1]
     sql = "SELECT id, tz::date FROM e WHERE s ~ 'a' AND i > 0"
     assert len(same_on_spark(db, sql)) == 1 and b"WHERE" in plan_of(db, sql)[-1]
+
+
+def test_a_limit_goes_into_each_branch_of_a_union(db):
+    sql = "SELECT id FROM e UNION ALL SELECT h FROM e LIMIT 8"
+    assert len(same_on_spark(db, sql)) == 8 and b"".join(plan_of(db, sql)).count(b"LIMIT 8") == 2
 
 
 def test_parameters_and_names_stay_text(db):
@@ -211,8 +231,8 @@ def test_a_table_that_changes_its_columns_asks_for_a_refresh(server, spark):
 
 def test_cancel_and_timeout_free_the_cluster(server, spark, db):
     """Each endless job takes every core of the cluster, so the next query can run only once it has been stopped."""
-    spark.run("CREATE VIEW endless AS SELECT id FROM range(0, 1000000000000000, 1, 2)")
-    db.execute("CREATE TABLE endless USING spark OPTIONS (table 'endless'); SET spark_pushdown = always")
+    spark.run("CREATE GLOBAL TEMP VIEW endless AS SELECT id FROM range(0, 1000000000000000, 1, 2)")
+    db.execute("CREATE TABLE endless USING spark OPTIONS (table 'global_temp.endless'); SET spark_pushdown = always")
     for setting, timer in (("SET statement_timeout = '2s'", 60), ("SET statement_timeout = '60s'", 2)):
         db.execute(setting)
         with contextlib.ExitStack() as stack, pytest.raises(psycopg.errors.QueryCanceled):
