@@ -177,10 +177,10 @@ static RelationScan *stream_files(Context *cx, const MemoryRelation *relation, c
     return dataset ? dataset_stream(cx, dataset, request) : NULL;
 }
 
-static const Statistics *count_rows(Context *cx, const MemoryRelation *relation, const ScanRequest *request)
+static const Statistics *estimate_files(Context *cx, const MemoryRelation *relation, const ScanRequest *request)
 {
     const Dataset *dataset = readable_dataset(cx, (const CachedFile *)relation);
-    return dataset ? MAKE(cx->arena, Statistics, (double)dataset_rows(dataset, NULL)) : NULL;
+    return dataset ? dataset_statistics(cx, dataset, request) : NULL;
 }
 
 /* Until a scan has left something in memory, plans show the file. */
@@ -192,7 +192,7 @@ static const RelationKind *kind_for(Context *cx, const Relation *file, bool is_i
     return kind ? kind : &in_memory_kind;
 }
 
-static const RowsOrigin origin = {fill_from_files, stream_files, count_rows};
+static const RowsOrigin origin = {fill_from_files, stream_files, estimate_files};
 
 const Relation *cache_unpinned_file(const Relation *relation)
 {

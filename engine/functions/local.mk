@@ -9,6 +9,8 @@ libengine_a_SOURCES += \
 	engine/functions/aggregates/float_sums.c \
 	engine/functions/aggregates/groups.h \
 	engine/functions/aggregates/ordered_set.c \
+	engine/functions/aggregates/outliers.c \
+	engine/functions/aggregates/outliers.h \
 	engine/functions/aggregates/sample.c \
 	engine/functions/aggregates/sample.h \
 	engine/functions/aggregates/spread.h \

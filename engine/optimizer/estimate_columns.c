@@ -40,10 +40,12 @@ static bool is_declared_key(const Relation *relation, int column)
 static ColumnEstimate of_scan(Estimator *estimator, const Plan *scan, size_t position)
 {
     const ColumnStatistics *known = scan_column_statistics(estimator, scan, position);
-    double distinct = known->known ? known->distinct : fmax(DEFAULT_DISTINCT, estimate_rows(estimator, scan) / 10);
-    if (known->unique || is_declared_key(scan->scan.relation, scan->scan.columns[position]))
-        distinct = INFINITY;
-    ColumnEstimate column = opaque(estimator, scan, distinct);
+    bool is_key = known->unique || is_declared_key(scan->scan.relation, scan->scan.columns[position]);
+    double most = known->has_range ? (double)known->max - (double)known->min + 1 : INFINITY;
+    ColumnEstimate column = opaque(estimator, scan, is_key ? INFINITY : known->distinct ? known->distinct : most);
+    column.is_guessed = !is_key && !known->distinct;
+    if (column.is_guessed && !known->has_range)
+        column.distinct = fmin(column.distinct, fmax(DEFAULT_DISTINCT, column.source_rows / 10));
     column.null_fraction = known->null_fraction;
     column.has_range = known->has_range && known->min <= known->max;
     column.step = known->scale ? pow(10, -known->scale) : 1;

@@ -207,6 +207,8 @@ static double key_space(const ColumnEstimate *key, const ColumnEstimate *other)
     if (key->has_range && other->has_range)
         shared =
             (fmin(key->max, other->max) - fmax(key->min, other->min) + key->step) / (key->max - key->min + key->step);
+    if (key->is_guessed && other->source) /* most joins are on a key of the smaller table */
+        return fmin(key->domain * shared, other->source_rows);
     return fmax(key->distinct, key->domain * shared);
 }
 

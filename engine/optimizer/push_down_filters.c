@@ -1,5 +1,6 @@
 /* Moves each condition as near to the scans as its meaning allows. */
 #include "engine/optimizer/build.h"
+#include "engine/optimizer/facts.h"
 #include "engine/optimizer/infer_filters.h"
 #include "engine/optimizer/push_down.h"
 #include "engine/optimizer/rules.h"
@@ -64,6 +65,35 @@ static ColumnSet all_but(Context *cx, const Plan *node, ExprList keys)
     ColumnSet others = columns_defined(cx, node->output);
     column_set_remove_all(&others, columns_defined(cx, keys));
     return others;
+}
+
+/* Whether the condition may differ for values of these columns that are equal, as 1.0 and 1.00 are. */
+static bool tells_equals_apart(const Expr *condition, ColumnSet columns)
+{
+    ExprKind kind = condition->kind;
+    bool compares = kind == EXPR_COMPARE || kind == EXPR_IN || kind == EXPR_IS_NULL;
+    if (!compares && kind != EXPR_AND && kind != EXPR_OR && kind != EXPR_NOT)
+        return expr_reads(condition, columns);
+    stack_check();
+    FOR_EACH (arg, condition->args)
+        if (arg->kind != EXPR_COLUMN && tells_equals_apart(arg, columns))
+            return true;
+    return false;
+}
+
+/* A node that groups rows by `keys` is passed by the terms that keep or drop whole groups. */
+static const Plan *pass_groups(Context *cx, PushDown *walk, const Plan *node, ExprList terms, ExprList keys,
+                               ExprList aliases)
+{
+    ExprList loose_keys = {0}, whole = {0}, splitting = {0};
+    FOR_EACH (key, keys)
+        if (!equality_is_identity(key))
+            list_push(cx->arena, &loose_keys, key);
+    ColumnSet loose = columns_defined(cx, loose_keys);
+    FOR_EACH (term, terms)
+        list_push(cx->arena, tells_equals_apart(term, loose) ? &splitting : &whole, term);
+    const Plan *passed = pass_through(cx, walk, node, whole, none, all_but(cx, node, keys), aliases);
+    return stop_at(cx, passed, splitting);
 }
 
 static const Plan *push_filter(Context *cx, PushDown *walk, const Plan *filter, ExprList terms, ExprList later)
@@ -137,13 +167,13 @@ const Plan *push_down(Context *cx, PushDown *walk, const Plan *plan, ExprList te
     case PLAN_GENERATE:
         return pass_through(cx, walk, plan, terms, later, all_but(cx, plan, plan_child(plan)->output), none);
     case PLAN_WINDOW:
-        return pass_through(cx, walk, plan, terms, none, all_but(cx, plan, plan->window.partition), none);
+        return pass_groups(cx, walk, plan, terms, plan->window.partition, none);
     case PLAN_DISTINCT_ON:
-        return pass_through(cx, walk, plan, terms, none, all_but(cx, plan, plan->distinct_on.keys), none);
+        return pass_groups(cx, walk, plan, terms, plan->distinct_on.keys, none);
     case PLAN_AGGREGATE:
         if (!plan->aggregate.keys.count)
             break; /* it has a row even when its input has none */
-        return pass_through(cx, walk, plan, terms, none, all_but(cx, plan, plan->aggregate.keys), plan->aggregate.keys);
+        return pass_groups(cx, walk, plan, terms, plan->aggregate.keys, plan->aggregate.keys);
     case PLAN_SET_OPERATION:
         return push_union(cx, walk, plan, terms);
     case PLAN_WITH:

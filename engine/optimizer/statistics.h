@@ -29,7 +29,8 @@ MUST_USE bool estimator_check(const Estimator *estimator, Context *cx);
 
 typedef struct ColumnEstimate {
     double distinct;
-    double domain; /* distinct values before conditions on other columns thinned them out */
+    double domain;   /* distinct values before conditions on other columns thinned them out */
+    bool is_guessed; /* nothing counted its values, so `domain` is only the most that it can have */
     double null_fraction;
     bool has_range;
     double min, max, step;

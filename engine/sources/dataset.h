@@ -75,6 +75,8 @@ struct FileFormat {
     PieceReader *(*open)(Context *cx, const Dataset *dataset, size_t piece, const int *columns, size_t count);
     /* Optional: false if no row of the piece can be within the bound on an own column. */
     bool (*may_match)(const Dataset *dataset, size_t piece, const ScanBound *bound);
+    /* Optional: what is known of an own column without reading it. `distinct` is 0 if nothing suggests a count. */
+    ColumnStatistics (*statistics)(const Dataset *dataset, size_t column);
 };
 
 /* A new dataset that belongs to cx->arena; NULL after an error. `previous` is optional, and has the same key and
@@ -100,6 +102,8 @@ void dataset_add_notice(Dataset *dataset, const char *message, const char *hint)
 MUST_USE bool dataset_load(Context *cx, const Dataset *dataset, const ScanRequest *request, SegmentList *segments);
 /* A scan that decodes as it goes, skipping pieces that the request's bounds rule out. */
 RelationScan *dataset_stream(Context *cx, const Dataset *dataset, const ScanRequest *request);
+/* What is known of the request's columns without reading them. */
+const Statistics *dataset_statistics(Context *cx, const Dataset *dataset, const ScanRequest *request);
 /* The rows in the pieces that the request's bounds leave; all of them for a NULL request. */
 uint64_t dataset_rows(const Dataset *dataset, const ScanRequest *request);
 

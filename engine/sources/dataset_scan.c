@@ -37,6 +37,18 @@ uint64_t dataset_rows(const Dataset *dataset, const ScanRequest *request)
     return rows;
 }
 
+const Statistics *dataset_statistics(Context *cx, const Dataset *dataset, const ScanRequest *request)
+{
+    const FileFormat *format = dataset->spec.format;
+    ColumnStatistics *columns = NEW_ARRAY(cx->arena, ColumnStatistics, dataset->columns.count);
+    for (size_t i = 0; format->statistics && i < request->column_count; i++) {
+        int column = request->columns[i];
+        if (column != ROW_ID_COLUMN && dataset->sources[column] >= 0)
+            columns[column] = format->statistics(dataset, (size_t)dataset->sources[column]);
+    }
+    return MAKE(cx->arena, Statistics, (double)dataset_rows(dataset, NULL), columns);
+}
+
 static DatasetScan *scan_create(Context *cx, const Dataset *dataset, const ScanRequest *request)
 {
     assert(dataset->has_pieces);

@@ -28,13 +28,13 @@ static RelationScan *open_scan(Context *cx, const Relation *relation, const Scan
     return dataset ? dataset_stream(cx, dataset, request) : NULL;
 }
 
-static const Statistics *row_statistics(Context *cx, const Relation *relation, const ScanRequest *request)
+static const Statistics *file_statistics(Context *cx, const Relation *relation, const ScanRequest *request)
 {
     enum { TYPICAL_FIELD_BYTES = 8 };
     const Dataset *dataset = ((const FileRelation *)relation)->dataset;
-    size_t rows = dataset->has_pieces
-                      ? dataset_rows(dataset, NULL)
-                      : dataset_decoded_bytes(&dataset->spec, 1, relation->columns.count) / TYPICAL_FIELD_BYTES;
+    if (dataset->has_pieces)
+        return dataset_statistics(cx, dataset, request);
+    size_t rows = dataset_decoded_bytes(&dataset->spec, 1, relation->columns.count) / TYPICAL_FIELD_BYTES;
     return MAKE(cx->arena, Statistics, (double)rows);
 }
 
@@ -44,9 +44,9 @@ static bool same_files(const Relation *a, const Relation *b)
     return strcmp(of_a->key, of_b->key) == 0 && source_files_equal(of_a->files, of_b->files);
 }
 
-#define FILE_KIND(name)                             \
-    {                                               \
-        name, open_scan, row_statistics, same_files \
+#define FILE_KIND(name)                              \
+    {                                                \
+        name, open_scan, file_statistics, same_files \
     }
 static const struct {
     const FileFormat *format;

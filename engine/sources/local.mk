@@ -57,6 +57,8 @@ libengine_a_SOURCES += \
 	engine/sources/parquet/codecs.h \
 	engine/sources/parquet/encodings.c \
 	engine/sources/parquet/encodings.h \
+	engine/sources/parquet/estimates.c \
+	engine/sources/parquet/estimates.h \
 	engine/sources/parquet/file_output.c \
 	engine/sources/parquet/file_output.h \
 	engine/sources/parquet/footer.c \
@@ -78,6 +80,8 @@ libengine_a_SOURCES += \
 	engine/sources/parquet/snappy.c \
 	engine/sources/parquet/snappy.h \
 	engine/sources/parquet/spec.h \
+	engine/sources/parquet/spread.c \
+	engine/sources/parquet/spread.h \
 	engine/sources/parquet/stored_form.c \
 	engine/sources/parquet/stored_form.h \
 	engine/sources/parquet/thrift.c \

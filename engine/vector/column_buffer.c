@@ -1,11 +1,16 @@
 #include "engine/vector/column_buffer.h"
 #include "engine/vector/convert.h"
 
+ColumnBuffer column_buffer_with_room(Arena *arena, const Type *type, size_t rows)
+{
+    ColumnBuffer buffer = {arena, shape_of_nothing(type), .capacity = rows};
+    buffer.vector.data = arena_lanes(arena, rows * buffer.vector.width);
+    return buffer;
+}
+
 ColumnBuffer column_buffer_make(Arena *arena, const Type *type)
 {
-    ColumnBuffer buffer = {arena, shape_of_nothing(type)};
-    buffer.vector.data = arena_lanes(arena, 0);
-    return buffer;
+    return column_buffer_with_room(arena, type, 0);
 }
 
 /* Rewrites the rows so far in another shape, or with more room. */

@@ -10,4 +10,5 @@ typedef struct ColumnBuffer {
 } ColumnBuffer;
 
 ColumnBuffer column_buffer_make(Arena *arena, const Type *type);
+ColumnBuffer column_buffer_with_room(Arena *arena, const Type *type, size_t rows);
 void column_buffer_append(ColumnBuffer *buffer, const Vector *rows, size_t n);

@@ -57,7 +57,8 @@ static size_t begin_rows(ColumnBuilder *builder, size_t rows)
     if (builder->rows == 0 && holds_text(builder))
         builder->text = text_builder_make(builder->staging, builder->type, MAX(builder->expected_rows, rows));
     else if (builder->rows == 0)
-        builder->others = column_buffer_make(builder->staging, builder->type);
+        builder->others =
+            column_buffer_with_room(builder->staging, builder->type, MIN(builder->expected_rows, (size_t)SEGMENT_ROWS));
     size_t room = SEGMENT_ROWS - builder->rows;
     return MIN(MIN(rows, room), (size_t)BATCH_ROWS);
 }

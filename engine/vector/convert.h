@@ -4,6 +4,8 @@
 
 /* Integers from one width to another, which must hold them. */
 void convert_ints(void *out, size_t out_width, const void *in, size_t in_width, size_t n);
+/* A copy of integers that may start at any byte, measured and at their narrowest width. */
+Vector vector_of_unaligned_ints(Arena *arena, const Type *type, const void *data, uint8_t width, size_t n);
 void convert_to_values(Value *out, const Vector *vector, size_t n);
 /* The same rows as a VECTOR_VALUE. The vector is not constant. */
 Vector vector_as_values(Arena *arena, const Vector *vector, size_t n);

@@ -24,6 +24,8 @@ libengine_a_SOURCES += \
 	engine/vector/mask.h \
 	engine/vector/page_file.c \
 	engine/vector/page_file.h \
+	engine/vector/recode.c \
+	engine/vector/recode.h \
 	engine/vector/render.c \
 	engine/vector/render.h \
 	engine/vector/scattered.h \

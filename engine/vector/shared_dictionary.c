@@ -1,6 +1,7 @@
 /* Merging the dictionaries of a column's chunks into one that is sorted. */
 #include "engine/base/parallel.h"
 #include "engine/vector/column_builder.h"
+#include "engine/vector/recode.h"
 #include "engine/vector/string_table.h"
 #include <stdlib.h>
 
@@ -96,11 +97,11 @@ static bool recode_chunk(Context *cx, void *argument, size_t index)
     Arena *scratch = arena_child(cx->arena);
     uint32_t *restrict codes = arena_lanes(scratch, rows * sizeof(uint32_t));
     if (old->dictionary) {
-        WITH_WIDTH(old->width, Lane, {
-            const Lane *old_codes = old->data;
-            for (size_t i = 0; i < rows; i++)
-                codes[i] = ranks[numbers[old_codes[i]]];
-        });
+        size_t count = old->dictionary->count;
+        uint32_t *table = arena_allocate(scratch, count * sizeof(*table));
+        for (size_t code = 0; code < count; code++)
+            table[code] = ranks[numbers[code]];
+        recode(codes, old, rows, table, count);
     } else {
         for (size_t i = 0; i < rows; i++)
             codes[i] = ranks[numbers[i]];

@@ -145,18 +145,28 @@ static void sketch_add_chunk(Sketch *sketch, const Chunk *chunk)
     }
 }
 
-/* Packed text is costly to hash and known to repeat little, so its first rows stand for the rest. */
+/* Takes ever more chunks, spread over the column, until twice as many add few values. Packed text is costly to hash
+ * and known to repeat little, so a chunk of it stands for the rest. */
 static double estimate_distinct(Context *cx, ChunkList chunks)
 {
+    enum { FIRST_STRIDE = 16, FEWEST_CHUNKS = 8 };
+    const double little_growth = 1.05;
     Sketch *sketch = NEW(cx->arena, Sketch);
     sketch->threshold = UINT32_MAX;
     size_t seen = 0, packed = 0;
-    for (size_t i = 0; i < chunks.count && packed < SEGMENT_ROWS; i++) {
-        size_t rows = chunk_summary(chunks.items[i])->rows;
-        sketch_add_chunk(sketch, chunks.items[i]);
-        chunk_rest(chunks.items[i]);
-        seen += rows;
-        packed += chunks.items[i]->vector.form == VECTOR_PACKED ? rows : 0;
+    for (size_t stride = FIRST_STRIDE; stride > 0; stride /= 2) {
+        double before = sketch_estimate(sketch);
+        bool is_first = stride == FIRST_STRIDE;
+        for (size_t i = is_first ? 0 : stride; i < chunks.count && packed < SEGMENT_ROWS;
+             i += is_first ? stride : 2 * stride) {
+            size_t rows = chunk_summary(chunks.items[i])->rows;
+            sketch_add_chunk(sketch, chunks.items[i]);
+            chunk_rest(chunks.items[i]);
+            seen += rows;
+            packed += chunks.items[i]->vector.form == VECTOR_PACKED ? rows : 0;
+        }
+        if (!packed && chunks.count / stride >= FEWEST_CHUNKS && sketch_estimate(sketch) < little_growth * before)
+            return sketch_estimate(sketch);
     }
     return sketch_estimate(sketch) * (double)total_rows(chunks) / (double)seen;
 }

@@ -1,5 +1,6 @@
 #include "engine/vector/text_builder.h"
 #include "engine/base/cpu.h"
+#include "engine/vector/recode.h"
 
 enum {
     /* Codes are given up for rows that look drawn from more distinct values than this. */
@@ -82,16 +83,24 @@ static void add_translated(TextBuilder *builder, const Vector *vector, size_t ro
     const Dictionary *dictionary = vector->dictionary;
     if (builder->translated_id != dictionary->id) {
         arena_release(builder->arena, builder->translation);
-        builder->translation = NEW_ARRAY(builder->arena, uint32_t, dictionary->count);
+        size_t bytes = dictionary->count * sizeof(uint32_t);
+        builder->translation = memset(arena_allocate(builder->arena, bytes), 0xff, bytes);
         builder->translated_id = dictionary->id;
+        builder->untranslated = dictionary->count;
     }
     uint32_t *codes = builder->lanes + builder->rows, *translation = builder->translation;
+    if (builder->untranslated == 0) {
+        recode(codes, vector, rows, translation, dictionary->count);
+        return;
+    }
     WITH_WIDTH(vector->width, Lane, {
         const Lane *theirs = vector->data;
         for (size_t i = 0; i < rows; i++) {
-            if (UNLIKELY(!translation[theirs[i]]) && !vector_is_null(vector, i))
-                translation[theirs[i]] = 1 + string_table_number(&builder->table, dictionary->values[theirs[i]].text);
-            codes[i] = translation[theirs[i]] - 1;
+            if (UNLIKELY(translation[theirs[i]] == UINT32_MAX) && !vector_is_null(vector, i)) {
+                translation[theirs[i]] = string_table_number(&builder->table, dictionary->values[theirs[i]].text);
+                builder->untranslated--;
+            }
+            codes[i] = translation[theirs[i]];
         }
     });
 }
@@ -149,14 +158,25 @@ KERNEL(void, pack_slices, (TextBuilder * builder, const Slices *slices), (builde
     builder->heap.length = end;
 }
 
-static void code_slices(TextBuilder *builder, const Slices *slices)
+INLINE void code_up_to(TextBuilder *builder, Slices in, size_t longest)
 {
-    const Slices in = *slices;
     uint32_t *restrict codes = builder->lanes + builder->rows;
     for (size_t i = 0; i < in.count; i++)
-        codes[i] = in.nulls && in.nulls[i]
-                       ? 0
-                       : string_table_number_padded(&builder->table, in.base + in.starts[i], in.lengths[i]);
+        codes[i] = in.nulls && in.nulls[i] ? 0
+                                           : string_table_number_padded(&builder->table, in.base + in.starts[i],
+                                                                        MIN(in.lengths[i], longest));
+}
+
+/* Most of the look-up falls away for strings that are known to fit one word. */
+KERNEL(void, code_slices, (TextBuilder * builder, const Slices *slices), (builder, slices))
+{
+    uint32_t longest = 0;
+    for (size_t i = 0; i < slices->count; i++)
+        longest = MAX(longest, slices->lengths[i]);
+    if (longest <= sizeof(uint64_t))
+        code_up_to(builder, *slices, sizeof(uint64_t));
+    else
+        code_up_to(builder, *slices, SIZE_MAX);
 }
 
 void text_builder_add_slices(TextBuilder *builder, const Slices *slices)

@@ -14,7 +14,8 @@ typedef struct TextBuilder {
     StringTable table;
     Buffer heap;
     uint64_t translated_id; /* the dictionary that rows last came with */
-    uint32_t *translation;  /* 1 + our code for each of its codes, or 0 if that is not known yet */
+    uint32_t *translation;  /* our code for each of its codes, or UINT32_MAX if that is not known yet */
+    size_t untranslated;    /* how many are not */
 } TextBuilder;
 
 TextBuilder text_builder_make(Arena *arena, const Type *type, size_t expected_rows);

@@ -13,8 +13,9 @@ KERNEL(void, convert_kernel, (void *restrict out, size_t out_width, const void *
        (out, out_width, in, in_width, n))
 {
     WITH_WIDTH(out_width, To, WITH_WIDTH(in_width, From, {
+                   typedef From Unaligned __attribute__((aligned(1)));
                    for (size_t i = 0; i < n; i++)
-                       ((To *)out)[i] = (To)((const From *)in)[i];
+                       ((To *)out)[i] = (To)((const Unaligned *)in)[i];
                }));
 }
 
@@ -42,7 +43,8 @@ Vector vector_resize(Arena *arena, const Vector *vector, size_t n, uint8_t width
 KERNEL(void, measure, (Vector * vector, size_t n), (vector, n))
 {
     WITH_WIDTH(vector->width, Lane, {
-        const Lane *data = vector->data;
+        typedef Lane Unaligned __attribute__((aligned(1)));
+        const Unaligned *data = vector->data;
         Lane min = data[0], max = data[0];
         for (size_t i = 0; i < n; i++) {
             min = MIN(min, data[i]);
@@ -63,6 +65,16 @@ Vector vector_of_measured_ints(const Type *type, const void *data, uint8_t width
 {
     Vector vector = vector_of_ints(type, data, width, 0, 0);
     vector_measure(&vector, n);
+    return vector;
+}
+
+Vector vector_of_unaligned_ints(Arena *arena, const Type *type, const void *data, uint8_t width, size_t n)
+{
+    Vector vector = vector_of_measured_ints(type, data, width, n);
+    vector.width = width_for(vector.min, vector.max);
+    void *narrow = arena_lanes(arena, n * vector.width);
+    convert_ints(narrow, vector.width, data, width, n);
+    vector.data = narrow;
     return vector;
 }
 

@@ -1,6 +1,7 @@
 /* avg, variance and stddev of integers and numerics, from exact sums.
  * The optimizer turns most averages into a sum and a count, which have kernels of their own. */
 #include "engine/functions/aggregates/groups.h"
+#include "engine/functions/aggregates/outliers.h"
 #include "engine/functions/aggregates/spread.h"
 #include "engine/functions/aggregates/sum.h"
 #include "engine/functions/numbers/lanes.h"
@@ -11,7 +12,8 @@
 typedef struct Moments {
     int64_t count;
     Sum sum;
-    Sum squares; /* not part of an average's state */
+    Sum squares; /* from here on, not part of an average's state */
+    Outliers *outliers;
 } Moments;
 
 static Numeric argument_of(const Call *call, const Value *args)
@@ -46,15 +48,23 @@ static bool average_finish(Call *call, void *state, const Datum *direct, Value *
 
 static bool spread_add(Call *call, void *state, const Value *args)
 {
+    Moments *moments = state;
     Numeric n = argument_of(call, args), square;
+    if (is_outlier(n)) {
+        moments->count++;
+        outliers_add(call->memo_arena, &moments->outliers, n);
+        return true;
+    }
     return average_add(call, state, args) && numeric_multiply(call->cx, n, n, &square) &&
-           sum_add_numeric(call, &((Moments *)state)->squares, square);
+           sum_add_numeric(call, &moments->squares, square);
 }
 
 static bool spread_merge(Call *call, void *state, const void *other)
 {
-    return average_merge(call, state, other) &&
-           sum_merge(call, &((Moments *)state)->squares, &((const Moments *)other)->squares);
+    Moments *moments = state;
+    const Moments *later = other;
+    outliers_merge(call->memo_arena, &moments->outliers, later->outliers);
+    return average_merge(call, state, other) && sum_merge(call, &moments->squares, &later->squares);
 }
 
 /* The variance is (n * squares - sum^2) / (n * degrees of freedom). */
@@ -66,15 +76,21 @@ static bool spread_finish(Call *call, void *state, const Datum *direct, Value *r
     int64_t freedom = moments->count - spread->of_sample;
     if (freedom <= 0)
         return call_return_null(call);
-    Numeric sum, squares, excess, *answer = &result->numeric;
-    if (!sum_total(cx, &moments->sum, &sum) || !sum_total(cx, &moments->squares, &squares) ||
-        !numeric_multiply(cx, sum, sum, &sum) ||
-        !numeric_multiply(cx, squares, numeric_from_int(moments->count), &squares) ||
-        !numeric_subtract(cx, squares, sum, &excess))
+    SpreadTotals totals = {moments->count, .divisor = numeric_from_int128(cx, (Int128)moments->count * freedom, 0)};
+    if (!sum_total(cx, &moments->sum, &totals.sum) || !sum_total(cx, &moments->squares, &totals.squares))
         return false;
-    if (!numeric_is_finite(excess) || numeric_sign(excess) <= 0)
-        return return_value(value_numeric(numeric_is_finite(excess) ? numeric_from_int(0) : NUMERIC_NAN), result);
-    return numeric_divide(cx, excess, numeric_from_int128(cx, (Int128)moments->count * freedom, 0), answer) &&
+    if (!numeric_is_finite(totals.squares))
+        return return_value(value_numeric(NUMERIC_NAN), result);
+    Numeric squared_sum, excess, *answer = &result->numeric;
+    if (moments->outliers)
+        return outliers_spread(cx, moments->outliers, &totals, spread->is_deviation, answer);
+    if (!numeric_multiply(cx, totals.sum, totals.sum, &squared_sum) ||
+        !numeric_multiply(cx, totals.squares, numeric_from_int(totals.count), &excess) ||
+        !numeric_subtract(cx, excess, squared_sum, &excess))
+        return false;
+    if (numeric_sign(excess) == 0)
+        return return_value(value_numeric(numeric_from_int(0)), result);
+    return numeric_divide(cx, excess, totals.divisor, answer) &&
            (!spread->is_deviation || numeric_sqrt_to(cx, *answer, numeric_scale(*answer), answer));
 }
 

@@ -171,9 +171,18 @@ static Value best_of(Call *call, Vector rows, size_t n)
     return value_of(call, &(Extreme){{(uint64_t)best ^ rank_mask(call)}, scale_tag(rows.scale)});
 }
 
+/* Whether the bounds of a vector show that none of its rows is better. */
+static bool is_out_of_reach(const Call *call, const Extreme *extreme, const Vector *values)
+{
+    return values->form == VECTOR_INT && extreme->tag == scale_tag(values->scale) &&
+           extreme->rank >= ((uint64_t)(direction(call) > 0 ? values->max : values->min) ^ rank_mask(call));
+}
+
 static void add_by_masks(Call *call, Extreme *extremes, const Groups *groups, const Vector *values)
 {
     for (size_t group = 0; group < groups->count; group++) {
+        if (is_out_of_reach(call, &extremes[group], values))
+            continue;
         Vector rows;
         size_t count = group_rows(call->cx->arena, groups, group, values, &rows);
         if (count == 0)

@@ -85,16 +85,38 @@ KERNEL(bool, find_cells,
     return any_empty;
 }
 
+/* For rows without escapes, where a cell that starts with a quote ends with one. Returns whether it did. */
+INLINE bool strip_plain_cell(const char *base, char quote, uint32_t *start, uint32_t *length)
+{
+    bool is_quoted = *length && base[*start] == quote;
+    *start += is_quoted;
+    *length -= 2 * is_quoted;
+    return is_quoted;
+}
+
+KERNEL(void, strip_quotes,
+       (const char *base, char quote, uint32_t *restrict starts, uint32_t *restrict lengths, size_t count),
+       (base, quote, starts, lengths, count))
+{
+    enum { STRIDE = 16 }; /* most columns have no quotes */
+    for (size_t first = 0; first < count; first += STRIDE) {
+        size_t end = MIN(first + STRIDE, count);
+        bool any = end - first < STRIDE;
+#pragma GCC unroll 16
+        for (size_t i = 0; i < STRIDE && !any; i++)
+            any = base[starts[first + i]] == quote;
+        for (size_t i = first; any && i < end; i++)
+            strip_plain_cell(base, quote, &starts[i], &lengths[i]);
+    }
+}
+
 /* Returns whether the cell was quoted. */
 INLINE bool strip_cell(const CsvDialect *dialect, const CsvRows *rows, uint32_t *start, uint32_t *length)
 {
+    if (!rows->has_escapes)
+        return strip_plain_cell(rows->base, dialect->quote, start, length);
     char *cell = rows->base + *start;
     bool is_quoted = *length && cell[0] == dialect->quote;
-    if (!rows->has_escapes) {
-        *start += is_quoted;
-        *length -= 2 * is_quoted;
-        return is_quoted;
-    }
     if (dialect->rules != RULES_FILE)
         is_quoted = memchr(cell, dialect->rules == RULES_COPY_TEXT ? dialect->escape : dialect->quote, *length);
     if (!is_quoted)
@@ -125,7 +147,10 @@ Slices csv_cells(Arena *arena, const CsvDialect *dialect, const CsvRows *rows, s
     }
     if (!nulls->empty)
         memset(is_null, 0, count);
-    for (size_t i = 0; (rows->has_quotes || nulls->marker.data) && i < count; i++) {
+    bool is_plain = !nulls->marker.data && !(rows->has_quotes && rows->has_escapes);
+    if (is_plain && rows->has_quotes)
+        strip_quotes(rows->base, dialect->quote, starts, lengths, count);
+    for (size_t i = 0; !is_plain && i < count; i++) {
         bool is_marked =
             nulls->marker_unquoted && text_equal((Text){rows->base + starts[i], lengths[i]}, nulls->marker);
         if (!is_marked && rows->has_quotes && strip_cell(dialect, rows, &starts[i], &lengths[i]))

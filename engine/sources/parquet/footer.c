@@ -2,7 +2,7 @@
 #include "engine/sources/compression.h"
 #include "engine/sources/parquet/values.h"
 
-enum { MAGIC_BYTES = 4, TAIL_BYTES = 8 };
+enum { MAGIC_BYTES = 4, TAIL_BYTES = 8, USUAL_DICTIONARY_HEADER = 14 };
 
 bool fail_corrupt(Context *cx, const SourceFile *source, const char *part)
 {
@@ -71,7 +71,9 @@ static void read_statistics(Context *cx, Arena *owner, const SchemaNode *leaf, c
     bool is_old = !thrift_field(statistics, STATISTICS_MIN);
     bool is_ordered = is_integer ? !is_old || !leaf->annotation.is_unsigned
                                  : !is_old && (type == &type_text || type == &type_numeric || type == &type_uuid);
-    chunk->all_null = thrift_int(statistics, STATISTICS_NULLS, -1) == (int64_t)chunk->values;
+    uint64_t nulls = (uint64_t)thrift_int(statistics, STATISTICS_NULLS, 0);
+    chunk->nulls = nulls <= chunk->values ? nulls : 0;
+    chunk->distinct = (uint64_t)thrift_int(statistics, STATISTICS_DISTINCT, 0);
     chunk->min = chunk->max = DATUM_NULL;
     if (is_ordered && leaf->repetition_level == 0) {
         chunk->min =
@@ -98,6 +100,8 @@ static bool read_chunk(Context *cx, Arena *owner, const ParquetFile *file, const
     uint64_t size = file->source->version.size;
     if (chunk->offset > size || chunk->bytes > size - chunk->offset || chunk->values < rows)
         return fail_corrupt(cx, file->source, format(cx, "the place of column \"%s\"", leaf->name));
+    if (dictionary > 0 && dictionary + USUAL_DICTIONARY_HEADER < data)
+        chunk->dictionary_bytes = data - dictionary - USUAL_DICTIONARY_HEADER;
     read_statistics(cx, owner, leaf, thrift_field(details, DETAILS_STATISTICS), chunk);
     return true;
 }

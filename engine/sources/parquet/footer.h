@@ -7,8 +7,8 @@ typedef struct ColumnChunk {
     uint64_t offset, bytes;
     uint64_t values; /* with the NULLs and empty lists */
     Codec codec;
-    bool all_null;
-    Datum min, max; /* of the leaf's type; NULL if they are unknown */
+    uint64_t nulls, distinct, dictionary_bytes; /* each 0 if it is unknown */
+    Datum min, max;                             /* of the leaf's type; NULL if they are unknown */
 } ColumnChunk;
 
 typedef struct RowGroup {

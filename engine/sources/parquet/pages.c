@@ -1,6 +1,7 @@
 #include "engine/sources/parquet/pages.h"
 #include "engine/sources/compression.h"
 #include "engine/sources/parquet/codecs.h"
+#include "engine/sources/parquet/spread.h"
 #include "engine/sources/parquet/values.h"
 
 enum {
@@ -150,30 +151,6 @@ static bool split_page(Arena *arena, LeafReader *reader, const Page *page, const
            codec_expand(arena, codec, rest, page->plain_bytes - repetitions.length - definitions.length, values);
 }
 
-/* Marks the entries that have no value, and returns how many have one. */
-static size_t find_nulls(Arena *arena, const LeafReader *reader, uint8_t **nulls)
-{
-    const uint32_t *definitions = reader->definitions, level = reader->leaf->definition_level;
-    size_t entries = reader->entries, null_count = 0;
-    uint8_t *restrict marks = definitions ? arena_lanes(arena, entries) : NULL;
-    for (size_t i = 0; definitions && i < entries; i++)
-        null_count += marks[i] = definitions[i] != level;
-    *nulls = null_count ? marks : NULL;
-    return entries - null_count;
-}
-
-/* For each entry, the place of its value among the `count` that are stored, or what `places` has there.
- * A NULL gets a neighbour's. */
-static const uint32_t *spread(Arena *arena, const uint32_t *places, size_t count, const uint8_t *nulls, size_t entries)
-{
-    uint32_t *spread_places = arena_lanes(arena, entries * sizeof(uint32_t));
-    for (size_t i = 0, next = 0; i < entries; next += !nulls[i++]) {
-        size_t place = MIN(next, count - 1);
-        spread_places[i] = places ? places[place] : (uint32_t)place;
-    }
-    return spread_places;
-}
-
 static bool read_data(Context *cx, LeafReader *reader, const Page *page, const Thrift *data)
 {
     Arena *arena = cx->arena;
@@ -182,8 +159,8 @@ static bool read_data(Context *cx, LeafReader *reader, const Page *page, const T
     if (entries > MIN(reader->unread.values, MOST_PAGE_ENTRIES) || !split_page(arena, reader, page, data, &input))
         return fail_page(cx, reader);
     reader->unread.values -= entries;
-    uint8_t *nulls;
-    size_t count = find_nulls(arena, reader, &nulls);
+    uint8_t *nulls = reader->definitions ? arena_lanes(arena, entries) : NULL;
+    size_t count = nulls ? mark_nulls(nulls, reader->definitions, reader->leaf->definition_level, entries) : entries;
     if (count == 0) {
         reader->values = vector_repeat(arena, reader->leaf->type, DATUM_NULL, entries);
         return true;
@@ -200,17 +177,11 @@ static bool read_data(Context *cx, LeafReader *reader, const Page *page, const T
     } else if (!decode_values(cx, reader, encoding, input, count, &stored)) {
         return false;
     }
-    if (nulls)
-        places = spread(arena, places, count, nulls, entries);
     if (stored.form == VECTOR_DICTIONARY)
         stored.data = places;
     else if (places)
-        stored = vector_gather(arena, &stored, places, entries);
-    for (size_t i = 0; nulls && stored.form == VECTOR_VALUE && i < entries; i++)
-        if (nulls[i])
-            ((Value *)stored.data)[i] = (Value){{0}};
-    stored.nulls = nulls;
-    reader->values = stored;
+        stored = vector_gather(arena, &stored, places, count);
+    reader->values = count < entries ? spread_values(arena, stored, count, nulls, entries) : stored;
     return true;
 }
 

@@ -1,7 +1,9 @@
 #include "engine/sources/parquet/parquet_format.h"
 #include "engine/base/parallel.h"
 #include "engine/sources/column_names.h"
+#include "engine/sources/parquet/estimates.h"
 #include "engine/sources/parquet/row_group.h"
+#include "engine/types/numeric/numeric.h"
 
 /* A Parquet dataset's details. A piece is a row group, whose number is its `start`. */
 typedef struct ParquetTable {
@@ -44,9 +46,11 @@ static const Type *common_type(const Type *a, const Type *b)
 /* Writers give a column of nothing but NULLs any type, so it has no say. */
 static bool is_all_null(const ParquetFile *file, const SchemaNode *node)
 {
-    for (size_t i = 0; node_is_leaf(node) && i < file->groups.count; i++)
-        if (!file->groups.items[i].chunks[node->first_leaf].all_null)
+    for (size_t i = 0; node_is_leaf(node) && i < file->groups.count; i++) {
+        const ColumnChunk *chunk = &file->groups.items[i].chunks[node->first_leaf];
+        if (chunk->nulls < chunk->values)
             return false;
+    }
     return node_is_leaf(node) && node->repetition == REPETITION_OPTIONAL;
 }
 
@@ -128,6 +132,17 @@ static PieceReader *open_piece(Context *cx, const Dataset *dataset, size_t index
     return descriptor < 0 ? NULL : row_group_open(cx, file, descriptor, piece->start, requests, count);
 }
 
+/* Whether the column's values are the node's as they stand, so that the statistics of one hold for the other. */
+static bool is_unchanged(const SchemaNode *node, const Field *column)
+{
+    const Type *type = column->type;
+    if (type == &type_numeric && column->typmod != NO_TYPMOD)
+        return node->type == type && node->annotation.scale == numeric_typmod_scale(column->typmod) &&
+               node->annotation.precision <= numeric_typmod_precision(column->typmod);
+    return column->typmod == NO_TYPMOD && node->type &&
+           (node->type == type || (type_is_integer(node->type) && type_is_integer(type)));
+}
+
 static bool may_match(const Dataset *dataset, size_t index, const ScanBound *bound)
 {
     const ParquetTable *table = dataset->details;
@@ -139,12 +154,28 @@ static bool may_match(const Dataset *dataset, size_t index, const ScanBound *bou
     const SchemaNode *node = &file->root.children.items[field];
     const Field *column = &table->columns.items[bound->column];
     const Type *type = column->type;
-    bool is_unchanged = node->type && (node->type == type || (type_is_integer(node->type) && type_is_integer(type)));
-    if (!is_unchanged || column->typmod != NO_TYPMOD)
+    if (!is_unchanged(node, column))
         return true;
     const ColumnChunk *chunk = &file->groups.items[piece->start].chunks[node->first_leaf];
     return (bound->low.is_null || chunk->max.is_null || type->compare(type, chunk->max.value, bound->low.value) >= 0) &&
            (bound->high.is_null || chunk->min.is_null || type->compare(type, chunk->min.value, bound->high.value) <= 0);
+}
+
+static ColumnStatistics column_statistics(const Dataset *dataset, size_t column)
+{
+    const ParquetTable *table = dataset->details;
+    FooterTotals totals = {0};
+    for (size_t i = 0; i < dataset->pieces.count; i++) {
+        const Piece *piece = &dataset->pieces.items[i];
+        const ParquetFile *file = &table->files[piece->file];
+        int field = table->fields[piece->file][column];
+        const SchemaNode *node = field < 0 ? NULL : &file->root.children.items[field];
+        if (node && node->repetition != REPETITION_REPEATED && is_unchanged(node, &table->columns.items[column]))
+            footer_totals_add(&totals, node, &file->groups.items[piece->start].chunks[node->first_leaf]);
+        else
+            footer_totals_add_rows(&totals, piece->rows, !node);
+    }
+    return footer_totals_statistics(&totals);
 }
 
 static bool are_stored_alike(const SchemaNode *a, const SchemaNode *b)
@@ -184,4 +215,4 @@ bool parquet_column_is_uniform(const Dataset *dataset, size_t column, ParquetCol
     return stored->leaf != NULL;
 }
 
-const FileFormat parquet_format = {"parquet", describe, open_piece, may_match};
+const FileFormat parquet_format = {"parquet", describe, open_piece, may_match, column_statistics};

@@ -1,4 +1,5 @@
 #include "engine/sources/parquet/values.h"
+#include "engine/base/cpu.h"
 #include "engine/types/methods.h"
 #include "engine/types/numeric/numeric.h"
 #include "engine/types/time/calendar.h"
@@ -13,11 +14,14 @@ static const void *aligned_values(Arena *arena, const RawValues *raw)
     return (uintptr_t)raw->data % raw->length ? memcpy(arena_lanes(arena, size), raw->data, size) : raw->data;
 }
 
-static int64_t *widened(Arena *arena, const Vector *vector, size_t count)
+KERNEL(void, add_epoch, (void *restrict out, size_t width, const Vector *moments, int64_t epoch, size_t count),
+       (out, width, moments, epoch, count))
 {
-    int64_t *wide = arena_lanes(arena, count * sizeof(int64_t));
-    convert_ints(wide, sizeof(*wide), vector->data, vector->width, count);
-    return wide;
+    WITH_WIDTH(width, To, WITH_WIDTH(moments->width, From, {
+                   const From *in = moments->data;
+                   for (size_t i = 0; i < count; i++)
+                       ((To *)out)[i] = (To)(in[i] + epoch);
+               }));
 }
 
 /* Writers that have infinities put the largest integer and its negation. */
@@ -26,15 +30,19 @@ static bool convert_moments(Context *cx, const SchemaNode *leaf, size_t count, V
     const Type *type = leaf->type;
     TimeUnit unit = type == &type_date ? UNIT_MICROS : leaf->annotation.unit;
     int64_t epoch = type == &type_date ? UNIX_EPOCH_DATE : type == &type_time ? 0 : UNIX_EPOCH_TIMESTAMP;
-    int64_t infinity = leaf->length == sizeof(int32_t) ? INT32_MAX : INT64_MAX,
-            *values = widened(cx->arena, vector, count);
+    int64_t infinity = leaf->length == sizeof(int32_t) ? INT32_MAX : INT64_MAX;
     int64_t first = type == &type_date ? DATE_FIRST : type == &type_time ? 0 : TIMESTAMP_FIRST;
     int64_t last = type == &type_date ? DATE_LAST : type == &type_time ? MICROS_PER_DAY : TIMESTAMP_LAST;
-    bool is_plain =
-        unit == UNIT_MICROS && vector->min >= first - epoch && vector->max < infinity && vector->max + epoch <= last;
-    for (size_t i = 0; is_plain && i < count; i++)
-        values[i] += epoch;
-    for (size_t i = 0; !is_plain && i < count; i++) {
+    if (unit == UNIT_MICROS && vector->min >= first - epoch && vector->max < infinity && vector->max + epoch <= last) {
+        uint8_t width = width_for(vector->min + epoch, vector->max + epoch);
+        void *shifted = arena_lanes(cx->arena, count * width);
+        add_epoch(shifted, width, vector, epoch, count);
+        *vector = vector_of_ints(type, shifted, width, vector->min + epoch, vector->max + epoch);
+        return true;
+    }
+    int64_t *values = arena_lanes(cx->arena, count * sizeof(*values));
+    convert_ints(values, sizeof(*values), vector->data, vector->width, count);
+    for (size_t i = 0; i < count; i++) {
         Int128 value = (unit == UNIT_NANOS ? floor_divide(values[i], 1000)
                                            : (Int128)values[i] * (unit == UNIT_MILLIS ? 1000 : 1)) +
                        epoch;
@@ -51,7 +59,7 @@ static bool convert_moments(Context *cx, const SchemaNode *leaf, size_t count, V
 static bool convert_integers(Context *cx, const SchemaNode *leaf, const RawValues *raw, Vector *vector)
 {
     size_t count = raw->count;
-    *vector = vector_of_measured_ints(leaf->type, aligned_values(cx->arena, raw), (uint8_t)raw->length, count);
+    *vector = vector_of_unaligned_ints(cx->arena, leaf->type, raw->data, (uint8_t)raw->length, count);
     vector->scale = (int16_t)leaf->annotation.scale;
     if (leaf->type->category == 'D')
         return convert_moments(cx, leaf, count, vector);

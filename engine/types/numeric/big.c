@@ -38,22 +38,24 @@ bool fail_numeric_overflow(Context *cx)
     return fail(cx, SQLSTATE_NUMERIC_VALUE_OUT_OF_RANGE, "value overflows numeric format");
 }
 
+Numeric big_to_operand(Context *cx, const mpz_t coefficient, int scale)
+{
+    assert(scale >= 0 && scale <= NUMERIC_MAX_SCALE);
+    if (mpz_sizeinbase(coefficient, 2) <= NUMERIC_INLINE_BITS)
+        return numeric_inline(big_to_int128(coefficient), scale);
+    size_t length = mpz_size(coefficient) * WORD;
+    return (Numeric){length << 32 | (mpz_sgn(coefficient) < 0 ? NUMERIC_BIG_NEGATIVE : 0) | (unsigned)scale << 2 |
+                         NUMERIC_BIG,
+                     (uintptr_t)arena_copy(cx->arena, mpz_limbs_read(coefficient), length)};
+}
+
 bool big_to_numeric(Context *cx, const mpz_t coefficient, int scale, Numeric *result)
 {
-    assert(scale >= 0);
-    if (scale > NUMERIC_MAX_SCALE)
-        return fail_numeric_overflow(cx);
-    if (mpz_sizeinbase(coefficient, 2) <= NUMERIC_INLINE_BITS) {
-        *result = numeric_inline(big_to_int128(coefficient), scale);
-        return true;
-    }
     int most_digits = NUMERIC_MAX_INTEGER_DIGITS + scale;
-    if (mpz_sizeinbase(coefficient, 10) > (size_t)most_digits && big_digits(coefficient) > most_digits)
+    if (scale > NUMERIC_MAX_SCALE ||
+        (mpz_sizeinbase(coefficient, 10) > (size_t)most_digits && big_digits(coefficient) > most_digits))
         return fail_numeric_overflow(cx);
-    size_t length = mpz_size(coefficient) * WORD;
-    result->high = (uintptr_t)arena_copy(cx->arena, mpz_limbs_read(coefficient), length);
-    result->low =
-        length << 32 | (mpz_sgn(coefficient) < 0 ? NUMERIC_BIG_NEGATIVE : 0) | (unsigned)scale << 2 | NUMERIC_BIG;
+    *result = big_to_operand(cx, coefficient, scale);
     return true;
 }
 

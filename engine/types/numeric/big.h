@@ -24,6 +24,10 @@ Int128 big_to_int128(const mpz_t integer);
 void big_set_numeric(mpz_t out, Numeric n, int scale);
 /* coefficient / 10^scale; fails if that is past the limits. */
 MUST_USE bool big_to_numeric(Context *cx, const mpz_t coefficient, int scale, Numeric *result);
+/* The same for a step on the way to a result, which may have more digits before the point than the type allows. */
+Numeric big_to_operand(Context *cx, const mpz_t coefficient, int scale);
+/* The decimals that the operator / gives its result. */
+int big_quotient_scale(Numeric a, Numeric b);
 /* Applies a GMP operation to the coefficients of two finite numbers, at the larger of their scales. */
 MUST_USE bool big_combine(Context *cx, void (*operation)(mpz_ptr, mpz_srcptr, mpz_srcptr), Numeric a, Numeric b,
                           Numeric *result);

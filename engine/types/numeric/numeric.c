@@ -273,10 +273,14 @@ static LeadingGroup leading_group(Numeric n)
     return (LeadingGroup){weight, (int)mpz_get_si(group)};
 }
 
+int big_quotient_scale(Numeric a, Numeric b)
+{
+    return quotient_scale(leading_group(a), leading_group(b), larger_scale(a, b));
+}
+
 bool numeric_divide(Context *cx, Numeric a, Numeric b, Numeric *result)
 {
-    int scale = quotient_scale(leading_group(a), leading_group(b), larger_scale(a, b));
-    return numeric_divide_to(cx, a, b, scale, ROUND_HALF_AWAY, result);
+    return numeric_divide_to(cx, a, b, big_quotient_scale(a, b), ROUND_HALF_AWAY, result);
 }
 
 bool numeric_modulo(Context *cx, Numeric a, Numeric b, Numeric *result)

@@ -135,6 +135,13 @@ ZonePeriod zone_period(const TimeZone *zone, int64_t instant)
 
 int32_t zone_offset_of_local(const TimeZone *zone, int64_t local_seconds)
 {
+    if (zone && zone->abbreviation) { /* the zone's own clocks say which instant is meant, even in a gap */
+        TimeZone clocks = *zone;
+        clocks.abbreviation = NULL;
+        int32_t offset = zone_offset_of_local(&clocks, local_seconds);
+        const ZoneState *meant = zone_find_abbreviation(zone, text_of(zone->abbreviation), local_seconds - offset);
+        return meant ? meant->offset : offset;
+    }
     ZonePeriod before = zone_period(zone, local_seconds - SECONDS_PER_DAY);
     if (before.until > local_seconds + SECONDS_PER_DAY)
         return before.state.offset;

@@ -26,3 +26,19 @@ SELECT percentile_disc(array[[null,1,0.5],[0.75,0.25,null]]) within group (order
 SELECT rank(3) within group (order by x desc nulls last), dense_rank(3,'a') within group (order by x, y), cume_dist(null) within group (order by x), percent_rank('3') within group (order by x) from (values (1,'a'),(1,'a'),(null,'b'),(3,null),(4,'c')) v(x,y);
 
 SELECT rank(1) within group (order by x), percent_rank(1) within group (order by x), cume_dist(1) within group (order by x) from generate_series(1,0) x;
+
+-- The squares of these are past the limits of numeric, and their spread is not.
+SELECT var_samp(x), var_pop(x), stddev_samp(x), stddev_pop(x) FROM (SELECT 7e100000 - 3 * i FROM generate_series(1, 8) i) t(x);
+
+SELECT md5(stddev_pop(x)::text) FROM (VALUES (2e90000), (-6e90000), (0.25)) t(x);
+
+SELECT var_pop(x) FROM (VALUES (2e90000), (-6e90000)) t(x);
+
+-- Only the last of 12,000 decimals decides which way these round.
+SELECT trim_scale(var_samp(x) * 1e1000)
+FROM (VALUES (-1), (1)) nudge(n), LATERAL (VALUES (0), (1e-500 + n * 1e-12000)) t(x)
+GROUP BY n;
+
+SELECT i % 3, variance(CASE WHEN i % 5 = 0 THEN 1e45 + i ELSE i / 8.0 END), stddev(1e50), var_pop(CASE i WHEN 3 THEN 'NaN' ELSE 1e40 END)
+FROM generate_series(1, 20000) i
+GROUP BY 1;
