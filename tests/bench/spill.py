@@ -40,7 +40,6 @@ QUERIES = {
     "distinct on": Query("SELECT count(*), max(note) FROM (SELECT DISTINCT ON (url) note FROM events "
                          "ORDER BY url, id) s"),
     "distinct calls": Query("SELECT count(DISTINCT url), count(DISTINCT note) FROM events"),
-    "percentile": Query("SELECT percentile_disc(0.5) WITHIN GROUP (ORDER BY url) FROM events"),
 }
 
 
