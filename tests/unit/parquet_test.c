@@ -4,6 +4,7 @@
 #include "engine/sources/parquet/codecs.h"
 #include "engine/sources/parquet/encodings.h"
 #include "engine/sources/parquet/segments.h"
+#include "engine/sources/parquet/values.h"
 #include "engine/types/numeric/numeric.h"
 #include "engine/vector/segment_builder.h"
 #include "tests/unit/files.h"
@@ -81,6 +82,24 @@ TEST(damaged_snappy_means_the_same_to_every_instruction_set)
             ck_assert(!is_valid || text_equal(first, other));
         }
     }
+}
+
+LOOP_TEST(decimals_of_each_length_keep_their_sign_and_size, 32)
+{
+    enum { COUNT = 40, SCALE = 2 };
+    size_t length = (size_t)_i / 2 + 1, significant = MIN(length, _i % 2 ? 9 : 8);
+    char *bytes = arena_lanes(cx->arena, COUNT * length);
+    Int128 expected[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        expected[i] = (Int128)((UInt128)random_next() << 64 | random_next()) >> (128 - 8 * significant);
+        for (size_t at = 0; at < length; at++)
+            bytes[i * length + at] = (char)(expected[i] >> 8 * (length - 1 - at));
+    }
+    SchemaNode leaf = {.annotation.scale = SCALE, .physical = PHYSICAL_FIXED_BYTE_ARRAY, length, &type_numeric};
+    Vector vector;
+    assert_ok(raw_values_convert(cx, &leaf, &(RawValues){bytes, length, COUNT}, &vector));
+    for (size_t i = 0; i < COUNT; i++)
+        ck_assert_int_eq(numeric_compare(vector_value(&vector, i).numeric, numeric_inline(expected[i], SCALE)), 0);
 }
 
 static Batch *random_batch(size_t rows, FieldList *columns)

@@ -102,7 +102,6 @@ KERNEL(void, strip_quotes,
     for (size_t first = 0; first < count; first += STRIDE) {
         size_t end = MIN(first + STRIDE, count);
         bool any = end - first < STRIDE;
-#pragma GCC unroll 16
         for (size_t i = 0; i < STRIDE && !any; i++)
             any = base[starts[first + i]] == quote;
         for (size_t i = first; any && i < end; i++)

@@ -5,6 +5,7 @@
 #include "engine/types/time/calendar.h"
 #include "engine/types/utf8.h"
 #include "engine/vector/convert.h"
+#include "engine/vector/string_table.h"
 #include <math.h>
 
 /* A page's bytes may start anywhere, and a vector's must be aligned. */
@@ -128,6 +129,23 @@ static bool read_decimal(Context *cx, Text bytes, int scale, Numeric *result)
     return true;
 }
 
+/* The usual decimals, of one length and within 64 bits, with no Value for each. False if one is larger. */
+static bool convert_short_decimals(Arena *arena, const SchemaNode *leaf, const RawValues *raw, Vector *vector)
+{
+    const size_t length = raw->length, count = raw->count, excess = length - MIN(length, sizeof(int64_t));
+    const unsigned shift = 64 - 8 * (unsigned)(length - excess), excess_shift = (64 - 8 * (unsigned)excess) % 64;
+    int64_t *integers = arena_lanes(arena, count * sizeof(*integers)), overflow = 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *bytes = raw->data + i * length;
+        integers[i] = (int64_t)__builtin_bswap64(load_word(bytes + excess)) >> shift;
+        if (excess)
+            overflow |= ((int64_t)__builtin_bswap64(load_word(bytes)) >> excess_shift) ^ (integers[i] >> 63);
+    }
+    *vector = vector_of_measured_ints(leaf->type, integers, sizeof(*integers), count);
+    vector->scale = (int16_t)leaf->annotation.scale;
+    return !overflow && vector->min > INT64_MIN;
+}
+
 /* Nanoseconds of the day, then the Julian day. The sum wraps as Spark's does, which undoes its overflow in writing. */
 static bool read_int96(Context *cx, Text bytes, int64_t *timestamp)
 {
@@ -174,6 +192,9 @@ bool raw_values_convert(Context *cx, const SchemaNode *leaf, const RawValues *ra
         *vector = (Vector){type, VECTOR_PACKED, sizeof(uint32_t), .data = raw->offsets, .heap = raw->data};
         return type == &type_bytea || check_strings(cx, vector, raw->count);
     }
+    if (type == &type_numeric && raw->length && raw->length <= sizeof(Int128) &&
+        leaf->annotation.scale <= INT64_DIGITS && convert_short_decimals(cx->arena, leaf, raw, vector))
+        return true;
     Value *values = arena_lanes(cx->arena, raw->count * sizeof(Value));
     for (size_t i = 0; i < raw->count; i++)
         if (!convert_value(cx, leaf, raw_value(raw, i), &values[i]))
