@@ -88,10 +88,20 @@ static void apply_bloom(const KeyFilter *filter, Arena *scratch, const Vector *c
     mask_refine(mask, n, inner);
 }
 
+static bool is_comparable(const KeyFilter *filter, const Vector *column)
+{
+    return column->form == VECTOR_INT && vectors_share_coding(&filter->coding, column);
+}
+
+bool key_filter_rules_out(const KeyFilter *filter, const Vector *column)
+{
+    return is_comparable(filter, column) && (column->max < filter->coding.min || column->min > filter->coding.max);
+}
+
 void key_filter_apply(const KeyFilter *filter, Arena *scratch, const Vector *column, size_t n, uint64_t *mask)
 {
     mask_drop_nulls(mask, column->nulls, n);
-    bool comparable = column->form == VECTOR_INT && vectors_share_coding(&filter->coding, column);
+    bool comparable = is_comparable(filter, column);
     if (comparable && (filter->is_range || filter->bloom))
         mask_keep_between(mask, column, n, filter->coding.min, filter->coding.max);
     else if (comparable)

@@ -19,5 +19,7 @@ uint64_t *int_set_make(Arena *arena, int64_t low, uint64_t span, IntSet *set);
 
 /* `known` is optional: the keys as a set, if the caller has that already. NULL when a filter would not pay. */
 const KeyFilter *key_filter_create(Arena *arena, const Vector *keys, size_t n, const IntSet *known, double probe_rows);
+/* Whether the column's bounds alone show that no row has a partner. */
+bool key_filter_rules_out(const KeyFilter *filter, const Vector *column);
 /* Clears the bits of rows that have no partner, NULLs among them. */
 void key_filter_apply(const KeyFilter *filter, Arena *scratch, const Vector *column, size_t n, uint64_t *mask);

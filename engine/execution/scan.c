@@ -121,6 +121,12 @@ static size_t apply_sieves(Sieves sieves, Batch *batch, uint64_t *mask)
 
 static bool filter_batch(Scan *scan, Context *cx, Batch *batch, uint64_t *mask)
 {
+    FOR_EACH (sieve, scan->sieves) {
+        if (key_filter_rules_out(sieve.filter, batch->columns[sieve.column].vector)) {
+            mask_clear(mask, batch->count);
+            return true;
+        }
+    }
     if (scan->early && !machine_filter(scan->early, cx, batch, mask))
         return false;
     size_t left = apply_sieves(scan->lanes[cx->lane]->sieves, batch, mask);
@@ -185,11 +191,13 @@ static bool start_part(Scan *scan, Context *cx, Cursor *cursor)
         cursor->mask = mask;
         return true;
     }
+    cursor->left.end = passed->count;
+    if (passed->count == 0)
+        return true;
     uint32_t *rows = (uint32_t *)selection_rows(passed);
     for (size_t i = 0; part->rows && i < passed->count; i++)
         rows[i] = part->rows[rows[i]];
     cursor->rows = rows;
-    cursor->left.end = passed->count;
     return true;
 }
 
