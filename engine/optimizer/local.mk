@@ -2,6 +2,7 @@ libengine_a_SOURCES += \
 	engine/optimizer/aggregate_early.c \
 	engine/optimizer/aggregates.c \
 	engine/optimizer/aggregates.h \
+	engine/optimizer/answer_from_footers.c \
 	engine/optimizer/build.c \
 	engine/optimizer/build.h \
 	engine/optimizer/compute_before_joins.c \

@@ -8,7 +8,7 @@ static const RuleBatch required_batches[] = {
 
 /* Asking for statistics loads a file's columns, so no rule asks before the first PruneColumns. */
 static const RuleBatch batches[] = {
-    {"Prepare", ONCE, RULES(&inline_ctes, &prune_columns, &fold_constants, &split_averages)},
+    {"Prepare", ONCE, RULES(&inline_ctes, &answer_from_footers, &prune_columns, &fold_constants, &split_averages)},
     {"Required", ONCE, RULES(&expand_set_operations, &subqueries_to_joins, &expand_grouping_sets)},
     {"Subqueries", ONCE, RULES(&remove_aliases, &push_down_filters, &merge_projects, &unnest_dependent_joins)},
     {"Filters", ONCE,

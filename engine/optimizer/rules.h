@@ -5,7 +5,7 @@
 /* These remove what the executor cannot run. */
 extern const Rule expand_grouping_sets, expand_set_operations, subqueries_to_joins;
 
-extern const Rule fold_constants;
+extern const Rule fold_constants, answer_from_footers;
 extern const Rule inline_ctes, inline_ctes_by_cost, unnest_dependent_joins;
 extern const Rule push_down_filters, propagate_empty, push_down_limits, remove_sorts, skip_sorted;
 extern const Rule prune_columns, prune_columns_and_joins, merge_projects, remove_aliases;

@@ -162,6 +162,14 @@ bool dataset_meets(const Dataset *dataset, const DatasetNeeds *needs)
     return dataset->has_pieces || !needs->pieces;
 }
 
+bool dataset_summarise(const Dataset *dataset, size_t column, ColumnSummary *summary)
+{
+    if (!dataset->spec.format->summarise || dataset->sources[column] < 0)
+        return false;
+    *summary = dataset->spec.format->summarise(dataset, (size_t)dataset->sources[column]);
+    return true;
+}
+
 size_t dataset_decoded_bytes(const DatasetSpec *spec, size_t columns, size_t width)
 {
     enum { EXPANSION = 3 }; /* of a file that is compressed, as a whole or inside */

@@ -66,6 +66,13 @@ typedef struct PieceReader {
     bool (*next)(struct PieceReader *reader, Context *cx, const Chunk **chunks, size_t *rows);
 } PieceReader;
 
+/* What files state of all the rows of a column. */
+typedef struct ColumnSummary {
+    Datum min, max; /* each is a value that some row has, or NULL if that is unknown. They point into the dataset */
+    bool has_count;
+    uint64_t count; /* of the rows that are not NULL */
+} ColumnSummary;
+
 struct FileFormat {
     const char *name;
     /* Fills the dataset, starting from dataset->previous if there is one. With declared columns, they are its own.
@@ -77,6 +84,7 @@ struct FileFormat {
     bool (*may_match)(const Dataset *dataset, size_t piece, const ScanBound *bound);
     /* Optional: what is known of an own column without reading it. `distinct` is 0 if nothing suggests a count. */
     ColumnStatistics (*statistics)(const Dataset *dataset, size_t column);
+    ColumnSummary (*summarise)(const Dataset *dataset, size_t column); /* optional, of an own column */
 };
 
 /* A new dataset that belongs to cx->arena; NULL after an error. `previous` is optional, and has the same key and
@@ -84,6 +92,8 @@ struct FileFormat {
 const Dataset *dataset_describe(Context *cx, const DatasetSpec *spec, const Dataset *previous,
                                 const DatasetNeeds *needs, SegmentList **kept);
 bool dataset_meets(const Dataset *dataset, const DatasetNeeds *needs);
+/* False if its files state nothing of that column. */
+bool dataset_summarise(const Dataset *dataset, size_t column, ColumnSummary *summary);
 /* Whether the needs name this column. */
 bool dataset_needs_type(const DatasetNeeds *needs, const char *column);
 void dataset_retain(const Dataset *dataset);

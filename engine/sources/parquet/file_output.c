@@ -64,6 +64,8 @@ static void describe_chunk(ThriftWriter *writer, const FileOutput *output, const
     if (chunk->min.data) {
         thrift_put_bytes(writer, STATISTICS_MAX, chunk->max);
         thrift_put_bytes(writer, STATISTICS_MIN, chunk->min);
+        thrift_put_bool(writer, STATISTICS_MAX_IS_EXACT, true);
+        thrift_put_bool(writer, STATISTICS_MIN_IS_EXACT, true);
     }
     thrift_end(writer);
     thrift_end(writer);

@@ -71,8 +71,11 @@ static void read_statistics(Context *cx, Arena *owner, const SchemaNode *leaf, c
     bool is_old = !thrift_field(statistics, STATISTICS_MIN);
     bool is_ordered = is_integer ? !is_old || !leaf->annotation.is_unsigned
                                  : !is_old && (type == &type_text || type == &type_numeric || type == &type_uuid);
-    uint64_t nulls = (uint64_t)thrift_int(statistics, STATISTICS_NULLS, 0);
-    chunk->nulls = nulls <= chunk->values ? nulls : 0;
+    uint64_t nulls = (uint64_t)thrift_int(statistics, STATISTICS_NULLS, -1);
+    chunk->counts_nulls = nulls <= chunk->values;
+    chunk->nulls = chunk->counts_nulls ? nulls : 0;
+    chunk->min_is_exact = !is_old && thrift_int(statistics, STATISTICS_MIN_IS_EXACT, false);
+    chunk->max_is_exact = !is_old && thrift_int(statistics, STATISTICS_MAX_IS_EXACT, false);
     chunk->distinct = (uint64_t)thrift_int(statistics, STATISTICS_DISTINCT, 0);
     chunk->min = chunk->max = DATUM_NULL;
     if (is_ordered && leaf->repetition_level == 0) {

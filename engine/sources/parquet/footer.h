@@ -9,6 +9,8 @@ typedef struct ColumnChunk {
     Codec codec;
     uint64_t nulls, distinct, dictionary_bytes; /* each 0 if it is unknown */
     Datum min, max;                             /* of the leaf's type; NULL if they are unknown */
+    bool counts_nulls;
+    bool min_is_exact, max_is_exact; /* the writer says that some row has that very value */
 } ColumnChunk;
 
 typedef struct RowGroup {

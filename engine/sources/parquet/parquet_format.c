@@ -136,46 +136,90 @@ static PieceReader *open_piece(Context *cx, const Dataset *dataset, size_t index
 static bool is_unchanged(const SchemaNode *node, const Field *column)
 {
     const Type *type = column->type;
+    if (!node->type || node->repetition == REPETITION_REPEATED)
+        return false;
     if (type == &type_numeric && column->typmod != NO_TYPMOD)
         return node->type == type && node->annotation.scale == numeric_typmod_scale(column->typmod) &&
                node->annotation.precision <= numeric_typmod_precision(column->typmod);
-    return column->typmod == NO_TYPMOD && node->type &&
+    return column->typmod == NO_TYPMOD &&
            (node->type == type || (type_is_integer(node->type) && type_is_integer(type)));
 }
 
-static bool may_match(const Dataset *dataset, size_t index, const ScanBound *bound)
+/* What a footer says of a column in one piece. */
+typedef struct StoredChunk {
+    bool is_absent;         /* the file lacks the column, so it is NULL */
+    const SchemaNode *leaf; /* with `chunk`, NULL unless its statistics are the column's */
+    const ColumnChunk *chunk;
+} StoredChunk;
+
+static StoredChunk stored_chunk(const Dataset *dataset, size_t index, size_t column)
 {
     const ParquetTable *table = dataset->details;
     const Piece *piece = &dataset->pieces.items[index];
     const ParquetFile *file = &table->files[piece->file];
-    int field = table->fields[piece->file][bound->column];
-    if (field < 0)
-        return false;
-    const SchemaNode *node = &file->root.children.items[field];
-    const Field *column = &table->columns.items[bound->column];
-    const Type *type = column->type;
-    if (!is_unchanged(node, column))
-        return true;
-    const ColumnChunk *chunk = &file->groups.items[piece->start].chunks[node->first_leaf];
+    int field = table->fields[piece->file][column];
+    const SchemaNode *node = field < 0 ? NULL : &file->root.children.items[field];
+    if (!node || !is_unchanged(node, &table->columns.items[column]))
+        return (StoredChunk){!node};
+    return (StoredChunk){false, node, &file->groups.items[piece->start].chunks[node->first_leaf]};
+}
+
+static bool may_match(const Dataset *dataset, size_t index, const ScanBound *bound)
+{
+    StoredChunk stored = stored_chunk(dataset, index, (size_t)bound->column);
+    const ColumnChunk *chunk = stored.chunk;
+    if (!chunk)
+        return !stored.is_absent;
+    const Type *type = dataset->own_columns.items[bound->column].type;
     return (bound->low.is_null || chunk->max.is_null || type->compare(type, chunk->max.value, bound->low.value) >= 0) &&
            (bound->high.is_null || chunk->min.is_null || type->compare(type, chunk->min.value, bound->high.value) <= 0);
 }
 
 static ColumnStatistics column_statistics(const Dataset *dataset, size_t column)
 {
-    const ParquetTable *table = dataset->details;
     FooterTotals totals = {0};
     for (size_t i = 0; i < dataset->pieces.count; i++) {
-        const Piece *piece = &dataset->pieces.items[i];
-        const ParquetFile *file = &table->files[piece->file];
-        int field = table->fields[piece->file][column];
-        const SchemaNode *node = field < 0 ? NULL : &file->root.children.items[field];
-        if (node && node->repetition != REPETITION_REPEATED && is_unchanged(node, &table->columns.items[column]))
-            footer_totals_add(&totals, node, &file->groups.items[piece->start].chunks[node->first_leaf]);
+        StoredChunk stored = stored_chunk(dataset, i, column);
+        if (stored.chunk)
+            footer_totals_add(&totals, stored.leaf, stored.chunk);
         else
-            footer_totals_add_rows(&totals, piece->rows, !node);
+            footer_totals_add_rows(&totals, dataset->pieces.items[i].rows, stored.is_absent);
     }
     return footer_totals_statistics(&totals);
+}
+
+static void widen_range(const Type *type, Datum *min, Datum *max, const ColumnChunk *chunk)
+{
+    if (!chunk->min.is_null && (min->is_null || type->compare(type, chunk->min.value, min->value) < 0))
+        *min = chunk->min;
+    if (!chunk->max.is_null && (max->is_null || type->compare(type, chunk->max.value, max->value) > 0))
+        *max = chunk->max;
+}
+
+/* A column that is declared narrower than it is stored must be read, since a row may not fit. */
+static ColumnSummary summarise(const Dataset *dataset, size_t column)
+{
+    const Type *type = dataset->own_columns.items[column].type;
+    ColumnSummary summary = {DATUM_NULL, DATUM_NULL, true};
+    bool has_min = true, has_max = true;
+    for (size_t i = 0; i < dataset->pieces.count; i++) {
+        StoredChunk stored = stored_chunk(dataset, i, column);
+        const ColumnChunk *chunk = stored.chunk;
+        if (stored.is_absent)
+            continue;
+        if (!chunk || chunk->values != dataset->pieces.items[i].rows || stored.leaf->type->length > type->length)
+            return (ColumnSummary){DATUM_NULL, DATUM_NULL};
+        summary.has_count &= chunk->counts_nulls;
+        summary.count += chunk->values - chunk->nulls;
+        if (chunk->nulls == chunk->values)
+            continue;
+        has_min &= chunk->min_is_exact && !chunk->min.is_null;
+        has_max &= chunk->max_is_exact && !chunk->max.is_null;
+        widen_range(type, &summary.min, &summary.max, chunk);
+    }
+    summary.min.is_null |= !has_min;
+    summary.max.is_null |= !has_max;
+    return summary;
 }
 
 static bool are_stored_alike(const SchemaNode *a, const SchemaNode *b)
@@ -183,15 +227,6 @@ static bool are_stored_alike(const SchemaNode *a, const SchemaNode *b)
     return a->type == b->type && a->physical == b->physical && a->annotation.unit == b->annotation.unit &&
            a->annotation.is_unsigned == b->annotation.is_unsigned && a->annotation.scale == b->annotation.scale &&
            a->annotation.precision == b->annotation.precision && (a->type != &type_float4 || a->length == b->length);
-}
-
-static void widen_range(ParquetColumn *stored, const ColumnChunk *chunk)
-{
-    const Type *type = stored->leaf->type;
-    if (!chunk->min.is_null && (stored->min.is_null || type->compare(type, chunk->min.value, stored->min.value) < 0))
-        stored->min = chunk->min;
-    if (!chunk->max.is_null && (stored->max.is_null || type->compare(type, chunk->max.value, stored->max.value) > 0))
-        stored->max = chunk->max;
 }
 
 bool parquet_column_is_uniform(const Dataset *dataset, size_t column, ParquetColumn *stored)
@@ -210,9 +245,9 @@ bool parquet_column_is_uniform(const Dataset *dataset, size_t column, ParquetCol
             !are_stored_alike(node, stored->leaf))
             return false;
         for (size_t group = 0; group < file->groups.count; group++)
-            widen_range(stored, &file->groups.items[group].chunks[node->first_leaf]);
+            widen_range(node->type, &stored->min, &stored->max, &file->groups.items[group].chunks[node->first_leaf]);
     }
     return stored->leaf != NULL;
 }
 
-const FileFormat parquet_format = {"parquet", describe, open_piece, may_match, column_statistics};
+const FileFormat parquet_format = {"parquet", describe, open_piece, may_match, column_statistics, summarise};
