@@ -85,6 +85,8 @@ libengine_a_SOURCES += \
 	engine/functions/strings/letter_case.c \
 	engine/functions/strings/letter_case.h \
 	engine/functions/strings/like.c \
+	engine/functions/strings/md5_lanes.c \
+	engine/functions/strings/md5_lanes.h \
 	engine/functions/strings/parts.c \
 	engine/functions/strings/regex.c \
 	engine/functions/strings/regex.h \
@@ -106,6 +108,7 @@ libengine_a_SOURCES += \
 	engine/functions/templates/template.c \
 	engine/functions/templates/template.h \
 	engine/functions/templates/time_from_char.c \
+	engine/functions/templates/time_layout.c \
 	engine/functions/templates/time_template.c \
 	engine/functions/templates/time_template.h \
 	engine/functions/templates/time_to_char.c \

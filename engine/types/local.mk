@@ -29,6 +29,7 @@ libengine_a_SOURCES += \
 	engine/types/floats.h \
 	engine/types/formatting.c \
 	engine/types/formatting.h \
+	engine/types/hex_pairs.h \
 	engine/types/integers.c \
 	engine/types/json/json.c \
 	engine/types/json/json.h \

@@ -1,6 +1,7 @@
 #include "engine/types/number_text.h"
 #include "engine/types/digits.h"
 #include "engine/types/float_digits.h"
+#include "engine/types/hex_pairs.h"
 #include "engine/types/numeric/numeric.h"
 #include <float.h>
 #include <math.h>
@@ -270,13 +271,20 @@ size_t float4_print(char *out, double real)
     return print_float(out, real, true);
 }
 
+#define HEX_DIGIT(n) ((n) < 10 ? '0' + (n) : 'a' + (n)-10)
+#define HEX_1(n)                                 \
+    {                                            \
+        HEX_DIGIT((n) / 16), HEX_DIGIT((n) % 16) \
+    }
+#define HEX_4(n) HEX_1(n), HEX_1((n) + 1), HEX_1((n) + 2), HEX_1((n) + 3)
+#define HEX_16(n) HEX_4(n), HEX_4((n) + 4), HEX_4((n) + 8), HEX_4((n) + 12)
+#define HEX_64(n) HEX_16(n), HEX_16((n) + 16), HEX_16((n) + 32), HEX_16((n) + 48)
+const char hex_pairs[256][2] = {HEX_64(0), HEX_64(64), HEX_64(128), HEX_64(192)};
+
 void hex_print(Buffer *out, Text bytes)
 {
     char *restrict room = buffer_reserve(out, 2 * bytes.length);
-    for (size_t i = 0; i < bytes.length; i++) {
-        uint8_t high = (uint8_t)bytes.data[i] >> 4, low = bytes.data[i] & 15;
-        room[2 * i] = (char)('0' + high + (high > 9 ? 'a' - '0' - 10 : 0));
-        room[2 * i + 1] = (char)('0' + low + (low > 9 ? 'a' - '0' - 10 : 0));
-    }
+    for (size_t i = 0; i < bytes.length; i++)
+        memcpy(room + 2 * i, hex_pairs[(uint8_t)bytes.data[i]], 2);
     out->length += 2 * bytes.length;
 }

@@ -1,6 +1,7 @@
 /* The uuid type: 16 bytes, in the order in which they are written. */
 #include "engine/base/hash.h"
 #include "engine/types/digits.h"
+#include "engine/types/hex_pairs.h"
 #include "engine/types/methods.h"
 
 enum { UUID_BYTES = 16 };
@@ -31,14 +32,10 @@ static bool uuid_input(Context *cx, const Type *type, int32_t typmod, Text text,
 static bool uuid_output(Context *cx, const Type *type, Value value, Buffer *out)
 {
     enum { TEXT_BYTES = 36 };
-    char digits[2 * UUID_BYTES + 1];
-    hex_print(&(Buffer){.data = digits, .capacity = sizeof(digits)}, (Text){(const char *)value.bytes, UUID_BYTES});
+    static const uint8_t places[UUID_BYTES] = {0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34};
     char *room = memset(buffer_reserve(out, TEXT_BYTES), '-', TEXT_BYTES);
-    memcpy(room, digits, 8);
-    memcpy(room + 9, digits + 8, 4);
-    memcpy(room + 14, digits + 12, 4);
-    memcpy(room + 19, digits + 16, 4);
-    memcpy(room + 24, digits + 20, 12);
+    for (size_t i = 0; i < UUID_BYTES; i++)
+        memcpy(room + places[i], hex_pairs[value.bytes[i]], 2);
     out->length += TEXT_BYTES;
     return true;
 }

@@ -144,6 +144,41 @@ static bool float_to_numeric(Call *call, const Value *args, Value *result)
     return return_value(value_numeric(numeric_from_double(call->cx, args[0].real, digits)), result);
 }
 
+/* Writes the doubles that have up to six decimals as Numerics, and the others as NaN. Returns whether there are any. */
+KERNEL(bool, short_decimals, (uint64_t *restrict out, const double *reals, size_t n), (out, reals, n))
+{
+    int64_t any_other = 0;
+    for (size_t i = 0; i < n; i++) {
+        double millionths = rint(reals[i] * 1e6), digits = millionths;
+        int64_t is_short = -(int64_t)((fabs(millionths) < 1e15) & (millionths / 1e6 == reals[i])), scale = 6;
+#pragma GCC unroll 3
+        for (int zeros = 3; zeros > 0; zeros--) {
+            double unit = zeros == 3 ? 1000 : zeros == 2 ? 100 : 10, fewer = rint(digits * (1 / unit));
+            bool divides = fewer * unit == digits;
+            digits = divides ? fewer : digits;
+            scale -= divides ? zeros : 0;
+        }
+        int64_t coefficient = (int64_t)(is_short ? digits : 0);
+        out[2 * i] = is_short ? (uint64_t)coefficient << 16 | (uint64_t)scale << 2 : NUMERIC_NAN.low;
+        out[2 * i + 1] = is_short ? (uint64_t)(coefficient >> 48) : NUMERIC_NAN.high;
+        any_other |= ~is_short;
+    }
+    return any_other;
+}
+
+static bool float8_to_numeric_kernel(Call *call, const Vector *const *args, size_t n, Vector *result)
+{
+    const double *reals = args[0]->data;
+    Value *out = arena_lanes(call->cx->arena, n * sizeof(*out));
+    bool any_left = short_decimals((uint64_t *)out, reals, n);
+    for (size_t i = 0; any_left && i < n; i++) {
+        if (numeric_is_nan(out[i].numeric))
+            out[i].numeric = numeric_from_double(call->cx, reals[i], DBL_DIG);
+    }
+    *result = vector_from_values(call->cx->arena, &type_numeric, out, args[0]->nulls, n);
+    return true;
+}
+
 static bool float8_to_float4(Call *call, const Value *args, Value *result)
 {
     return return_checked_float(call, args[0].real, isinf(args[0].real), args[0].real == 0, result);
@@ -167,20 +202,20 @@ static bool float8_to_float4_kernel(Call *call, const Vector *const *args, size_
     X(float8, T, CAST_ASSIGNMENT, STRICT, float_to_integer, float_to_integer_kernel) \
     X(numeric, T, CAST_ASSIGNMENT, STRICT, numeric_to_integer, narrow_kernel)
 
-#define FOR_EACH_CAST(X)                                                                  \
-    FOR_INTEGER(X, int2)                                                                  \
-    FOR_INTEGER(X, int4)                                                                  \
-    FOR_INTEGER(X, int8)                                                                  \
-    X(int4, int2, CAST_ASSIGNMENT, STRICT, narrow, narrow_kernel)                         \
-    X(int8, int2, CAST_ASSIGNMENT, STRICT, narrow, narrow_kernel)                         \
-    X(int8, int4, CAST_ASSIGNMENT, STRICT, narrow, narrow_kernel)                         \
-    X(float8, float4, CAST_ASSIGNMENT, STRICT, float8_to_float4, float8_to_float4_kernel) \
-    X(float4, numeric, CAST_ASSIGNMENT, TOTAL, float_to_numeric, NULL)                    \
-    X(float8, numeric, CAST_ASSIGNMENT, TOTAL, float_to_numeric, NULL)                    \
-    X(numeric, float4, CAST_IMPLICIT, STRICT, numeric_to_float, to_float_kernel)          \
-    X(numeric, float8, CAST_IMPLICIT, STRICT, numeric_to_float, to_float_kernel)          \
-    X(oid, int4, CAST_ASSIGNMENT, TOTAL, oid_to_int4, NULL)                               \
-    X(int4, bool, CAST_EXPLICIT, TOTAL, int_to_bool, NULL)                                \
+#define FOR_EACH_CAST(X)                                                                   \
+    FOR_INTEGER(X, int2)                                                                   \
+    FOR_INTEGER(X, int4)                                                                   \
+    FOR_INTEGER(X, int8)                                                                   \
+    X(int4, int2, CAST_ASSIGNMENT, STRICT, narrow, narrow_kernel)                          \
+    X(int8, int2, CAST_ASSIGNMENT, STRICT, narrow, narrow_kernel)                          \
+    X(int8, int4, CAST_ASSIGNMENT, STRICT, narrow, narrow_kernel)                          \
+    X(float8, float4, CAST_ASSIGNMENT, STRICT, float8_to_float4, float8_to_float4_kernel)  \
+    X(float4, numeric, CAST_ASSIGNMENT, TOTAL, float_to_numeric, NULL)                     \
+    X(float8, numeric, CAST_ASSIGNMENT, TOTAL, float_to_numeric, float8_to_numeric_kernel) \
+    X(numeric, float4, CAST_IMPLICIT, STRICT, numeric_to_float, to_float_kernel)           \
+    X(numeric, float8, CAST_IMPLICIT, STRICT, numeric_to_float, to_float_kernel)           \
+    X(oid, int4, CAST_ASSIGNMENT, TOTAL, oid_to_int4, NULL)                                \
+    X(int4, bool, CAST_EXPLICIT, TOTAL, int_to_bool, NULL)                                 \
     X(bool, int4, CAST_EXPLICIT, TOTAL, identity_row, identity_kernel)
 
 enum { FOR_EACH_CAST(CAST_INDEX) };

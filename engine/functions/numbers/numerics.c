@@ -54,6 +54,13 @@ static bool divide_kernel(Call *call, const Vector *const *args, size_t n, Vecto
     return true;
 }
 
+static bool root_kernel(Call *call, const Vector *const *args, size_t n, Vector *result)
+{
+    Value *out = arena_lanes(call->cx->arena, n * sizeof(*out));
+    *result = vector_of_values(&type_numeric, out);
+    return lanes_roots(call->cx->arena, args[0], args[0]->nulls, n, out);
+}
+
 static bool divide_whole(Context *cx, Numeric a, Numeric b, Numeric *result)
 {
     return numeric_divide_to(cx, a, b, 0, ROUND_TOWARD_ZERO, result);
@@ -208,7 +215,7 @@ static const Function functions[] = {
     {"log10", UNARY(common_logarithm)},
     {"ln", UNARY(numeric_ln)},
     {"exp", UNARY(numeric_exp)},
-    {"sqrt", UNARY(numeric_sqrt)},
+    {"sqrt", UNARY(numeric_sqrt), .kernel = root_kernel},
     {"numeric_uminus", ONE, TOTAL, negate, .kernel = negate_kernel, .symbol = "-"},
     {"numeric_uplus", ONE, TOTAL, identity_row, .kernel = identity_kernel, .symbol = "+"},
     {"numeric_abs", ONE, TOTAL, absolute, .kernel = absolute_kernel, .symbol = "@"},

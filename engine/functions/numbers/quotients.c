@@ -95,6 +95,41 @@ bool lanes_quotients(Arena *arena, const Vector *a, const Vector *b, const uint8
            !divide_rows((uint64_t *)out, x, y, nulls ? nulls : arena_zeroed(arena, n), MAX(a->scale, b->scale), n);
 }
 
+/* A root has 16 or 17 digits. Floating point comes within a few dozen units of it, so the distance between the
+ * squares fits 64 bits though they do not, and one of Newton's steps comes within one. */
+KERNEL(bool, root_rows, (uint64_t *restrict out, Operand a, const uint8_t *nulls, int64_t least_scale, size_t n),
+       (out, a, nulls, least_scale, n))
+{
+    enum { FARTHEST = 1024 }; /* makes a step positive, so that truncation rounds it */
+    int64_t in_doubt = 0;
+    for (size_t i = 0; i < n; i++) {
+        int64_t present = (int64_t)nulls[i] - 1, x = a.data[i] * a.padding & present, first;
+        in_doubt |= x >> 63;
+        x &= ~(x >> 63);
+        int64_t groups = split_groups(x, &first), missing = 3 - groups;
+        int64_t scale = NUMERIC_LEAST_SIGNIFICANT_DIGITS - 1 - 2 * (groups - (-(int64_t)(x != 0) & a.groups));
+        in_doubt |= (int64_t)(scale < least_scale) & present;
+        int64_t unit = 1000000000 * factor_if(missing & 1, 100) * factor_if(missing & 2, 10000);
+        uint64_t square = (uint64_t)x * (uint64_t)unit * (uint64_t)unit;
+        double estimate = sqrt((double)x) * (double)unit;
+        int64_t root = (int64_t)estimate;
+        double step = (double)(int64_t)(square - (uint64_t)root * (uint64_t)root) / (2 * estimate + 1);
+        root += (int64_t)(step + (FARTHEST + 0.5)) - FARTHEST;
+        int64_t distance = (int64_t)(square - (uint64_t)root * (uint64_t)root);
+        root += (int64_t)(distance > root) - (int64_t)(distance + (x == 0) <= -root);
+        out[2 * i] = ((uint64_t)root << COEFFICIENT_SHIFT | (uint64_t)scale << 2) & (uint64_t)present;
+        out[2 * i + 1] = (uint64_t)root >> (64 - COEFFICIENT_SHIFT);
+    }
+    return in_doubt;
+}
+
+bool lanes_roots(Arena *arena, const Vector *a, const uint8_t *nulls, size_t n, Value *out)
+{
+    Operand x;
+    return prepare(arena, a, n, &x) &&
+           !root_rows((uint64_t *)out, x, nulls ? nulls : arena_zeroed(arena, n), a->scale, n);
+}
+
 enum { MOST_SHIFT = INT128_DIGITS, UNSURE = INT32_MIN };
 
 /* Floating point settles a row unless it is large or nearly halfway. The others are left as UNSURE. */

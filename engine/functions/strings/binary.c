@@ -1,4 +1,5 @@
 /* Bytes and bits of bytea, its encodings as text, and digests. */
+#include "engine/functions/strings/md5_lanes.h"
 #include "engine/functions/strings/strings.h"
 #include "engine/types/bytea.h"
 #include "engine/types/number_text.h"
@@ -176,8 +177,8 @@ static const Function functions[] = {
     {"bit_count", {&type_bytea}, &type_int8, TOTAL, bit_count},
     {"encode", {&type_bytea, &type_text}, &type_text, STRICT, encode},
     {"decode", {&type_text, &type_text}, &type_bytea, STRICT, decode},
-    {"md5", {&type_text}, &type_text, STRICT, digest},
-    {"md5", {&type_bytea}, &type_text, STRICT, digest},
+    {"md5", {&type_text}, &type_text, STRICT, digest, .kernel = md5_kernel},
+    {"md5", {&type_bytea}, &type_text, STRICT, digest, .kernel = md5_kernel},
     {"sha224", {&type_bytea}, &type_bytea, STRICT, digest},
     {"sha256", {&type_bytea}, &type_bytea, STRICT, digest},
     {"sha384", {&type_bytea}, &type_bytea, STRICT, digest},

@@ -100,11 +100,26 @@ const char *const *time_pattern_words(const Pattern *pattern)
 }
 
 static const Function functions[] = {
-    {"to_char", {&type_timestamp, &type_text}, &type_text, STRICT | STABLE, time_to_char},
-    {"to_char", {&type_timestamptz, &type_text}, &type_text, STRICT | STABLE, time_to_char},
+    {"to_char",
+     {&type_timestamp, &type_text},
+     &type_text,
+     STRICT | STABLE,
+     time_to_char,
+     .kernel = time_to_char_kernel},
+    {"to_char",
+     {&type_timestamptz, &type_text},
+     &type_text,
+     STRICT | STABLE,
+     time_to_char,
+     .kernel = time_to_char_kernel},
     {"to_char", {&type_interval, &type_text}, &type_text, STRICT | STABLE, time_to_char},
-    {"to_date", {&type_text, &type_text}, &type_date, STRICT | STABLE, time_from_char},
-    {"to_timestamp", {&type_text, &type_text}, &type_timestamptz, STRICT | STABLE, time_from_char},
+    {"to_date", {&type_text, &type_text}, &type_date, STRICT | STABLE, time_from_char, .kernel = time_from_char_kernel},
+    {"to_timestamp",
+     {&type_text, &type_text},
+     &type_timestamptz,
+     STRICT | STABLE,
+     time_from_char,
+     .kernel = time_from_char_kernel},
 };
 
 const FunctionFamily time_templates_family = {"Formatting dates and times", FAMILY_FUNCTIONS(functions)};

@@ -61,6 +61,8 @@ const char *const *time_pattern_words(const Pattern *pattern);
 bool time_to_char(Call *call, const Value *args, Value *result);
 /* to_date() and to_timestamp(). */
 bool time_from_char(Call *call, const Value *args, Value *result);
+bool time_to_char_kernel(Call *call, const Vector *const *args, size_t n, Vector *result);
+bool time_from_char_kernel(Call *call, const Vector *const *args, size_t n, Vector *result);
 
 typedef struct TypedMoment {
     const Type *type;

@@ -37,3 +37,29 @@ SELECT count(*), count(x), sum(x), sum(i * n) FROM grid, unnest(CASE WHEN i % 10
 SELECT md5(string_agg(i || key || value, ' ' ORDER BY i, key)) FROM grid, jsonb_each_text(jsonb_build_object('a', i, 'b', price));
 
 SELECT ctid FROM grid a JOIN grid b USING (i);
+
+SELECT md5(string_agg(sqrt(x)::text, ' ' ORDER BY i)), md5(string_agg(sqrt(x * x)::text, ' ' ORDER BY i)), md5(string_agg(sqrt(x * x * 997 * 0.001)::text, ' ' ORDER BY i)), md5(string_agg(sqrt(power(i, 4)::bigint::numeric - 1)::text, ' ' ORDER BY i)), md5(string_agg(sqrt(x * 0.000001)::text, ' ' ORDER BY i)) FROM (SELECT i, nullif(i % 50, 7) * price AS x FROM grid) g;
+
+SELECT sum(sqrt(price - 1)) FROM grid;
+
+SELECT md5(string_agg(x::numeric::text, ' ' ORDER BY i, x)) FROM grid, LATERAL (VALUES (-real), (real * 1000), (i / 64::float8), (i * 1e9::float8), (i / 1e5::float8), (nullif(i % 3, 1) / 7::float8)) v(x);
+
+SELECT md5(string_agg(md5(repeat(chr(33 + i % 900), nullif(i % 140, 9))), '' ORDER BY i)), md5(string_agg(md5(repeat('ab', i / 10)::bytea), '' ORDER BY i)) FROM grid;
+
+CREATE TABLE stamps AS SELECT i, timestamp '1890-01-01' + nullif(i, 77) * interval '13 days 5:07:11.9' AS t FROM generate_series(1, 6000) i;
+
+SET TimeZone = 'America/Chicago';
+
+SELECT md5(string_agg(to_char(t, 'DD.MM.YYYY') || to_char(t::timestamptz, 'YYYY-MM-DD HH24:MI'), ' ' ORDER BY i)) FROM stamps;
+
+SELECT md5(string_agg(to_char(t, 'YYYY"年"MMDD HH24:MI:SS') || to_char(t::timestamptz, 'HH24') || to_char(t - interval '1900 years', 'YYYY-MM') || to_char(t, 'FMMM/DD DD'), ' ' ORDER BY i)) FROM stamps;
+
+CREATE TABLE written AS SELECT i, to_char(t, 'YYYY-MM-DD"T"HH24:MI:SS') AS iso, to_char(t, 'DD/MM/YYYY') AS day, to_char(t, 'YYYYMM') AS month FROM stamps;
+
+SELECT md5(string_agg(to_timestamp(iso, 'YYYY-MM-DD"T"HH24:MI:SS') || ' ' || to_date(day, 'DD/MM/YYYY') || to_date(month, 'YYYYMM') || to_date(day, 'DD-MM-YYYY') || to_date(iso, 'YYYY-MM-DD"T"HH24:MI:SS'), ' ' ORDER BY i)) FROM written;
+
+SELECT count(to_date(CASE i WHEN 500 THEN '29/02/1900' ELSE day END, 'DD/MM/YYYY')) FROM written;
+
+SELECT min(to_date(CASE i WHEN 500 THEN ' 1/00/1066' ELSE day END, 'DD/MM/YYYY')) FROM written;
+
+RESET TimeZone;
