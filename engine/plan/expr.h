@@ -203,6 +203,7 @@ static inline const Expr *aggregate_filter(const Expr *call)
 ExprList expr_conjuncts(Context *cx, const Expr *condition);
 Comparison comparison_swapped(Comparison comparison); /* for exchanged operands */
 Comparison comparison_negated(Comparison comparison);
+const char *comparison_symbol(Comparison comparison);
 
 /* The same computation, whatever its position and names. A volatile expression equals only itself. */
 bool expr_equal(const Expr *a, const Expr *b);

@@ -2,16 +2,12 @@
 #include "engine/plan/plan.h"
 #include "engine/plan/unresolved.h"
 
-static const char *const comparison_symbols[] = {
-    [COMPARE_EQ] = "=",
-    [COMPARE_NE] = "<>",
-    [COMPARE_LT] = "<",
-    [COMPARE_LE] = "<=",
-    [COMPARE_GT] = ">",
-    [COMPARE_GE] = ">=",
-    [COMPARE_DISTINCT] = "IS DISTINCT FROM",
-    [COMPARE_NOT_DISTINCT] = "IS NOT DISTINCT FROM",
-};
+const char *comparison_symbol(Comparison comparison)
+{
+    static const char *const symbols[] = {
+        "", "=", "<>", "<", "<=", ">", ">=", "IS DISTINCT FROM", "IS NOT DISTINCT FROM"};
+    return symbols[comparison];
+}
 
 void exprs_print_joined(Context *cx, const char *open, ExprList list, const char *separator, const char *close,
                         Buffer *out)
@@ -88,7 +84,7 @@ static void print_case(Context *cx, ExprList args, Buffer *out)
 
 static void print_quantified(Context *cx, const Expr *expr, Buffer *out)
 {
-    const char *symbol = comparison_symbols[expr->quantified.comparison];
+    const char *symbol = comparison_symbol(expr->quantified.comparison);
     if (!symbol)
         symbol = expr->function->symbol ? expr->function->symbol : expr->function->name;
     exprs_print_joined(cx, "(", expr->args, format(cx, " %s %s ", symbol, expr->quantified.all ? "ALL" : "ANY"), ")",
@@ -185,7 +181,7 @@ void expr_print(Context *cx, const Expr *expr, Buffer *out)
                            out);
         break;
     case EXPR_COMPARE:
-        exprs_print_joined(cx, "(", expr->args, format(cx, " %s ", comparison_symbols[expr->comparison]), ")", out);
+        exprs_print_joined(cx, "(", expr->args, format(cx, " %s ", comparison_symbol(expr->comparison)), ")", out);
         break;
     case EXPR_AND:
     case EXPR_OR:

@@ -67,19 +67,9 @@ bool comparison_keys(Translation *t, Terms terms, Strings *keys)
 
 static const char *comparison_sql(Translation *t, Comparison comparison, Terms operands)
 {
-    static const char *const symbols[] = {
-        [COMPARE_EQ] = "=",
-        [COMPARE_NE] = "<>",
-        [COMPARE_LT] = "<",
-        [COMPARE_LE] = "<=",
-        [COMPARE_GT] = ">",
-        [COMPARE_GE] = ">=",
-        [COMPARE_DISTINCT] = "IS DISTINCT FROM",
-        [COMPARE_NOT_DISTINCT] = "<=>",
-    };
     Strings keys;
     return comparison_keys(t, operands, &keys)
-               ? format(t->cx, "(%s %s %s)", keys.items[0], symbols[comparison], keys.items[1])
+               ? format(t->cx, "(%s %s %s)", keys.items[0], comparison_symbol(comparison), keys.items[1])
                : NULL;
 }
 

@@ -69,13 +69,6 @@ static void print_cast(Printer *printer, const Expr *cast)
                       : type_sql_name(printer->cx, cast->type, cast->typmod));
 }
 
-const char *comparison_symbol(Comparison comparison)
-{
-    static const char *const symbols[] = {
-        "", "=", "<>", "<", "<=", ">", ">=", "IS DISTINCT FROM", "IS NOT DISTINCT FROM"};
-    return symbols[comparison];
-}
-
 /* One function may be both abs() and @. NULL if the call was written by name. */
 static const char *symbol_written(const Printer *printer, const Expr *call)
 {

@@ -45,7 +45,6 @@ void print_list(Printer *printer, ExprList list, const char *separator, Strength
 void print_keys(Printer *printer, const char *before, ExprList keys);
 Strength strength_of(const Printer *printer, const Expr *expr);
 bool is_nullif(const Expr *expr);
-const char *comparison_symbol(Comparison comparison);
 
 /* queries.c */
 /* `names` are optional, and replace the query's own. */
