@@ -190,9 +190,8 @@ static bool shifts(Site *site)
 #define LOWER(text) "lower(translate(" text ", 'İΣ', 'iσ'))"
 #define UPPER "IF(length(upper($1)) <> length($1), raise_error('special casing'), upper($1))"
 #define FLOOR(real) "IF(rint(" real ") > " real ", rint(" real ") - 1, rint(" real "))"
-#define CHECKED_DATE(days)                                                                                             \
-    "IF(" days " NOT BETWEEN -2440588 AND 2145042905, raise_error('date out of range'), date_from_unix_date(" days ")" \
-                                                                                                                   ")"
+#define DATE_OF(days) "date_from_unix_date(" days ")"
+#define CHECKED_DATE(days) "IF(" days " NOT BETWEEN -2440588 AND 2145042905, raise_error('no date'), " DATE_OF(days) ")"
 #define IS_MINUS_ZERO(real) real " = 0 AND pow(" real ", -1) < 0"
 #define FIELD(name, sql)                                                                          \
     {                                                                                             \
