@@ -46,7 +46,8 @@ def main(folder: Path, catalpa: Path) -> None:
         "wire": list(messages()),
         "types": [text.encode() for text in sorted(set(typed_literals()))],
         "sql": [re.sub(r"\bFROM \w+\b(?!\()", "FROM t", sql).encode() for sql in statements()],
-        "csv": [b"Title\n\n\xef\xbb\xbfa;b\r\n1,5;03/14/2024\r\n;NA\r\n"],
+        "csv": [b"Title\n\n\xef\xbb\xbfa;b\r\n1,5;03/14/2024\r\n;NA\r\n",
+                b"R\0\0\0\0003A\r?"],  # an error, whose line is counted from the byte before the data
         "json": [b'[{"a": [1.0, {"b": "\\u00e9"}]}]'],
         "parquet": [],
         "arrow": [file.read_bytes() for file in sorted(Path(__file__).parent.glob("../spark/recorded/*"))],
