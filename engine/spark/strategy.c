@@ -54,7 +54,8 @@ static bool gains_by_going(Context *cx, const Plan *plan, const Translation *t)
         (plan->kind == PLAN_JOIN && plan->join.kind == JOIN_INNER && !plan->join.condition))
         return false;
     /* What is left to do after a grouping is little, and not worth a doubt: the division of an average, say. */
-    return t->doubts == t->doubts_below || !(plan->kind == PLAN_PROJECT || plan->kinds & KIND(PLAN_AGGREGATE));
+    return t->doubts == t->doubts_below || plan_own_traits(plan) & EXPR_HAS_SUBQUERY ||
+           !(plan->kind == PLAN_PROJECT || plan->kinds & KIND(PLAN_AGGREGATE));
 }
 
 static const char *with_definitions(Context *cx, const Translation *t, const char *sql)

@@ -73,12 +73,13 @@ static void abandon(void *resource)
  * Such a session is not used again, nor is one that is full of views. */
 static void retire_session(Answer *answer)
 {
-    if (answer->query.reads_catalog || answer->session.view_count == MOST_KEPT_VIEWS) {
-        spark_session_end(answer->pool, &answer->session);
-        session_pool_prepare(answer->pool);
-    } else {
-        session_pool_return(answer->pool, &answer->session);
-    }
+    SparkSession *session = &answer->session;
+    if (answer->query.reads_catalog && !session->view_count)
+        session_pool_succeed(answer->pool, session);
+    else if (answer->query.reads_catalog || session->view_count == MOST_KEPT_VIEWS)
+        spark_session_end(answer->pool, session);
+    else
+        session_pool_return(answer->pool, session);
 }
 
 static void finish_step(Answer *answer)
@@ -108,7 +109,7 @@ static bool start_step(Answer *answer, Context *cx, GrpcStatus *status)
     SessionPool *pool = answer->pool;
     SparkSession *session = &answer->session;
     answer->may_retry = answer->may_retry && session_pool_take(pool, answer->query.views.count > 0, session);
-    if (!*session->id && !spark_session_begin(pool, session))
+    if (!*session->name.id && !spark_session_begin(pool, session))
         unwind_out_of_memory(0);
     if (!spark_session_await(session, cx, status))
         return false;

@@ -43,7 +43,7 @@ static void cancel_call(void *call)
 static bool find_cause(Context *cx, SessionPool *pool, SparkSession *session, const char *id, Error *error)
 {
     Connect__FetchErrorDetailsRequest request = MESSAGE(FetchErrorDetailsRequest, fetch_error_details_request,
-                                                        session->id, &USER_OF(&pool->endpoint), (char *)id);
+                                                        session->name.id, &USER_OF(&pool->endpoint), (char *)id);
     GrpcCall *call = grpc_call_start(pool->channel, SPARK_METHOD("FetchErrorDetails"), &request.base);
     arena_defer(cx->arena, cancel_call, call);
     Connect__FetchErrorDetailsResponse *response = NULL;

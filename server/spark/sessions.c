@@ -17,7 +17,7 @@ static const Header settings[] = {
     {"spark.sql.files.ignoreCorruptFiles", "false"},
     {"spark.sql.files.ignoreMissingFiles", "false"},
     {"spark.sql.execution.arrow.compression.codec", "none"},
-    /* We add no jars, so our sessions can share the classes that Spark compiles for queries. */
+    /* We add no jars, so clones can share the classes that Spark compiles for queries. Only they heed these. */
     {"spark.sql.artifact.isolation.enabled", "false"},
     {"spark.sql.artifact.isolation.alwaysApplyClassloader", "false"},
 };
@@ -41,10 +41,10 @@ bool spark_session_begin(SessionPool *pool, SparkSession *session)
     }
     Connect__ConfigSet set = MESSAGE(ConfigSet, config_set, COUNT_OF(settings), listed);
     Connect__ConfigRequest request =
-        MESSAGE(ConfigRequest, config_request, session->id, &USER_OF(&pool->endpoint),
+        MESSAGE(ConfigRequest, config_request, session->name.id, &USER_OF(&pool->endpoint),
                 &MESSAGE(ConfigOperation, config_operation, &set), (char *)pool->endpoint.agent);
     *session = (SparkSession){0};
-    if (make_id(session->id) &&
+    if (make_id(session->name.id) &&
         (session->setup = grpc_call_start(pool->channel, SPARK_METHOD("Config"), &request.base)))
         return true;
     *session = (SparkSession){0};
@@ -55,11 +55,11 @@ bool spark_session_await(SparkSession *session, Context *cx, GrpcStatus *status)
 {
     *status = (GrpcStatus){GRPC_OK};
     while (session->setup) {
-        Connect__ConfigResponse *response;
-        if (!grpc_call_receive(session->setup, cx, &connect__config_response__descriptor, (void **)&response, status))
+        Connect__SetupResponse *response;
+        if (!grpc_call_receive(session->setup, cx, &connect__setup_response__descriptor, (void **)&response, status))
             return false;
         if (response) {
-            snprintf(session->server_id, sizeof(session->server_id), "%s", response->server_side_session_id);
+            snprintf(session->name.server_id, sizeof(session->name.server_id), "%s", response->server_side_session_id);
         } else {
             grpc_call_release(session->setup, false);
             session->setup = NULL;
@@ -71,18 +71,24 @@ bool spark_session_await(SparkSession *session, Context *cx, GrpcStatus *status)
 GrpcCall *spark_session_execute(SessionPool *pool, SparkSession *session, Connect__Plan *plan)
 {
     Connect__ExecutePlanRequest request =
-        MESSAGE(ExecutePlanRequest, execute_plan_request, session->id, &USER_OF(&pool->endpoint), plan,
-                (char *)pool->endpoint.agent, session->server_id);
+        MESSAGE(ExecutePlanRequest, execute_plan_request, session->name.id, &USER_OF(&pool->endpoint), plan,
+                (char *)pool->endpoint.agent, session->name.server_id);
     return grpc_call_start(pool->channel, SPARK_METHOD("ExecutePlan"), &request.base);
+}
+
+static void release(SessionPool *pool, SessionName *name)
+{
+    Connect__ReleaseSessionRequest request = MESSAGE(ReleaseSessionRequest, release_session_request, name->id,
+                                                     &USER_OF(&pool->endpoint), (char *)pool->endpoint.agent);
+    if (*name->id)
+        grpc_call_release(grpc_call_start(pool->channel, SPARK_METHOD("ReleaseSession"), &request.base), false);
 }
 
 void spark_session_end(SessionPool *pool, SparkSession *session)
 {
-    Connect__ReleaseSessionRequest request = MESSAGE(ReleaseSessionRequest, release_session_request, session->id,
-                                                     &USER_OF(&pool->endpoint), (char *)pool->endpoint.agent);
     grpc_call_release(session->setup, true);
-    if (*session->id)
-        grpc_call_release(grpc_call_start(pool->channel, SPARK_METHOD("ReleaseSession"), &request.base), false);
+    release(pool, &session->name);
+    release(pool, &session->original);
     *session = (SparkSession){0};
 }
 
@@ -112,13 +118,19 @@ void session_pool_return(SessionPool *pool, SparkSession *session)
     spark_session_end(pool, session);
 }
 
-/* Spark builds a session's analyzer and planner for its first query, so a trivial one goes ahead of the user's. */
-void session_pool_prepare(SessionPool *pool)
+/* A clone keeps its original alive on Spark, so all in a line are clones of the first. */
+void session_pool_succeed(SessionPool *pool, SparkSession *session)
 {
-    SparkSession session;
-    Connect__Relation trivial = MESSAGE(Relation, relation, .sql = &MESSAGE(Sql, sql, "SELECT abs(id) FROM range(0)"));
-    if (!spark_session_begin(pool, &session))
-        return;
-    grpc_call_release(spark_session_execute(pool, &session, &MESSAGE(Plan, plan, &trivial)), false);
-    session_pool_return(pool, &session);
+    bool is_clone = *session->original.id;
+    if (is_clone)
+        release(pool, &session->name);
+    *session = (SparkSession){.original = is_clone ? session->original : session->name};
+    Connect__CloneSessionRequest request =
+        MESSAGE(CloneSessionRequest, clone_session_request, session->original.id, &USER_OF(&pool->endpoint),
+                (char *)pool->endpoint.agent, session->name.id, session->original.server_id);
+    if (make_id(session->name.id) &&
+        (session->setup = grpc_call_start(pool->channel, SPARK_METHOD("CloneSession"), &request.base)))
+        session_pool_return(pool, session);
+    else
+        spark_session_end(pool, session);
 }

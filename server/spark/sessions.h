@@ -12,10 +12,15 @@
 
 enum { SESSION_ID_BYTES = 64, MOST_IDLE_SESSIONS = 8, MOST_KEPT_VIEWS = 128 };
 
-typedef struct SparkSession {
+typedef struct SessionName {
     char id[SESSION_ID_BYTES];        /* empty for no session */
     char server_id[SESSION_ID_BYTES]; /* by which Spark notices that it has forgotten the session's settings */
-    uint64_t views[MOST_KEPT_VIEWS];  /* the identities of those that it has */
+} SessionName;
+
+typedef struct SparkSession {
+    SessionName name;
+    SessionName original;            /* that it is a clone of, if any, and that ends with it */
+    uint64_t views[MOST_KEPT_VIEWS]; /* the identities of those that it has */
     size_t view_count;
     GrpcCall *setup; /* until its reply has been read */
 } SparkSession;
@@ -36,8 +41,8 @@ void session_pool_return(SessionPool *pool, SparkSession *session);
 MUST_USE bool spark_session_begin(SessionPool *pool, SparkSession *session);
 /* NULL if there is no memory. */
 GrpcCall *spark_session_execute(SessionPool *pool, SparkSession *session, Connect__Plan *plan);
-/* Adds a new session, which Spark gets ready meanwhile. */
-void session_pool_prepare(SessionPool *pool);
+/* In place of this session, adds a clone that remembers no tables. Spark before 4.1 fails its setup. */
+void session_pool_succeed(SessionPool *pool, SparkSession *session);
 /* Spark interrupts what the session is running, and forgets it. */
 void spark_session_end(SessionPool *pool, SparkSession *session);
 

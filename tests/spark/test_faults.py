@@ -39,11 +39,13 @@ def fail(context, message, **facts):
 class StandIn:
     """`answer` yields the messages for a query. Each call's method and headers go to `calls`."""
 
-    def __init__(self, port=0, credentials=None):
+    def __init__(self, port=0, credentials=None, clones=True):
         self.calls, self.answer = queue.Queue(), lambda context: [batch(ROWS)]
         handlers = {"Config": grpc.unary_unary_rpc_method_handler(self.noting("Config", field(4, "server"))),
                     "ReleaseSession": grpc.unary_unary_rpc_method_handler(self.noting("ReleaseSession", b"")),
                     "ExecutePlan": grpc.unary_stream_rpc_method_handler(self.execute)}
+        if clones:
+            handlers["CloneSession"] = grpc.unary_unary_rpc_method_handler(self.noting("Clone", field(4, "clone")))
         self.server = grpc.server(ThreadPoolExecutor(8), [grpc.method_handlers_generic_handler(SERVICE, handlers)])
         address = f"127.0.0.1:{port}"
         self.port = (self.server.add_secure_port(address, credentials) if credentials
@@ -58,8 +60,7 @@ class StandIn:
 
     def execute(self, request, context):
         self.noting("ExecutePlan", None)(request, context)
-        if b"`db`.`t`" in request:
-            yield from [batch(COLUMNS)] if b"DESCRIBE" in request else self.answer(context)
+        yield from [batch(COLUMNS)] if b"DESCRIBE" in request else self.answer(context)
 
     def next_call(self, method, holding=b""):
         while True:
@@ -151,6 +152,11 @@ def test_a_session_that_spark_has_forgotten_is_replaced(server, spark):
         fail(context, "gone", errorClass="INVALID_HANDLE.SESSION_CHANGED", sqlState="HY000")
     spark.answer = forgotten
     assert server.psql("TABLE t") == PRINTED
+
+
+def test_a_spark_that_cannot_clone_sessions_gets_new_ones(start_server):
+    with contextlib.closing(StandIn(clones=False)) as spark:
+        assert start_server("--spark", f"sc://localhost:{spark.port}").psql(CREATE, "TABLE t", "TABLE t") == PRINTED * 2
 
 
 def test_a_reader_that_stops_holds_spark_back_and_then_ends_its_job(db, spark):
