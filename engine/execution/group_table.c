@@ -383,7 +383,7 @@ static uint32_t mask_equal_rows(uint64_t *mask, const Vector *vector, size_t n, 
 static bool add_masked(GroupTable *table, Arena *scratch, Batch *batch, Groups *groups)
 {
     size_t n = batch->count;
-    if (cpu_isa != ISA_AVX512 || table->count > MASKED_GROUPS || table->layout != LAYOUT_ARRAY)
+    if (cpu_isa == ISA_BASELINE || table->count > MASKED_GROUPS || table->layout != LAYOUT_ARRAY)
         return false;
     const Vector *keys = batch_vectors(batch, table->key_count);
     admit(table, scratch, keys);
@@ -413,7 +413,7 @@ Groups group_table_add_groups(GroupTable *table, Arena *scratch, Batch *batch)
     if (add_masked(table, scratch, batch, &groups))
         return groups;
     const uint32_t *ids = group_table_add(table, scratch, batch, NULL);
-    if (cpu_isa != ISA_AVX512 || table->count > MASKED_GROUPS)
+    if (cpu_isa == ISA_BASELINE || table->count > MASKED_GROUPS)
         return (Groups){n, table->count, ids};
     uint64_t *masks = arena_lanes(scratch, table->count * BATCH_WORDS * sizeof(uint64_t));
     uint32_t *sizes = NEW_ARRAY(scratch, uint32_t, table->count);

@@ -43,22 +43,16 @@ Vector vector_gather(Arena *arena, const Vector *vector, const uint32_t *rows, s
     return gathered;
 }
 
-KERNEL(void, compress, (void *out, const void *data, size_t width, const uint64_t *mask, size_t words),
-       (out, data, width, mask, words))
+KERNEL(void, compress, (void *out, const void *data, size_t width, const uint64_t *mask, size_t rows),
+       (out, data, width, mask, rows))
 {
-    WITH_WIDTH(width, Lane, {
-        Lane *next = out;
-        for (size_t i = 0; i < words; i++) {
-            simd_compress(isa, next, (const Lane *)data + 64 * i, sizeof(Lane), mask[i]);
-            next += __builtin_popcountll(mask[i]);
-        }
-    });
+    WITH_WIDTH(width, Lane, simd_compress(isa, out, data, sizeof(Lane), mask, rows));
 }
 
 static void *compress_elements(Arena *arena, const void *data, size_t width, const Selection *selection)
 {
     void *out = arena_lanes(arena, selection->count * width);
-    compress(out, data, width, selection->mask, mask_words(selection->span));
+    compress(out, data, width, selection->mask, selection->span);
     return out;
 }
 
@@ -67,8 +61,10 @@ static bool compressing_pays(const Vector *vector, const Selection *selection)
 {
     if (!selection->mask || vector->constant || vector->width == sizeof(Value) || vector->form == VECTOR_PACKED)
         return false;
-    if (cpu_isa != ISA_AVX512)
+    if (cpu_isa == ISA_BASELINE)
         return selection->count * 64 >= selection->span * 63;
+    if (cpu_isa == ISA_AVX2)
+        return selection->count * 20 >= selection->span * MAX(vector->width, 3);
     return selection->count * 24 >= selection->span * vector->width;
 }
 

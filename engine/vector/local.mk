@@ -34,6 +34,9 @@ libengine_a_SOURCES += \
 	engine/vector/segment_builder.h \
 	engine/vector/shared_dictionary.c \
 	engine/vector/simd.h \
+	engine/vector/simd_avx2.c \
+	engine/vector/simd_avx2.h \
+	engine/vector/simd_avx512.h \
 	engine/vector/statistics.c \
 	engine/vector/statistics.h \
 	engine/vector/string_table.c \

@@ -115,8 +115,15 @@ INLINE uint64_t is_member(const IntSet *set, int64_t value)
     return set->bits[offset / 64] >> (offset % 64) & 1;
 }
 
-INLINE uint64_t members_of_word(Isa isa, const void *data, size_t width, uint64_t wanted, const IntSet *set)
+/* `narrow` says that offsets from the set's `low` are right even when they wrap in 32 bits. */
+INLINE uint64_t members_of_word(Isa isa, const void *data, size_t width, uint64_t wanted, const IntSet *set,
+                                bool narrow)
 {
+    if (narrow && width < 8) {
+        ON_ISA(ISA_AVX512, avx512_members(data, width, wanted, (int32_t)set->low, (uint32_t)set->span, set->bits));
+        if (set->span < 512 || __builtin_popcountll(wanted) >= 24)
+            ON_ISA(ISA_AVX2, wanted & avx2_members(data, width, (int32_t)set->low, (uint32_t)set->span, set->bits));
+    }
     uint64_t bits = 0;
     WITH_WIDTH(width, Lane, {
         const Lane *values = data;
@@ -135,19 +142,12 @@ KERNEL(void, keep_members, (uint64_t * mask, const Vector *vector, size_t rows, 
        (mask, vector, rows, set))
 {
     size_t whole = rows / 64;
-    /* Offsets from `low` are then right even when they wrap in 32 bits. */
     bool narrow = set.low >= INT32_MIN && set.low <= INT32_MAX - (int64_t)set.span;
     WITH_WIDTH(vector->width, Lane, {
         const Lane *data = vector->data;
-        for (size_t i = 0; i < whole; i++) {
-            if (!mask[i])
-                continue;
-            if (HAVE_X86 && isa == ISA_AVX512 && sizeof(Lane) < 8 && narrow)
-                mask[i] = avx512_members(data + 64 * i, sizeof(Lane), mask[i], (int32_t)set.low, (uint32_t)set.span,
-                                         set.bits);
-            else
-                mask[i] = members_of_word(isa, data + 64 * i, sizeof(Lane), mask[i], &set);
-        }
+        for (size_t i = 0; i < whole; i++)
+            if (mask[i])
+                mask[i] = members_of_word(isa, data + 64 * i, sizeof(Lane), mask[i], &set, narrow);
         for (size_t row = whole * 64; row < rows; row++)
             mask[whole] &= ~((is_member(&set, data[row]) ^ 1) << (row % 64));
     });

@@ -4,6 +4,7 @@
 #include "engine/sources/parquet/codecs.h"
 #include "engine/sources/parquet/encodings.h"
 #include "engine/sources/parquet/segments.h"
+#include "engine/sources/parquet/spread.h"
 #include "engine/sources/parquet/values.h"
 #include "engine/types/numeric/numeric.h"
 #include "engine/vector/segment_builder.h"
@@ -32,6 +33,21 @@ LOOP_TEST(runs_and_packed_bits_are_read_back, 32)
         ck_assert(decoded && memcmp(decoded, values, sizeof(values)) == 0);
     } while (next_isa());
     ck_assert_ptr_null(hybrid_decode(cx->arena, (Text){input.data, input.length / 2}, bits, COUNT));
+}
+
+LOOP_TEST(stored_values_are_spread_around_nulls, SAMPLE_SPARSE_INTS + 1)
+{
+    enum { ENTRIES = 1003 };
+    uint8_t *nulls = arena_lanes(cx->arena, ENTRIES);
+    size_t count = 0;
+    for (size_t i = 0; i < ENTRIES; i++)
+        count += !(nulls[i] = random_between(20, ENTRIES - 20) < (int64_t)i);
+    Vector stored = random_vector(_i, count, false);
+    do {
+        Vector spread = spread_values(cx->arena, stored, count, nulls, ENTRIES);
+        for (size_t i = 0, next = 0; i < ENTRIES; i++)
+            ck_assert_int_eq(vector_int(&spread, i), vector_int(&stored, nulls[i] ? 0 : next++));
+    } while (next_isa());
 }
 
 /* Encoded by hand from the specification: 7, 5, 3, 1, 2, 3, 4, 5 as steps from the least, which is -2. */

@@ -1,5 +1,6 @@
 #include "engine/vector/column_buffer.h"
 #include "engine/vector/keys.h"
+#include "engine/vector/recode.h"
 #include "tests/unit/harness.h"
 #include "tests/unit/random_vector.h"
 
@@ -43,16 +44,17 @@ LOOP_TEST(selections_compose, SAMPLE_KIND_COUNT)
 
 LOOP_TEST(range_and_set_tests_agree_with_a_loop, SAMPLE_SPARSE_INTS + 1)
 {
+    static const uint64_t spans[] = {3, 300, 511, 512, 513, 1024, 1025, 70001}; /* around what registers hold */
     do {
-        for (int round = 0; round < 20; round++) {
+        for (int round = 0; round < 32; round++) {
             size_t n = (size_t)random_between(1, BATCH_ROWS);
             Vector vector = random_vector(_i, n, false);
             int64_t low = vector_int(&vector, 0), high = vector_int(&vector, n - 1);
-            uint64_t span = (uint64_t)random_between(1, round % 2 ? 1000 : 100000);
+            uint64_t span = spans[round % COUNT_OF(spans)];
             uint64_t *bits = NEW_ARRAY(cx->arena, uint64_t, mask_words(span) + 8);
             for (size_t i = 0; i < span; i += 1 + random_next() % 3)
                 mask_set(bits, i);
-            const uint64_t *before = random_mask(n, round * 5 + 5);
+            const uint64_t *before = random_mask(n, round * 3 + 7);
             uint64_t *in_range = arena_copy(cx->arena, before, BATCH_ROWS / 8),
                      *in_set = arena_copy(cx->arena, before, BATCH_ROWS / 8);
             mask_keep_between(in_range, &vector, n, low, high);
@@ -64,6 +66,27 @@ LOOP_TEST(range_and_set_tests_agree_with_a_loop, SAMPLE_SPARSE_INTS + 1)
                     mask_test(in_set, i) != (mask_test(before, i) && offset < span && mask_test(bits, offset)))
                     ck_abort_msg("row %zu is misjudged", i);
             }
+        }
+    } while (next_isa());
+}
+
+LOOP_TEST(codes_are_looked_up_in_tables_of_any_size, 40)
+{
+    enum { ROWS = 77 };
+    size_t count = (size_t)_i + 1;
+    uint32_t table[40], *out = arena_lanes(cx->arena, ROWS * sizeof(*out));
+    int64_t *codes = arena_lanes(cx->arena, ROWS * sizeof(*codes));
+    for (size_t i = 0; i < count; i++)
+        table[i] = (uint32_t)random_next();
+    for (size_t i = 0; i < ROWS; i++)
+        codes[i] = random_between(0, _i);
+    Vector wide = vector_of_ints(&type_int8, codes, sizeof(*codes), 0, _i);
+    do {
+        for (size_t width = 1; width <= sizeof(*codes); width *= 2) {
+            Vector vector = vector_resize(cx->arena, &wide, ROWS, width);
+            recode(out, &vector, ROWS, table, count);
+            for (size_t i = 0; i < ROWS; i++)
+                ck_assert_uint_eq(out[i], table[codes[i]]);
         }
     } while (next_isa());
 }

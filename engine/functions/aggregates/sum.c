@@ -137,7 +137,7 @@ KERNEL(int64_t, sum_all, (const Vector *vector, size_t n), (vector, n))
 
 KERNEL(int64_t, sum_masked, (const Vector *vector, const uint64_t *mask, size_t n), (vector, mask, n))
 {
-    WITH_WIDTH(vector->width, Lane, return simd_sum(isa, vector->data, sizeof(Lane), mask, mask_words(n)));
+    WITH_WIDTH(vector->width, Lane, return simd_sum(isa, vector->data, sizeof(Lane), mask, n));
 }
 
 static Int128 sum_widely(const Vector *vector, const uint64_t *mask, size_t n)

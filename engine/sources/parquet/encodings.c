@@ -24,13 +24,32 @@ TARGET_AVX512 static inline void avx512_unpack(uint32_t *out, const char *in, un
         _mm512_storeu_si512(out + group * 8, _mm512_and_si512(_mm512_srlv_epi32(lanes, shifts), mask));
     }
 }
+
+/* The same for eight. Bytes move only within a half, so the upper half is loaded from where its values start. */
+TARGET_AVX2 static inline void avx2_unpack(uint32_t *out, const char *in, unsigned bits, size_t groups)
+{
+    const int upper = (int)bits / 2, skipped = 8 * upper;
+    __m256i starts =
+        _mm256_sub_epi32(_mm256_mullo_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), _mm256_set1_epi32((int)bits)),
+                         _mm256_setr_epi32(0, 0, 0, 0, skipped, skipped, skipped, skipped));
+    __m256i places = _mm256_add_epi32(_mm256_mullo_epi32(_mm256_srli_epi32(starts, 3), _mm256_set1_epi32(0x01010101)),
+                                      _mm256_set1_epi32(0x03020100));
+    __m256i shifts = _mm256_and_si256(starts, _mm256_set1_epi32(7)), mask = _mm256_set1_epi32((1 << bits) - 1);
+    for (size_t group = 0; group < groups; group++, in += bits) {
+        __m256i lanes =
+            _mm256_shuffle_epi8(_mm256_loadu2_m128i((const __m128i *)(in + upper), (const __m128i *)in), places);
+        _mm256_storeu_si256((__m256i *)out + group, _mm256_and_si256(_mm256_srlv_epi32(lanes, shifts), mask));
+    }
+}
 #endif
 
 /* Groups of eight values, least significant bit first. May write one more group. */
 INLINE void unpack_groups(Isa isa, uint32_t *restrict out, const char *in, unsigned bits, size_t groups)
 {
-    if (bits <= 25)
+    if (bits <= 25) {
         ON_ISA(ISA_AVX512, avx512_unpack(out, in, bits, groups));
+        ON_ISA(ISA_AVX2, avx2_unpack(out, in, bits, groups));
+    }
     const uint64_t mask = ((uint64_t)1 << bits) - 1;
     for (size_t group = 0; group < groups; group++, in += bits, out += 8)
         for (unsigned i = 0; i < 8; i++)

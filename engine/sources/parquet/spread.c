@@ -37,12 +37,48 @@ TARGET_AVX512 static inline void avx512_expand(char *out, const char *in, size_t
         in += (size_t)__builtin_popcountll(present) * width;
     }
 }
+
+/* Eight entries at a time, by a shuffle of bytes or of four-byte lanes. A wider element is moved as two halves. */
+TARGET_AVX2 static inline void avx2_expand(char *out, const char *in, size_t width, const uint8_t *nulls,
+                                           size_t entries)
+{
+    const uint64_t ones = 0x0101010101010101;
+    const size_t parts = width == 1 || width == 4 ? 1 : 2, lanes = width == 8 ? 4 : 8;
+    uint64_t first;
+    memcpy(&first, in, sizeof(first));
+    for (size_t at = 0; at < entries; at += lanes, out += lanes * width) {
+        uint64_t present = 0;
+        memcpy(&present, nulls + at, lanes);
+        present = ~present & ones >> (64 - 8 * lanes);
+        __m128i places = _mm_cvtsi64_si128((int64_t)(present * ones << 8));
+        __m128i missing = _mm_cmpeq_epi8(_mm_cvtsi64_si128((int64_t)present), _mm_setzero_si128());
+        if (parts == 2) {
+            places = _mm_add_epi8(places, places);
+            places = _mm_unpacklo_epi8(places, _mm_add_epi8(places, _mm_set1_epi8(1)));
+            missing = _mm_unpacklo_epi8(missing, missing);
+        }
+        if (width < 4)
+            _mm_storeu_si128((__m128i *)out,
+                             _mm_blendv_epi8(_mm_shuffle_epi8(_mm_loadu_si128((const __m128i *)in), places),
+                                             width == 1 ? _mm_set1_epi8((char)first) : _mm_set1_epi16((short)first),
+                                             missing));
+        else
+            _mm256_storeu_si256(
+                (__m256i *)out,
+                _mm256_blendv_epi8(
+                    _mm256_permutevar8x32_epi32(_mm256_loadu_si256((const __m256i *)in), _mm256_cvtepu8_epi32(places)),
+                    width == 4 ? _mm256_set1_epi32((int)first) : _mm256_set1_epi64x((int64_t)first),
+                    _mm256_cvtepi8_epi32(missing)));
+        in += (size_t)__builtin_popcountll(present) * width;
+    }
+}
 #endif
 
 /* A NULL gets one of the values, so that it stays within their range. */
 INLINE void expand(Isa isa, char *restrict out, const char *in, size_t width, const uint8_t *nulls, size_t entries)
 {
     ON_ISA(ISA_AVX512, avx512_expand(out, in, width, nulls, entries));
+    ON_ISA(ISA_AVX2, avx2_expand(out, in, width, nulls, entries));
     for (size_t i = 0, next = 0; i < entries; next += !nulls[i++])
         memcpy(out + i * width, in + (next & ((size_t)nulls[i] - 1)) * width, width);
 }
