@@ -79,6 +79,9 @@ libengine_a_SOURCES += \
 	engine/sources/parquet/segments.h \
 	engine/sources/parquet/snappy.c \
 	engine/sources/parquet/snappy.h \
+	engine/sources/parquet/snappy_avx2.h \
+	engine/sources/parquet/snappy_avx512.h \
+	engine/sources/parquet/snappy_elements.h \
 	engine/sources/parquet/spec.h \
 	engine/sources/parquet/spread.c \
 	engine/sources/parquet/spread.h \

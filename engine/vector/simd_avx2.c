@@ -11,6 +11,8 @@ __attribute__((constructor)) static void find_bit_places(void)
             bit_places.single[byte][count] = (uint8_t)bit;
             bit_places.doubled[byte][2 * count] = (uint8_t)(2 * bit);
             bit_places.doubled[byte][2 * count + 1] = (uint8_t)(2 * bit + 1);
+            for (size_t i = 0; i < 4 && count < 4; i++)
+                bit_places.words[byte][4 * count + i] = (uint8_t)(bit + i);
             count++;
         }
     }

@@ -7,6 +7,7 @@
 typedef struct BitPlaces {
     uint8_t single[256][8];
     _Alignas(16) uint8_t doubled[256][16]; /* 2i and 2i + 1, for lanes that are shuffled by halves */
+    uint8_t words[256][16];                /* i to i + 3, for the first four: the words that start at those bytes */
 } BitPlaces;
 extern __attribute__((visibility("hidden"))) BitPlaces bit_places;
 

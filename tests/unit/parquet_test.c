@@ -89,7 +89,8 @@ TEST(damaged_snappy_means_the_same_to_every_instruction_set)
         buffer_add_text(&plain,
                         text_of(format(cx, "%d%*s", (int)random_between(0, 300), (int)random_between(0, 4) * 9, "")));
     Text stored = codec_compress(cx->arena, CODEC_SNAPPY, buffer_text(&plain));
-    for (int round = 0; round < 300; round++) {
+    const Isa best = cpu_isa;
+    for (int round = 0; round < 1000; round++, cpu_isa = best) {
         Text damaged = with_slack(stored), first, other;
         ((char *)damaged.data)[random_between(0, (int64_t)stored.length - 1)] = (char)random_next();
         bool is_valid = codec_expand(cx->arena, CODEC_SNAPPY, damaged, plain.length, &first);
