@@ -1,9 +1,10 @@
 # One non-recursive build. Each folder lists its own files in a local.mk.
 AM_CPPFLAGS = -I$(top_srcdir) -I$(top_builddir) -D_GNU_SOURCE $(ASSERTIONS) $(ENGINE_CFLAGS) $(SERVER_CFLAGS) $(SPARK_CFLAGS)
 # Contracting a * b + c would make float results depend on the instruction set.
+# Nothing reads the floating-point flags, and keeping them exact stops loops with conditions from vectorising.
 # Outside loops, gcc vectorises a 16-byte value by storing its halves and loading the whole, which stalls.
 COMMON_FLAGS = -Wall -Wextra $(WERROR) -pthread -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno \
-	-fno-tree-slp-vectorize
+	-fno-trapping-math -fno-tree-slp-vectorize
 AM_CFLAGS = -std=gnu17 $(COMMON_FLAGS) -fno-strict-aliasing -Wno-unused-parameter -Wno-missing-field-initializers
 AM_CXXFLAGS = -std=gnu++17 $(COMMON_FLAGS) -fno-exceptions -fno-rtti
 AM_LDFLAGS = -pthread

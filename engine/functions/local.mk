@@ -53,6 +53,7 @@ libengine_a_SOURCES += \
 	engine/functions/numbers/floats.c \
 	engine/functions/numbers/floats.h \
 	engine/functions/numbers/integers.c \
+	engine/functions/numbers/lane_casts.h \
 	engine/functions/numbers/lanes.c \
 	engine/functions/numbers/lanes.h \
 	engine/functions/numbers/money.c \

@@ -2,6 +2,7 @@
 #include "engine/base/cpu.h"
 #include "engine/functions/cast_table.h"
 #include "engine/functions/numbers/floats.h"
+#include "engine/functions/numbers/lane_casts.h"
 #include "engine/functions/numbers/lanes.h"
 #include "engine/functions/shared.h"
 #include "engine/types/methods.h"
@@ -74,7 +75,8 @@ static bool numeric_to_float(Call *call, const Value *args, Value *result)
 KERNEL(void, divide_as_floats, (double *restrict out, const Vector *in, double unit, bool single, size_t n),
        (out, in, unit, single, n))
 {
-    WITH_WIDTH(in->width, Lane, const Lane *x = in->data; for (size_t i = 0; i < n; i++) out[i] = (double)x[i]);
+    WITH_WIDTH(in->width, Lane, const Lane *x = in->data;
+               for (size_t i = 0; i < n; i++) out[i] = sizeof(Lane) < 8 ? (double)x[i] : double_of(isa, x[i]));
     if (single)
         for (size_t i = 0; i < n; i++)
             out[i] = (float)out[i] / (float)unit;
@@ -112,17 +114,12 @@ static bool float_to_integer(Call *call, const Value *args, Value *result)
     return return_integer(call, (int64_t)whole, result);
 }
 
-/* Adding 1.5 * 2^52 rounds to a whole number, which is then in the low bits. False if a row is too large for that. */
+/* False if a row is too large. */
 KERNEL(bool, round_to_integers, (int64_t *restrict out, const double *in, size_t n), (out, in, n))
 {
-    const union {
-        double real;
-        uint64_t bits;
-    } offset = {0x1.8p52};
     int64_t too_large = 0;
     for (size_t i = 0; i < n; i++) {
-        __typeof__(offset) sum = {in[i] + offset.real};
-        out[i] = (int64_t)(sum.bits - offset.bits);
+        out[i] = small_integer_of(in[i]);
         too_large |= !(fabs(in[i]) < 0x1p51);
     }
     return !too_large;
@@ -158,7 +155,7 @@ KERNEL(bool, short_decimals, (uint64_t *restrict out, const double *reals, size_
             digits = divides ? fewer : digits;
             scale -= divides ? zeros : 0;
         }
-        int64_t coefficient = (int64_t)(is_short ? digits : 0);
+        int64_t coefficient = small_integer_of(digits);
         out[2 * i] = is_short ? (uint64_t)coefficient << 16 | (uint64_t)scale << 2 : NUMERIC_NAN.low;
         out[2 * i + 1] = is_short ? (uint64_t)(coefficient >> 48) : NUMERIC_NAN.high;
         any_other |= ~is_short;

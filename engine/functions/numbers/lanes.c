@@ -1,5 +1,5 @@
 #include "engine/functions/numbers/lanes.h"
-#include "engine/base/cpu.h"
+#include "engine/functions/numbers/lane_casts.h"
 
 /* Operands are ordered so that the wider one is first, which is why subtraction goes both ways. */
 typedef enum { ADD, SUBTRACT, SUBTRACT_FROM, MULTIPLY, AND, OR, XOR } Operation;
@@ -270,6 +270,7 @@ bool lanes_within(Vector *vector, size_t n, int64_t min, int64_t max)
             EACH_ROW(quotient_of(x[i], k));                         \
     } while (0)
 #define AS_DOUBLES(x, y) (Out)((double)(x) / (double)(y))
+#define AS_WIDE_DOUBLES(x, y) whole_part_of(isa, double_of(isa, x) / double_of(isa, y))
 #define AS_INTEGERS(x, y) ((x) / (y))
 
 KERNEL(void, compute_division,
@@ -280,7 +281,7 @@ KERNEL(void, compute_division,
     if (reach <= INT32_MAX)
         DIVIDE(int32_t, AS_DOUBLES);
     else if (reach < (uint64_t)1 << 52)
-        DIVIDE(int64_t, AS_DOUBLES);
+        DIVIDE(int64_t, AS_WIDE_DOUBLES);
     else
         DIVIDE(int64_t, AS_INTEGERS);
 }

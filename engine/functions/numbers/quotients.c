@@ -3,9 +3,10 @@
  * they come from wrap around 64 bits. Operands are first padded to whole groups of four digits, by which PostgreSQL
  * chooses the scale. */
 #include "engine/functions/numbers/quotients.h"
-#include "engine/base/cpu.h"
+#include "engine/functions/numbers/lane_casts.h"
 #include "engine/functions/numbers/lanes.h"
 #include "engine/types/numeric/inline.h"
+#include "engine/vector/convert.h"
 #include <math.h>
 
 enum { GROUP_DIGITS = 4, LAST_STEP_GROUPS = 2, LAST_STEP = 100000000, COEFFICIENT_SHIFT = 16 };
@@ -16,13 +17,15 @@ typedef struct Operand {
     int groups;      /* of decimals, once padded */
 } Operand;
 
-/* Of a positive integer below 2^53: how many groups follow the first, and the value of the first. */
-INLINE int64_t split_groups(int64_t x, int64_t *first)
+/* Of a positive integer below 2^53: how many groups follow the first; and the value of the first. */
+INLINE int64_t groups_after_first(int64_t x)
 {
-    int64_t two = x >= 10000, three = x >= 100000000, four = x >= 1000000000000;
-    int64_t unit = 1 + (-two & 9999) + (-three & 99990000) + (-four & 999900000000);
-    *first = (int64_t)((double)x / (double)unit);
-    return two + three + four;
+    return (int64_t)(x >= 10000) + (int64_t)(x >= 100000000) + (int64_t)(x >= 1000000000000);
+}
+
+INLINE double first_group(double x)
+{
+    return floor(x / (x < 1e8 ? (x < 1e4 ? 1 : 1e4) : (x < 1e12 ? 1e8 : 1e12)));
 }
 
 /* `factor` if the bit is set, else 1. */
@@ -32,44 +35,44 @@ INLINE int64_t factor_if(int64_t bit, int64_t factor)
 }
 
 /* x * 10000^groups / y, rounded, as high * LAST_STEP + low. `groups` is from 2 to 8. */
-INLINE void divide_row(int64_t x, int64_t y, int64_t groups, int64_t *high, int64_t *low)
+INLINE void divide_row(Isa isa, int64_t x, int64_t y, int64_t groups, int64_t *high, int64_t *low)
 {
     int64_t first_groups = groups - LAST_STEP_GROUPS;
     int64_t small = factor_if(first_groups & 1, 10000) * factor_if(first_groups & 2, 100000000);
     int64_t large = factor_if(first_groups & 4, 10000000000000000);
-    double inverse = 1 / (double)y;
-    *high = (int64_t)((double)x * (double)small * (double)large * inverse);
+    double inverse = 1 / double_of(isa, y);
+    *high = small_integer_of(double_of(isa, x) * double_of(isa, small) * double_of(isa, large) * inverse);
     uint64_t left = (uint64_t)x * (uint64_t)small * (uint64_t)large - (uint64_t)*high * (uint64_t)y;
-    *low = (int64_t)((double)(int64_t)left * inverse * LAST_STEP + (LAST_STEP + 0.5)) - LAST_STEP;
+    *low = small_integer_of(double_of(isa, (int64_t)left) * inverse * LAST_STEP);
     int64_t twice_left = 2 * (int64_t)(left * LAST_STEP - (uint64_t)*low * (uint64_t)y);
     *low += (int64_t)(twice_left >= y) - (int64_t)(twice_left < -y);
 }
 
 /* Returns whether some row needs more than this can do. */
 KERNEL(bool, divide_rows,
-       (uint64_t *restrict out, Operand a, Operand b, const uint8_t *nulls, int64_t least_scale, size_t n),
-       (out, a, b, nulls, least_scale, n))
+       (uint64_t *restrict out, Operand a, Operand b, const int64_t *absent, int64_t least_scale, size_t n),
+       (out, a, b, absent, least_scale, n))
 {
     int64_t in_doubt = 0;
     for (size_t i = 0; i < n; i++) {
-        int64_t x = a.data[i] * a.padding, y = b.data[i] * b.padding, sign = (x ^ y) >> 63, x_first, y_first;
-        int64_t present = (int64_t)nulls[i] - 1; /* all ones, or 0 for NULL */
+        int64_t x = a.data[i] * a.padding, y = b.data[i] * b.padding, sign = (x ^ y) >> 63;
+        int64_t present = absent[i] - 1; /* all ones, or 0 for NULL */
         in_doubt |= (int64_t)(y == 0) & present;
         x = x < 0 ? -x : x;
         y = (y < 0 ? -y : y) + (y == 0);
-        int64_t x_groups = split_groups(x, &x_first), y_groups = split_groups(y, &y_first);
-        int64_t groups = NUMERIC_LEAST_SIGNIFICANT_DIGITS / GROUP_DIGITS - x_groups + y_groups + (x_first <= y_first);
+        int64_t groups = NUMERIC_LEAST_SIGNIFICANT_DIGITS / GROUP_DIGITS - groups_after_first(x) +
+                         groups_after_first(y) + (first_group(double_of(isa, x)) <= first_group(double_of(isa, y)));
         int64_t scale = GROUP_DIGITS * (groups + (-(int64_t)(x != 0) & a.groups) - b.groups); /* zero has weight 0 */
         in_doubt |= ((int64_t)(groups < LAST_STEP_GROUPS) | (int64_t)(scale < least_scale)) & present;
 
         int64_t high, low;
-        divide_row(x, y, MAX(groups, LAST_STEP_GROUPS), &high, &low);
+        divide_row(isa, x, y, MAX(groups, LAST_STEP_GROUPS), &high, &low);
         high = (high ^ sign) - sign;
         low = (low ^ sign) - sign;
         /* The lower word of the Numeric wraps. An estimate of the whole, less that word, gives the upper one. */
         uint64_t lower = ((uint64_t)high * LAST_STEP + (uint64_t)low) << COEFFICIENT_SHIFT;
-        double whole = ((double)high * LAST_STEP + (double)low) * (1 << COEFFICIENT_SHIFT);
-        int64_t upper = (int64_t)((whole - (double)(int64_t)lower) * 0x1p-64 + (0x1p30 + 0.5)) - (1 << 30);
+        double whole = (double_of(isa, high) * LAST_STEP + double_of(isa, low)) * (1 << COEFFICIENT_SHIFT);
+        int64_t upper = small_integer_of((whole - double_of(isa, (int64_t)lower)) * 0x1p-64);
         out[2 * i] = (lower | (uint64_t)scale << 2) & (uint64_t)present;
         out[2 * i + 1] = (uint64_t)((upper + ((int64_t)lower >> 63)) & present);
     }
@@ -88,33 +91,42 @@ static bool prepare(Arena *arena, const Vector *vector, size_t n, Operand *opera
     return true;
 }
 
+/* A loop that read bytes would be unrolled to fill a vector with them, and run out of registers. */
+static const int64_t *wide_nulls(Arena *arena, const uint8_t *nulls, size_t n)
+{
+    int64_t *wide = arena_lanes(arena, n * sizeof(*wide));
+    if (!nulls)
+        return memset(wide, 0, n * sizeof(*wide));
+    convert_ints(wide, sizeof(*wide), nulls, sizeof(*nulls), n);
+    return wide;
+}
+
 bool lanes_quotients(Arena *arena, const Vector *a, const Vector *b, const uint8_t *nulls, size_t n, Value *out)
 {
     Operand x, y;
     return prepare(arena, a, n, &x) && prepare(arena, b, n, &y) &&
-           !divide_rows((uint64_t *)out, x, y, nulls ? nulls : arena_zeroed(arena, n), MAX(a->scale, b->scale), n);
+           !divide_rows((uint64_t *)out, x, y, wide_nulls(arena, nulls, n), MAX(a->scale, b->scale), n);
 }
 
 /* A root has 16 or 17 digits. Floating point comes within a few dozen units of it, so the distance between the
  * squares fits 64 bits though they do not, and one of Newton's steps comes within one. */
-KERNEL(bool, root_rows, (uint64_t *restrict out, Operand a, const uint8_t *nulls, int64_t least_scale, size_t n),
-       (out, a, nulls, least_scale, n))
+KERNEL(bool, root_rows, (uint64_t *restrict out, Operand a, const int64_t *absent, int64_t least_scale, size_t n),
+       (out, a, absent, least_scale, n))
 {
-    enum { FARTHEST = 1024 }; /* makes a step positive, so that truncation rounds it */
     int64_t in_doubt = 0;
     for (size_t i = 0; i < n; i++) {
-        int64_t present = (int64_t)nulls[i] - 1, x = a.data[i] * a.padding & present, first;
+        int64_t present = absent[i] - 1, x = a.data[i] * a.padding & present;
         in_doubt |= x >> 63;
         x &= ~(x >> 63);
-        int64_t groups = split_groups(x, &first), missing = 3 - groups;
+        int64_t groups = groups_after_first(x), missing = 3 - groups;
         int64_t scale = NUMERIC_LEAST_SIGNIFICANT_DIGITS - 1 - 2 * (groups - (-(int64_t)(x != 0) & a.groups));
         in_doubt |= (int64_t)(scale < least_scale) & present;
         int64_t unit = 1000000000 * factor_if(missing & 1, 100) * factor_if(missing & 2, 10000);
         uint64_t square = (uint64_t)x * (uint64_t)unit * (uint64_t)unit;
-        double estimate = sqrt((double)x) * (double)unit;
-        int64_t root = (int64_t)estimate;
-        double step = (double)(int64_t)(square - (uint64_t)root * (uint64_t)root) / (2 * estimate + 1);
-        root += (int64_t)(step + (FARTHEST + 0.5)) - FARTHEST;
+        double estimate = sqrt(double_of(isa, x)) * double_of(isa, unit);
+        int64_t root = integer_of(isa, estimate);
+        double step = double_of(isa, (int64_t)(square - (uint64_t)root * (uint64_t)root)) / (2 * estimate + 1);
+        root += small_integer_of(step);
         int64_t distance = (int64_t)(square - (uint64_t)root * (uint64_t)root);
         root += (int64_t)(distance > root) - (int64_t)(distance + (x == 0) <= -root);
         out[2 * i] = ((uint64_t)root << COEFFICIENT_SHIFT | (uint64_t)scale << 2) & (uint64_t)present;
@@ -126,8 +138,7 @@ KERNEL(bool, root_rows, (uint64_t *restrict out, Operand a, const uint8_t *nulls
 bool lanes_roots(Arena *arena, const Vector *a, const uint8_t *nulls, size_t n, Value *out)
 {
     Operand x;
-    return prepare(arena, a, n, &x) &&
-           !root_rows((uint64_t *)out, x, nulls ? nulls : arena_zeroed(arena, n), a->scale, n);
+    return prepare(arena, a, n, &x) && !root_rows((uint64_t *)out, x, wide_nulls(arena, nulls, n), a->scale, n);
 }
 
 enum { MOST_SHIFT = INT128_DIGITS, UNSURE = INT32_MIN };
@@ -141,11 +152,12 @@ KERNEL(bool, round_rows, (int64_t *restrict out, const uint64_t *words, const do
         uint64_t low = words[2 * i];
         int64_t shift = scale - (int64_t)(low >> 2 & NUMERIC_MAX_SCALE),
                 known = MIN(MAX(shift, -MOST_SHIFT), MOST_SHIFT);
-        double coefficient = (double)(int64_t)words[2 * i + 1] * 0x1p48 + (double)(int64_t)(low >> COEFFICIENT_SHIFT);
+        double coefficient =
+            double_of(isa, (int64_t)words[2 * i + 1]) * 0x1p48 + double_of(isa, (int64_t)(low >> COEFFICIENT_SHIFT));
         double scaled = coefficient * factors[known + MOST_SHIFT], whole = rint(scaled);
         bool is_sure =
             (fabs(scaled - whole) + fabs(scaled) * 0x1p-48 < 0.5) & (shift == known) & ((low & 3) == NUMERIC_INLINE);
-        out[i] = (int64_t)(is_sure ? whole : UNSURE);
+        out[i] = is_sure ? small_integer_of(whole) : UNSURE;
         any_unsure |= !is_sure;
     }
     return any_unsure;
