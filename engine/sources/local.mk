@@ -1,8 +1,10 @@
 libengine_a_SOURCES += \
 	engine/sources/cells/date_pattern.c \
 	engine/sources/cells/date_pattern.h \
+	engine/sources/cells/decimals.c \
 	engine/sources/cells/decode.c \
 	engine/sources/cells/decode.h \
+	engine/sources/cells/digit_words.h \
 	engine/sources/cells/inference.c \
 	engine/sources/cells/inference.h \
 	engine/sources/cells/moment.c \

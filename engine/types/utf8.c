@@ -42,30 +42,54 @@ static size_t checked_size(const uint8_t *bytes, size_t available)
     return size;
 }
 
-enum { BLOCK = 32 };
+enum { STRETCH = 128, LOOK_BACK = UTF8_MAX_BYTES - 1 };
 
-static inline bool is_plain_block(const char *bytes)
+/* Whether a byte is wrong after those before it. These are the rules of checked_size(), with no branch. */
+INLINE uint8_t is_misplaced(const uint8_t *at)
 {
-    uint64_t seen = 0;
-    for (size_t i = 0; i < BLOCK; i += 8)
-        seen |= word_at(bytes + i) | (word_at(bytes + i) - low_bits); /* NUL borrows into its high bit */
-    return !(seen & high_bits);
+    uint8_t byte = at[0], before = at[-1], must_continue = (before >= 0xc0) | (at[-2] >= 0xe0) | (at[-3] >= 0xf0);
+    return (must_continue != ((int8_t)byte < -64)) | ((uint8_t)(byte - 1) >= 0xf4) | ((byte & 0xfe) == 0xc0) |
+           ((before == 0xe0) & (byte < 0xa0)) | ((before == 0xed) & (byte >= 0xa0)) |
+           ((before == 0xf0) & (byte < 0x90)) | ((before == 0xf4) & (byte >= 0x90));
+}
+
+/* Moves from the start of a character, with LOOK_BACK valid bytes before it, to that of a later one. */
+KERNEL(size_t, skip_valid_stretches, (const uint8_t *bytes, size_t at, size_t length), (bytes, at, length))
+{
+    for (; length - at >= STRETCH; at += STRETCH) {
+        uint8_t faults = 0;
+        if (bytes[at - 1] < 0x80 && (scan_bytes(isa, (const char *)bytes + at, 64, 1, 0x7f) &
+                                     scan_bytes(isa, (const char *)bytes + at + 64, 64, 1, 0x7f)) == UINT64_MAX)
+            continue;
+        for (size_t i = 0; i < STRETCH; i++)
+            faults |= is_misplaced(bytes + at + i);
+        if (faults)
+            break;
+    }
+    while (utf8_is_continuation((char)bytes[--at]))
+        ;
+    return at;
+}
+
+static size_t skip_valid_characters(Text text, size_t at, size_t stop)
+{
+    while (at < stop) {
+        uint64_t word = stop - at >= sizeof(word) ? word_at(text.data + at) : 0;
+        bool is_plain = !((word | (word - low_bits)) & high_bits); /* NUL borrows into its high bit */
+        size_t size = is_plain ? sizeof(word) : checked_size((const uint8_t *)text.data + at, text.length - at);
+        if (!size)
+            break;
+        at += size;
+    }
+    return at;
 }
 
 size_t utf8_valid_prefix(Text text)
 {
-    size_t at = 0;
-    while (at < text.length) {
-        while (text.length - at >= BLOCK && is_plain_block(text.data + at))
-            at += BLOCK;
-        for (size_t stop = MIN(at + BLOCK, text.length); at < stop;) {
-            size_t size = checked_size((const uint8_t *)text.data + at, text.length - at);
-            if (!size)
-                return at;
-            at += size;
-        }
-    }
-    return at;
+    size_t at = text.length > STRETCH ? skip_valid_characters(text, 0, LOOK_BACK) : 0;
+    if (at >= LOOK_BACK)
+        at = skip_valid_stretches((const uint8_t *)text.data, at, text.length);
+    return skip_valid_characters(text, at, text.length);
 }
 
 bool utf8_check(Context *cx, Text text)

@@ -7,6 +7,7 @@ tests_unit_run_SOURCES = \
 	tests/unit/analyzer_test.c \
 	tests/unit/base_test.c \
 	tests/unit/calendar_test.c \
+	tests/unit/cells_test.c \
 	tests/unit/codegen_test.c \
 	tests/unit/copy_test.c \
 	tests/unit/csv_test.c \

@@ -5,6 +5,7 @@
 #include "engine/types/number_text.h"
 #include "engine/types/utf8.h"
 #include "tests/unit/harness.h"
+#include "tests/unit/random_vector.h"
 #include <inttypes.h>
 
 enum { ROUNDS = 20000 };
@@ -37,6 +38,12 @@ static const struct {
     {"plain ASCII, long enough to fill more than one block", 52},
     {"\xc3\xa9\xe2\x98\x83\xf0\x9f\x98\x80", 9},
     {"overlong \xc0\xaf", 9},
+    {"overlong \xe0\x9f\xbf", 9},
+    {"overlong \xf0\x8f\xbf\xbf", 9},
+    {"stray \xc3\xa9\xa9", 8},
+    {"no lead \xf5\x80\x80\x80", 8},
+    {"three of four \xf0\x9f\x98", 14},
+    {"\xc2\x80\xe0\xa0\x80\xed\x9f\xbf\xf0\x90\x80\x80\xf4\x8f\xbf\xbf", 16},
     {"surrogate \xed\xa0\x80", 10},
     {"past the last code point \xf4\x90\x80\x80", 25},
     {"cut short after a whole block of ASCII \xe2\x98", 39},
@@ -45,6 +52,25 @@ static const struct {
 LOOP_TEST(utf8_is_valid_up_to_the_first_bad_sequence, COUNT_OF(encodings))
 {
     ck_assert_uint_eq(utf8_valid_prefix(text_of(encodings[_i].bytes)), encodings[_i].valid);
+}
+
+/* A long text is checked a stretch at a time, so each case is tried at every place in one. */
+LOOP_TEST(utf8_is_judged_alike_in_a_long_text, 2 * COUNT_OF(encodings))
+{
+    Text tried = text_of(encodings[_i / 2].bytes);
+    size_t valid = encodings[_i / 2].valid;
+    do {
+        for (int before = 1; before < 300; before++) {
+            Buffer text = {cx->arena};
+            buffer_printf(&text, "%*s%s", before, _i % 2 ? "é" : "", tried.data);
+            size_t start = text.length - tried.length;
+            buffer_printf(&text, "%300s", "");
+            ck_assert_uint_eq(utf8_valid_prefix(buffer_text(&text)),
+                              valid < tried.length ? start + valid : text.length);
+            text.data[start - 1] = '\0';
+            ck_assert_uint_eq(utf8_valid_prefix(buffer_text(&text)), start - 1 - (size_t)_i % 2);
+        }
+    } while (next_isa());
 }
 
 TEST(utf8_counts_and_finds_characters)

@@ -3,6 +3,8 @@
 #include "engine/sources/cells/number_shape.h"
 #include "engine/types/methods.h"
 #include "engine/types/numeric/numeric.h"
+#include "engine/vector/convert.h"
+#include "engine/vector/string_table.h"
 
 static bool is_null_cell(const Slices *cells, size_t row)
 {
@@ -97,7 +99,7 @@ static bool decode_slowly(Context *cx, const Reading *reading, const Slices *cel
     Text cell = cell_text(cells, row);
     if (misfits->evidence) {
         bool fits = decode_candidate(cx, reading, cell, datum);
-        if (!fits || reading->type == &type_int8 || reading->type == &type_numeric)
+        if (!fits || (!datum->is_null && (reading->type == &type_int8 || reading->type == &type_numeric)))
             evidence_observe(misfits->evidence, reading->spelling, cell);
         return true;
     }
@@ -108,18 +110,55 @@ static bool decode_slowly(Context *cx, const Reading *reading, const Slices *cel
     return misfits_add(cx, misfits, &earlier, row, cell);
 }
 
+/* The first row from this one on that is in doubt and not NULL, or else the count. */
+INLINE size_t next_doubt(const Slices *cells, const uint8_t *doubts, size_t row)
+{
+    for (; row < cells->count; row += sizeof(uint64_t)) {
+        uint64_t open =
+            load_word((const char *)doubts + row) & ~(cells->nulls ? load_word((const char *)cells->nulls + row) : 0);
+        if (open)
+            return MIN(row + (size_t)__builtin_ctzll(open) / 8, cells->count);
+    }
+    return cells->count;
+}
+
 static bool decode_values(Context *cx, const Reading *reading, const Slices *cells, Misfits *misfits, Vector *vector)
 {
     Value *values = arena_lanes(cx->arena, cells->count * sizeof(Value));
     uint8_t *nulls = arena_lanes(cx->arena, cells->count);
-    for (size_t row = 0; row < cells->count; row++) {
+    reading_take_plain(reading, cells, values, nulls);
+    for (size_t row = next_doubt(cells, nulls, 0); row < cells->count; row = next_doubt(cells, nulls, row + 1)) {
         Datum datum = DATUM_NULL;
-        if (!is_null_cell(cells, row) && !decode_slowly(cx, reading, cells, row, misfits, &datum))
+        if (!decode_slowly(cx, reading, cells, row, misfits, &datum))
             return false;
         values[row] = datum.value;
         nulls[row] = datum.is_null;
     }
     *vector = vector_from_values(cx->arena, reading->type, values, nulls, cells->count);
+    return true;
+}
+
+static bool has_plain_floats(const Reading *reading)
+{
+    if (reading->kind == READ_CANDIDATE)
+        return reading->candidate == CANDIDATE_FLOAT_POINT;
+    return reading->type == &type_float8 && !(reading->spelling && reading->spelling->decimal == ',');
+}
+
+static bool decode_floats(Context *cx, const Reading *reading, const Slices *cells, Misfits *misfits, Vector *vector)
+{
+    double *reals = arena_lanes(cx->arena, cells->count * sizeof(double));
+    uint8_t *doubts = arena_lanes(cx->arena, cells->count);
+    plain_floats(cells, reals, doubts);
+    for (size_t row = next_doubt(cells, doubts, 0); row < cells->count; row = next_doubt(cells, doubts, row + 1)) {
+        Datum datum = DATUM_NULL;
+        if (!decode_slowly(cx, reading, cells, row, misfits, &datum))
+            return false;
+        reals[row] = datum.is_null ? 0 : datum.value.real;
+        doubts[row] = datum.is_null;
+    }
+    *vector = vector_of_floats(reading->type, reals);
+    vector->nulls = nulls_any(doubts, cells->count) ? doubts : NULL;
     return true;
 }
 
@@ -183,14 +222,41 @@ static bool find_integer_form(const Reading *reading, const Slices *cells, Integ
     return form->scale >= 0 && form->scale < INT64_DIGITS;
 }
 
+/* Gives the cells that are in doubt, and not NULL, to the kernel for numbers of any length. */
+static void retry_doubts(const IntegerForm *form, const Slices *cells, int64_t *integers, uint8_t *doubts)
+{
+    uint32_t rows[MOST_CELLS], starts[MOST_CELLS], lengths[MOST_CELLS];
+    size_t count = 0;
+    for (size_t row = next_doubt(cells, doubts, 0); row < cells->count; row = next_doubt(cells, doubts, row + 1)) {
+        rows[count] = (uint32_t)row;
+        starts[count] = cells->starts[row];
+        lengths[count] = cells->lengths[row];
+        count += cells->base[starts[count]] <= '9'; /* not NA and its kin */
+    }
+    int64_t found[MOST_CELLS];
+    uint8_t still_in_doubt[MOST_CELLS];
+    plain_decimals(&(Slices){cells->base, starts, lengths, NULL, count}, form->scale, found, still_in_doubt);
+    for (size_t i = 0; i < count; i++) {
+        integers[rows[i]] = found[i];
+        doubts[rows[i]] = still_in_doubt[i];
+    }
+}
+
 static bool read_plainly(const IntegerForm *form, const Slices *cells, int64_t *integers, uint8_t *doubts)
 {
     if (form->is_date)
         return plain_dates(cells, integers, doubts);
-    if (form->scale <= MOST_PLAIN_SCALE)
-        return plain_numbers(cells, form->scale, integers, doubts);
-    memset(integers, 0, cells->count * sizeof(*integers));
-    memset(doubts, 1, cells->count);
+    if (form->pads && cells->count && (form->scale > MOST_PLAIN_SCALE || cells->lengths[0] > MOST_PLAIN_DIGITS))
+        return plain_decimals(cells, form->scale, integers, doubts);
+    if (form->scale > MOST_PLAIN_SCALE) {
+        memset(integers, 0, cells->count * sizeof(*integers));
+        memset(doubts, 1, cells->count);
+        return true;
+    }
+    if (!plain_numbers(cells, form->scale, integers, doubts))
+        return false;
+    if (form->pads)
+        retry_doubts(form, cells, integers, doubts);
     return true;
 }
 
@@ -209,23 +275,12 @@ static bool as_integer(const Reading *reading, const IntegerForm *form, Value va
 static bool settle_doubts(Context *cx, const Reading *reading, const IntegerForm *form, const Slices *cells,
                           Misfits *misfits, int64_t *integers, uint8_t *doubts, bool *fits)
 {
-    uint8_t *open = doubts;
-    if (cells->nulls) {
-        open = arena_lanes(cx->arena, cells->count);
-        for (size_t row = 0; row < cells->count; row++)
-            open[row] = doubts[row] & ~cells->nulls[row];
-    }
-    for (size_t row = 0; row < cells->count && *fits; row++) {
-        const uint8_t *next = open[row] ? open + row : memchr(open + row, 1, cells->count - row);
-        if (!next)
-            break;
-        row = (size_t)(next - open);
+    for (size_t row = next_doubt(cells, doubts, 0); row < cells->count && *fits;
+         row = next_doubt(cells, doubts, row + 1)) {
         Datum datum = {0};
-        if (form->is_date || !form->pads || !plain_decimal(cell_text(cells, row), form->scale, &integers[row])) {
-            if (!decode_slowly(cx, reading, cells, row, misfits, &datum))
-                return false;
-            *fits = datum.is_null || as_integer(reading, form, datum.value, &integers[row]);
-        }
+        if (!decode_slowly(cx, reading, cells, row, misfits, &datum))
+            return false;
+        *fits = datum.is_null || as_integer(reading, form, datum.value, &integers[row]);
         doubts[row] = datum.is_null;
     }
     return true;
@@ -238,6 +293,8 @@ bool cells_decode(Context *cx, const Reading *reading, const Slices *cells, Misf
         *vector = cells_as_text(cx->arena, reading->type, cells);
         return true;
     }
+    if (has_plain_floats(reading))
+        return decode_floats(cx, reading, cells, misfits, vector);
     if (!find_integer_form(reading, cells, &form))
         return decode_values(cx, reading, cells, misfits, vector);
 

@@ -18,8 +18,15 @@ struct Candidate {
 
 static bool read_bool(const Candidate *candidate, const Spelling *spelling, Text cell, Value *value)
 {
-    *value = value_int(text_is_word(cell, "true"));
-    return value->integer || text_is_word(cell, "false");
+    const uint32_t lower_case = 0x20202020;
+    uint32_t start, end, words[2][2];
+    if (cell.length != 4 && cell.length != 5)
+        return false;
+    memcpy(words, "falsalsetruetrue", sizeof(words)); /* no branch on which it is, since that comes at random */
+    memcpy(&start, cell.data, sizeof(start));
+    memcpy(&end, cell.data + cell.length - sizeof(end), sizeof(end));
+    *value = value_int(cell.length == 4);
+    return (start | lower_case) == words[value->integer][0] && (end | lower_case) == words[value->integer][1];
 }
 
 static bool read_float(const Candidate *candidate, const Spelling *spelling, Text cell, Value *value)
@@ -70,27 +77,38 @@ static bool read_any_date(const Candidate *candidate, const Spelling *spelling, 
 static bool read_time(const Candidate *candidate, const Spelling *spelling, Text cell, Value *value)
 {
     *value = value_int(0);
-    return time_of_day_read(cell, &value->integer);
+    return iso_read_time(cell, &value->integer) || time_of_day_read(cell, &value->integer);
+}
+
+/* Eight hexadecimal digits as four bytes, with no branch, since letters and digits come at random. */
+INLINE uint32_t read_hex(const char *first_four, const char *last_four, uint64_t *faults)
+{
+    const uint64_t ones = 0x0101010101010101;
+    uint32_t halves[2];
+    memcpy(&halves[0], first_four, sizeof(*halves));
+    memcpy(&halves[1], last_four, sizeof(*halves));
+    uint64_t word = (uint64_t)halves[1] << 32 | halves[0], folded = word | 0x20 * ones;
+    uint64_t digits = (word + (0x80 - '0') * ones) & ~(word + (0x7f - '9') * ones);
+    uint64_t letters = (folded + (0x80 - 'a') * ones) & ~(folded + (0x7f - 'f') * ones);
+    *faults |= (word | ~(digits | letters)) & 0x80 * ones;
+    word = (word & 0x0f * ones) + 9 * (word >> 6 & ones);
+    word = (word << 4 | word >> 8) & 0x00ff00ff00ff00ff;
+    word = (word | word >> 8) & 0x0000ffff0000ffff;
+    return (uint32_t)(word | word >> 16);
 }
 
 /* Only with its four hyphens: 32 digits alone are more often a hash. */
 static bool read_uuid(const Candidate *candidate, const Spelling *spelling, Text cell, Value *value)
 {
-    static const size_t groups[] = {8, 4, 4, 4, 12};
-    if (cell.length != 36)
+    static const size_t fours[] = {0, 4, 9, 14, 19, 24, 28, 32};
+    const char *at = cell.data;
+    if (cell.length != 36 || at[8] != '-' || at[13] != '-' || at[18] != '-' || at[23] != '-')
         return false;
-    uint8_t digits[2 * sizeof(value->bytes)], is_valid = true;
-    for (size_t group = 0, at = 0; group < COUNT_OF(groups); at += groups[group++]) {
-        memcpy(digits + at, cell.data + at + group, groups[group]);
-        is_valid &= group == 0 || cell.data[at + group - 1] == '-';
-    }
-    for (size_t i = 0; i < sizeof(digits); i++) { /* with no branch, since letters and digits come at random */
-        is_valid &= ((uint8_t)(digits[i] - '0') < 10) | ((uint8_t)((digits[i] | 0x20) - 'a') < 6);
-        digits[i] = (uint8_t)((digits[i] & 0xf) + 9 * (digits[i] >> 6));
-    }
-    for (size_t i = 0; i < sizeof(value->bytes); i++)
-        value->bytes[i] = (uint8_t)(digits[2 * i] << 4 | digits[2 * i + 1]);
-    return is_valid;
+    uint64_t faults = 0;
+    for (size_t i = 0; i < COUNT_OF(fours); i += 2)
+        memcpy(value->bytes + 2 * i, &(uint32_t){read_hex(at + fours[i], at + fours[i + 1], &faults)},
+               sizeof(uint32_t));
+    return !faults;
 }
 
 /* Decimals have no `read`, since the column's scale decides their value. */
@@ -275,4 +293,26 @@ bool candidate_read(Context *cx, const Reading *reading, Text cell, Value *value
     const Candidate *candidate = &candidates[reading->candidate];
     return candidate->read ? candidate->read(candidate, reading->spelling, cell, value)
                            : read_decimal(cx, reading, cell, value);
+}
+
+/* The candidate that reads some spellings of a declared type as its input function does. */
+static const Candidate *candidate_of_declared(const Reading *reading)
+{
+    static const CandidateKind kinds[] = {CANDIDATE_BOOL, CANDIDATE_UUID};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (candidates[kinds[i]].type == reading->type)
+            return &candidates[kinds[i]];
+    return NULL;
+}
+
+void reading_take_plain(const Reading *reading, const Slices *cells, Value *values, uint8_t *doubts)
+{
+    const Candidate *candidate =
+        reading->kind == READ_CANDIDATE ? &candidates[reading->candidate] : candidate_of_declared(reading);
+    bool is_plain =
+        candidate && candidate->read && candidate->read != read_pattern; /* a pattern may have blanks at its ends */
+    for (size_t row = 0; row < cells->count; row++)
+        doubts[row] = !is_plain || (cells->nulls && cells->nulls[row]) ||
+                      !candidate->read(candidate, reading->spelling,
+                                       (Text){cells->base + cells->starts[row], cells->lengths[row]}, &values[row]);
 }

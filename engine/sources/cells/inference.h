@@ -2,7 +2,7 @@
  * first that survives them all is the column's. Evidence from parts of a file can be merged in any order. */
 #pragma once
 #include "engine/sources/read_options.h"
-#include "engine/types/type.h"
+#include "engine/vector/column_builder.h"
 
 /* In order of preference. */
 typedef enum {
@@ -108,3 +108,5 @@ bool readings_agree(const Reading *a, const Reading *b);
 bool cell_is_null_word(const Spelling *spelling, Text cell);
 /* A trimmed cell as a value of the reading's candidate. False, with no error, if it does not fit. */
 bool candidate_read(Context *cx, const Reading *reading, Text cell, Value *value);
+/* Reads the cells that fit as they stand, and writes a 1 in `doubts` for the others and the NULLs. */
+void reading_take_plain(const Reading *reading, const Slices *cells, Value *values, uint8_t *doubts);

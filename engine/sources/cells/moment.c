@@ -1,7 +1,7 @@
 #include "engine/sources/cells/moment.h"
 #include "engine/base/ascii.h"
 #include "engine/types/digits.h"
-#include "engine/types/time/calendar.h"
+#include "engine/types/time/datetime_iso.h"
 
 static void skip(Text *text, size_t bytes)
 {
@@ -119,6 +119,26 @@ bool time_of_day_read(Text text, int64_t *time)
     return take_time(&text, time) && text.length == 0;
 }
 
+/* The usual case, quickly: 31/01/2024 or 01/31/2024, with any separator but a space. */
+static bool take_padded_date(Text *text, FieldOrder order, Moment *moment)
+{
+    enum { LENGTH = 10 };
+    const char *at = text->data;
+    if (order == ORDER_YMD || text->length < LENGTH || at[2] != at[5] || at[2] < '-' || at[2] > '/' ||
+        (text->length > LENGTH && is_ascii_digit(at[LENGTH])))
+        return false;
+    uint16_t month, day;
+    uint32_t year;
+    memcpy(&month, at + (order == ORDER_MDY ? 0 : 3), sizeof(month));
+    memcpy(&day, at + (order == ORDER_MDY ? 3 : 0), sizeof(day));
+    memcpy(&year, at + 6, sizeof(year));
+    uint64_t iso[] = {year | (uint64_t)'-' << 32 | (uint64_t)month << 40 | (uint64_t)'-' << 56, day};
+    if (!iso_read_date((Text){(const char *)iso, LENGTH}, &moment->date))
+        return false;
+    skip(text, LENGTH);
+    return true;
+}
+
 /* A space separates only beside a month's name, and a two-digit year needs two-digit fields beside points, so that
  * lists of numbers and versions are not dates. */
 static bool take_date(Text *text, FieldOrder order, Moment *moment)
@@ -153,7 +173,7 @@ static bool take_date(Text *text, FieldOrder order, Moment *moment)
 bool moment_read(Text text, FieldOrder order, Moment *moment)
 {
     *moment = (Moment){0};
-    if (!take_date(&text, order, moment))
+    if (!take_padded_date(&text, order, moment) && !take_date(&text, order, moment))
         return false;
     if (text.length == 0)
         return true;

@@ -2,32 +2,10 @@
  * compiler turns into vector code. */
 #include "engine/sources/cells/plain.h"
 #include "engine/base/cpu.h"
-#include "engine/sources/cells/number_shape.h"
+#include "engine/sources/cells/digit_words.h"
 #include "engine/types/numeric/numeric.h"
 #include "engine/types/time/calendar.h"
 #include "engine/vector/string_table.h"
-
-static const uint64_t zeros = 0x3030303030303030U;
-
-/* The values of a word's last `count` digits, a byte each, with zeros before them. `count` is from 0 to 8. */
-INLINE uint64_t last_digits(uint64_t word, uint64_t count)
-{
-    uint64_t half_shift = (8 - count) * 4 & 63;
-    return (word ^ zeros) >> half_shift >> half_shift << half_shift << half_shift;
-}
-
-INLINE uint64_t non_digits(uint64_t digits)
-{
-    return (digits | (digits + 0x7676767676767676U)) & 0x8080808080808080U;
-}
-
-/* Joins neighbours into pairs, then fours, then all eight. */
-INLINE uint64_t digits_value(uint64_t digits)
-{
-    digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ffU;
-    digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffffU;
-    return (digits & 0xffff) * 10000 + (digits >> 32);
-}
 
 /* A number's low word holds its decimals or, if it has none, its last eight digits. Its high word holds the rest. */
 INLINE bool read_numbers(const Slices *cells, const uint64_t scale, const bool has_high, int64_t *restrict out,
@@ -117,26 +95,4 @@ bool plain_dates(const Slices *cells, int64_t *out, uint8_t *doubts)
 {
     assert(cells->count <= MOST_CELLS);
     return dates_kernel(cells, out, doubts);
-}
-
-bool plain_decimal(Text cell, int scale, int64_t *out)
-{
-    const char *end = cell.data + cell.length, *point = NULL;
-    bool negative = cell.length && cell.data[0] == '-';
-    const char *first = cell.data + negative;
-    uint64_t magnitude = 0;
-    for (const char *at = first; at < end; at++) {
-        if (*at >= '0' && *at <= '9')
-            magnitude = magnitude * 10 + (uint64_t)(*at - '0');
-        else if (*at == '.' && !point && at + 1 < end)
-            point = at;
-        else
-            return false;
-    }
-    ptrdiff_t whole_digits = (point ? point : end) - first, decimals = point ? end - point - 1 : 0;
-    if (whole_digits < 1 || (*first == '0' && whole_digits > 1) || decimals > scale ||
-        whole_digits + scale > INT64_DIGITS || (point && whole_digits + decimals > EXACT_FLOAT_DIGITS))
-        return false;
-    *out = (negative ? -(int64_t)magnitude : (int64_t)magnitude) * powers_of_ten[scale - decimals];
-    return true;
 }

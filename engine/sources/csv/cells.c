@@ -35,21 +35,36 @@ static size_t unescape(char *field, size_t length)
     return (size_t)(out - field);
 }
 
+/* Each quote opens or closes. One that opens just after one that closed stands for itself. */
+static size_t remove_quotes(char quote, char *field, size_t length)
+{
+    size_t kept = 0;
+    for (size_t at = 0, inside = 0, just_closed = 0; at < length; at++) {
+        size_t is_quote = (field[kept] = field[at]) == quote;
+        kept += (is_quote ^ 1) | just_closed;
+        just_closed = is_quote & inside;
+        inside ^= is_quote;
+    }
+    return kept;
+}
+
 size_t csv_unquote(const CsvDialect *dialect, char *field, size_t length)
 {
     if (dialect->rules == RULES_COPY_TEXT)
         return unescape(field, length);
     const char quote = dialect->quote;
-    bool is_file = dialect->rules == RULES_FILE, doubles = is_file || !dialect->escape, inside = false;
+    bool is_file = dialect->rules == RULES_FILE, inside = false;
     if (!quote || (is_file && (length == 0 || field[0] != quote)))
         return length;
     while (is_file && field[length - 1] == ' ')
         length--;
+    if (!dialect->escape)
+        return remove_quotes(quote, field, length);
     size_t kept = 0;
     for (size_t at = 0; at < length; at++) {
         char c = field[at], next = at + 1 < length ? field[at + 1] : '\0';
         bool is_pair =
-            (doubles && c == quote && next == quote) || (c && c == dialect->escape && (next == c || next == quote));
+            (is_file && c == quote && next == quote) || (c == dialect->escape && (next == c || next == quote));
         if (inside && is_pair)
             field[kept++] = field[++at];
         else if (c == quote)

@@ -1,5 +1,8 @@
 #include "engine/sources/json/tokens.h"
 #include "engine/types/number_text.h"
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 enum { MOST_NESTING = 1000 };
 
@@ -8,11 +11,15 @@ typedef uint8_t Bytes __attribute__((vector_size(16), aligned(1)));
 /* How many bytes of a block come before the first that is marked; 16 if none is. */
 INLINE size_t before_first(Bytes marks)
 {
+#ifdef __SSE2__
+    return (size_t)__builtin_ctz((unsigned)_mm_movemask_epi8((__m128i)marks) | 1U << sizeof(marks));
+#else
     uint64_t halves[2];
     memcpy(halves, &marks, sizeof(halves));
     size_t low = halves[0] ? (size_t)__builtin_ctzll(halves[0]) : 64,
            high = halves[1] ? (size_t)__builtin_ctzll(halves[1]) : 64;
     return (low + (low == 64 ? high : 0)) / 8;
+#endif
 }
 
 INLINE const char *skip_plain(const char *at)
@@ -34,8 +41,10 @@ INLINE const char *skip_digits(const char *at)
 /* The length of the escape at a backslash; 0 if it is none. */
 static size_t escape_length(const char *at)
 {
+    static const bool is_short_escape[256] = {['"'] = true, ['\\'] = true, ['/'] = true, ['b'] = true,
+                                              ['f'] = true, ['n'] = true,  ['r'] = true, ['t'] = true};
     if (at[1] != 'u')
-        return at[1] && strchr("\"\\/bfnrt", at[1]) ? 2 : 0;
+        return is_short_escape[(uint8_t)at[1]] ? 2 : 0;
     for (size_t i = 2; i < 6; i++)
         if (hex_digit_value(at[i]) < 0)
             return 0;

@@ -18,12 +18,22 @@ static inline bool take_pair(const char **at, const char *end, char separator, i
     return true;
 }
 
+/* HH:MM:SS as one word, or else HH:MM. */
 static inline bool take_time(const char **at, const char *end, int64_t *time)
 {
-    int64_t hour, minute, second = 0, microsecond = 0;
-    if (!take_pair(at, end, 0, 23, &hour) || !take_pair(at, end, ':', 59, &minute))
+    uint64_t word = 0;
+    bool has_seconds = end - *at >= 8 && (*at)[5] == ':';
+    if (has_seconds)
+        memcpy(&word, *at, 8);
+    else if (end - *at >= 5)
+        word = *(uint64_t *)memcpy(&word, *at, 5) | (uint64_t)0x30303a << 40;
+    word ^= 0x30303a30303a3030U; /* "00:00:00" leaves the digits' values, and 0 for each colon */
+    uint64_t pairs = word * 10 + (word >> 8);
+    int64_t hour = (uint8_t)pairs, minute = (uint8_t)(pairs >> 24), second = (uint8_t)(pairs >> 48), microsecond = 0;
+    if (((word | (word + 0x06060f06060f0606U)) & 0xf0f0f0f0f0f0f0f0U) || hour > 23 || minute > 59 || second > 59)
         return false;
-    if (take_pair(at, end, ':', 59, &second) && end - *at >= 2 && **at == '.' && is_ascii_digit((*at)[1])) {
+    *at += has_seconds ? 8 : 5;
+    if (has_seconds && end - *at >= 2 && **at == '.' && is_ascii_digit((*at)[1])) {
         ++*at;
         for (int64_t unit = MICROS_PER_SECOND / 10; unit && *at < end && is_ascii_digit(**at); unit /= 10)
             microsecond += (*(*at)++ - '0') * unit;
