@@ -1,6 +1,7 @@
 /* Testing up to 64 bytes of a string at once. For KERNEL bodies, which pass their `isa`. */
 #pragma once
 #include "engine/base/cpu.h"
+#include "engine/base/text.h"
 
 /* Whether `size` bytes may be loaded from a readable address, even past the end of its object: memory is protected
  * by the page. Sanitizers know better, so under them the answer is no. */
@@ -29,6 +30,28 @@ static inline uint64_t load_bytes(const char *bytes, size_t count)
 static inline bool same_bytes(const char *a, const char *b, size_t count)
 {
     return count <= 8 ? load_bytes(a, count) == load_bytes(b, count) : memcmp(a, b, count) == 0;
+}
+
+/* A column's strings lie end to end, so a loop over them soon needs what follows. A processor fetches it too late. */
+static inline void prefetch_following(const char *bytes)
+{
+    __builtin_prefetch((const void *)((uintptr_t)bytes + 1024));
+}
+
+/* The first 16 bytes, padded with zeros, as a number that sorts as they do. */
+static inline UInt128 text_prefix(Text text)
+{
+    uint64_t first = text.length ? load_bytes(text.data, MIN(text.length, 8)) : 0;
+    uint64_t second = text.length > 8 ? load_bytes(text.data + 8, MIN(text.length - 8, 8)) : 0;
+    return (UInt128)__builtin_bswap64(first) << 64 | __builtin_bswap64(second);
+}
+
+/* text_compare() for one row after another, given the prefix of the other text. */
+static inline int text_order(Text text, Text other, UInt128 other_prefix)
+{
+    prefetch_following(text.data);
+    UInt128 prefix = text_prefix(text);
+    return prefix == other_prefix ? text_compare(text, other) : 1 - 2 * (prefix < other_prefix);
 }
 
 #if HAVE_X86

@@ -1,5 +1,5 @@
 #include "engine/codegen/compare.h"
-#include "engine/base/cpu.h"
+#include "engine/base/byte_scan.h"
 #include "engine/plan/expr.h"
 
 /* Which outcomes of a three-way comparison are accepted. */
@@ -102,12 +102,32 @@ typedef struct Range {
 } Range;
 static const Range every_integer = {INT64_MIN, INT64_MAX};
 
-/* Narrows the range to the integers of `vector` that satisfy a bound, taking <> for =. False if it cannot tell. */
+/* Where a value stands among the codes of a sorted dictionary. */
+static Scaled code_of(const Vector *vector, Value value)
+{
+    const Dictionary *dictionary = vector->dictionary;
+    size_t low = 0, high = dictionary->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        int order = vector->type->compare(vector->type, dictionary->values[middle], value);
+        if (order == 0)
+            return (Scaled){middle, true};
+        *(order < 0 ? &low : &high) = middle + (order < 0);
+    }
+    return (Scaled){(Int128)low - 1, false};
+}
+
+/* Narrows the range to the integers or codes of `vector` that satisfy a bound, taking <> for =. False if it cannot
+ * tell. */
 static bool range_restrict(Range *range, const Vector *vector, Bound bound)
 {
     Scaled at;
-    if (vector->form != VECTOR_INT || vector_is_null(bound.constant, 0) ||
-        !value_scaled(bound.constant->type, vector_value(bound.constant, 0), vector->scale, &at))
+    if (vector_is_null(bound.constant, 0))
+        return false;
+    if (vector->form == VECTOR_DICTIONARY && vector->dictionary->sorted)
+        at = code_of(vector, vector_value(bound.constant, 0));
+    else if (vector->form != VECTOR_INT ||
+             !value_scaled(bound.constant->type, vector_value(bound.constant, 0), vector->scale, &at))
         return false;
     Orders orders = is_equality(bound.comparison) ? ORDER_EQUAL : accepted_orders[bound.comparison];
     Int128 low = at.floor + !(at.exact && (orders & ORDER_EQUAL));
@@ -237,11 +257,31 @@ static inline bool same_text(Text a, Text b)
            (a.length == 0 || (a.data[a.length - 1] == b.data[a.length - 1] && memcmp(a.data, b.data, a.length) == 0));
 }
 
-static inline int text_order(Text a, Text b)
+KERNEL(void, find_lengths, (uint32_t *restrict out, const uint32_t *offsets, size_t n), (out, offsets, n))
 {
-    if (a.length && b.length && a.data[0] != b.data[0])
-        return (uint8_t)a.data[0] - (uint8_t)b.data[0];
-    return text_compare(a, b);
+    for (size_t i = 0; i < n; i++)
+        out[i] = offsets[i + 1] - offsets[i];
+}
+
+/* A length decides most rows, and needs no look at the bytes. */
+static void keep_packed_equal(uint64_t *mask, const Vector *vector, size_t rows, Text wanted, bool equal)
+{
+    const uint32_t *offsets = vector->data;
+    uint32_t lengths[BATCH_ROWS];
+    uint64_t same[BATCH_WORDS];
+    find_lengths(lengths, offsets, rows);
+    mask_assign(same, mask, rows);
+    Vector sizes = vector_of_ints(&type_int4, lengths, sizeof(*lengths), 0, INT32_MAX);
+    mask_keep_between(same, &sizes, rows, (int64_t)wanted.length, (int64_t)wanted.length);
+    if (wanted.length)
+        KEEP_ROWS_WHERE(row, same, rows, same_text(vector_value(vector, row).text, wanted))
+    mask_keep_where(mask, same, equal, rows);
+}
+
+static void keep_texts_ordered(uint64_t *restrict mask, Vector vector, Orders orders, Text bound, size_t rows)
+{
+    const UInt128 prefix = text_prefix(bound);
+    KEEP_ROWS_WHERE(row, mask, rows, accepts(orders, text_order(vector_value(&vector, row).text, bound, prefix)))
 }
 
 static inline int numeric_order(const Type *type, Value a, Value b)
@@ -263,10 +303,14 @@ static void keep_values_compared(uint64_t *restrict mask, Vector a, Comparison c
 {
     const Type *type = a.type;
     Orders orders = accepted_orders[comparison];
-    if (type->bytewise && is_equality(comparison))
+    if (type->bytewise && is_equality(comparison) && a.form == VECTOR_PACKED && b.constant)
+        keep_packed_equal(mask, &a, rows, vector_value(&b, 0).text, comparison == COMPARE_EQ);
+    else if (type->bytewise && is_equality(comparison))
         KEEP_VALUES_WHERE(same_text(x.text, y.text) == (comparison == COMPARE_EQ));
+    else if (type->bytewise && b.constant)
+        keep_texts_ordered(mask, a, orders, vector_value(&b, 0).text, rows);
     else if (type->bytewise)
-        KEEP_VALUES_WHERE(accepts(orders, text_order(x.text, y.text)));
+        KEEP_VALUES_WHERE(accepts(orders, text_order(x.text, y.text, text_prefix(y.text))));
     else if (type->storage == STORAGE_NUMERIC)
         KEEP_VALUES_WHERE(accepts(orders, numeric_order(type, x, y)));
     else

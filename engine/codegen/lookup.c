@@ -186,10 +186,24 @@ static bool has_small_domain(const Vector *column)
     return column->type == &type_date && column->min > -MOST_DAYS && column->max < MOST_DAYS;
 }
 
+/* A sorted dictionary can be searched for a constant, which is quicker than trying every entry. */
+static bool is_search(const Step *step, const Vector *column)
+{
+    if ((step->kind != STEP_COMPARE && step->kind != STEP_RANGE) || column->form != VECTOR_DICTIONARY ||
+        !column->dictionary->sorted)
+        return false;
+    size_t constants = 0, columns = 0;
+    FOR_EACH (arg, step->args) {
+        constants += step_is_constant(arg);
+        columns += arg->kind == STEP_COLUMN;
+    }
+    return columns == 1 && constants + 1 == step->args.count;
+}
+
 const Lookup *lookup_find(Rows *rows, const Step *step)
 {
     const Vector *column = rows->batch->columns[step->column].vector;
-    if (rows->evaluator->in_lookup || !has_small_domain(column))
+    if (rows->evaluator->in_lookup || !has_small_domain(column) || is_search(step, column))
         return NULL;
     StepState *state = state_of(rows, step);
     if (!state->lookup || !domain_covers(&state->lookup->domain, column)) {

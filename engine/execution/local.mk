@@ -71,6 +71,7 @@ libengine_a_SOURCES += \
 	engine/execution/union.c \
 	engine/execution/values.c \
 	engine/execution/window/calls.h \
+	engine/execution/window/extremes.c \
 	engine/execution/window/frames.c \
 	engine/execution/window/frames.h \
 	engine/execution/window/functions.c \

@@ -1,10 +1,10 @@
 /* The Sort and TopN operators. */
 #include "engine/base/parallel.h"
+#include "engine/codegen/compare.h"
 #include "engine/execution/external_sort.h"
 #include "engine/execution/limit.h"
 #include "engine/execution/sort.h"
 #include "engine/execution/spill.h"
-#include "engine/vector/keys.h"
 
 enum { MOST_TOP_ROWS = 1 << 18, LEAST_SURPLUS = 1024 };
 
@@ -63,29 +63,20 @@ static void keep_up_to(uint64_t *mask, Arena *scratch, const Vector *key, size_t
     if (key->nulls)
         mask_from_bytes(null, key->nulls, n);
     bool bound_is_null = vector_is_null(bound, 0);
-    bool keep_nulls = bound_is_null || (order.nulls_first && !only_ties);
+    bool nulls_stay = bound_is_null || (order.nulls_first && !only_ties);
     for (size_t i = 0; i < mask_words(n); i++) {
         null[i] &= mask[i];
         mask[i] = bound_is_null && (order.nulls_first || only_ties) ? 0 : mask[i] & ~null[i];
     }
-    if (!bound_is_null && vectors_share_coding(key, bound) && (key->form == VECTOR_INT || key->dictionary->sorted)) {
-        int64_t limit = vector_int(bound, 0);
-        mask_keep_between(mask, key, n, order.descending || only_ties ? limit : INT64_MIN,
-                          !order.descending || only_ties ? limit : INT64_MAX);
-    } else if (!bound_is_null) {
-        const Type *type = key->type;
-        Value limit = vector_value(bound, 0);
-        for (size_t i = 0; i < n; i++) {
-            if (!mask_test(mask, i))
-                continue;
-            Value value = vector_value(key, i);
-            int sign = key->form == VECTOR_FLOAT ? COMPARE(float_rank(value.real), float_rank(limit.real))
-                                                 : type->compare(type, value, limit);
-            if (only_ties ? sign != 0 : order.descending ? sign < 0 : sign > 0)
-                mask[i / 64] ^= (uint64_t)1 << (i % 64);
-        }
+    if (!bound_is_null) {
+        Vector limit = vector_constant(scratch, key->type, vector_datum(bound, 0));
+        keep_compared(scratch, mask, key,
+                      only_ties          ? COMPARE_EQ
+                      : order.descending ? COMPARE_GE
+                                         : COMPARE_LE,
+                      &limit, n);
     }
-    for (size_t i = 0; keep_nulls && i < mask_words(n); i++)
+    for (size_t i = 0; nulls_stay && i < mask_words(n); i++)
         mask[i] |= null[i];
 }
 

@@ -2,7 +2,7 @@
 
 #include "engine/vector/keys.h"
 
-enum { TEXT_STEP = 7, FEW_ROWS = 256 };
+enum { TEXT_STEP = 7, FEW_ROWS = 256, ROWS_AHEAD = 32 };
 
 SortFields sort_fields(Arena *arena, const Rows *rows, SortOrders order)
 {
@@ -78,16 +78,20 @@ static void encode_field(const SortField *field, size_t offset, bool is_first, S
         WITH_WIDTH(key->width, Lane, {
             const Lane *data = key->data;
             for (size_t i = 0; i < n; i++) {
+                __builtin_prefetch(&data[items[MIN(i + ROWS_AHEAD, n - 1)].row]);
                 uint64_t code = nulls && nulls[items[i].row] ? 0 : (uint64_t)data[items[i].row] - min;
                 items[i].code = (items[i].code & keep) << shift | (code ^ flip);
             }
         });
-    } else if (field->kind == FIELD_FLOAT) {
+    } else if (key->form == VECTOR_FLOAT) {
+        const double *data = key->data;
         for (size_t i = 0; i < n; i++) {
-            Value value = vector_datum(key, items[i].row).value;
-            items[i].code =
-                (key->form == VECTOR_FLOAT ? float_rank(value.real) : key_order_code(key->type, value)) ^ flip;
+            __builtin_prefetch(&data[items[MIN(i + ROWS_AHEAD, n - 1)].row]);
+            items[i].code = float_rank(nulls && nulls[items[i].row] ? 0 : data[items[i].row]) ^ flip;
         }
+    } else if (field->kind == FIELD_FLOAT) {
+        for (size_t i = 0; i < n; i++)
+            items[i].code = key_order_code(key->type, vector_datum(key, items[i].row).value) ^ flip;
     } else {
         encode_text(key, offset, flip, items, n);
     }

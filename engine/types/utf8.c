@@ -12,9 +12,11 @@ static inline uint64_t word_at(const char *bytes)
 
 KERNEL(bool, is_ascii, (Text text), (text))
 {
-    for (size_t at = 0; at < text.length; at += 64)
+    for (size_t at = 0; at < text.length; at += 64) {
+        prefetch_following(text.data + at);
         if (scan_bytes(isa, text.data + at, text.length - at, 0x80, 0xff))
             return false;
+    }
     return true;
 }
 
@@ -113,6 +115,7 @@ INLINE uint64_t continuations(Isa isa, Text text, size_t at)
 KERNEL(size_t, count_characters, (Text text), (text))
 {
     size_t count = text.length;
+    prefetch_following(text.data);
     for (size_t at = 0; at < text.length; at += 64)
         count -= (size_t)__builtin_popcountll(continuations(isa, text, at));
     return count;

@@ -115,6 +115,25 @@ static void add_packed(TextBuilder *builder, const Vector *vector, size_t rows)
         ends[i] = offsets[i] + shift;
 }
 
+/* The texts are listed first, so that the waits for them overlap. */
+static void add_scattered(TextBuilder *builder, const Vector *vector, size_t rows)
+{
+    Text texts[64];
+    for (size_t first = 0; first < rows; first += COUNT_OF(texts)) {
+        size_t count = MIN(rows - first, COUNT_OF(texts)), bytes = 0;
+        for (size_t i = 0; i < count; i++) {
+            texts[i] = vector_datum(vector, first + i).value.text;
+            bytes += texts[i].length;
+            __builtin_prefetch(texts[i].data);
+        }
+        reserve_heap(builder, bytes);
+        for (size_t i = 0; i < count; i++) {
+            buffer_add_text(&builder->heap, texts[i]);
+            builder->lanes[builder->rows + first + i + 1] = (uint32_t)builder->heap.length;
+        }
+    }
+}
+
 void text_builder_add(TextBuilder *builder, const Vector *vector, size_t rows)
 {
     begin_rows(builder, vector->nulls, rows);
@@ -124,8 +143,7 @@ void text_builder_add(TextBuilder *builder, const Vector *vector, size_t rows)
     if (builder->packed && vector->form == VECTOR_PACKED && !vector->nulls) {
         add_packed(builder, vector, rows);
     } else if (builder->packed) {
-        for (size_t i = 0; i < rows; i++)
-            pack_row(builder, builder->rows + i, vector_datum(vector, i).value.text);
+        add_scattered(builder, vector, rows);
     } else if (vector->form == VECTOR_DICTIONARY && vector->dictionary->count <= LARGEST_TRANSLATION) {
         add_translated(builder, vector, rows);
     } else {

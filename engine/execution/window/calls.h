@@ -1,6 +1,13 @@
 /* Computing a window's calls for a batch of places. Results go to cx->arena. */
 #pragma once
 #include "engine/execution/window/frames.h"
+#include "engine/functions/registry.h"
+
+static inline bool window_call_is(const WindowCall *call, const char *name)
+{
+    const Function *function = call->expr->function;
+    return function == function_find(name, function->args, function_arity(function));
+}
 
 /* row_number, lag, first_value and the other functions of functions/window.h. */
 MUST_USE bool window_function_compute(Context *cx, const Places *places, const WindowCall *call, Vector *result);
@@ -11,7 +18,11 @@ typedef struct RunningTotals RunningTotals;
 const RunningTotals *running_totals_create(Arena *arena, const WindowInput *input, const WindowCall *call);
 MUST_USE bool running_totals_compute(const RunningTotals *totals, Context *cx, const Places *places, Vector *result);
 
-/* Any aggregate, as its frame slides over whole partitions. One that can be merged takes constant time a row. */
+/* min and max of short frames, over values that a number can rank. */
+bool moving_extreme_applies(const WindowInput *input, const WindowCall *call);
+MUST_USE bool moving_extreme_compute(Context *cx, const Places *places, const WindowCall *call, Vector *result);
+
+/* Any aggregate, as its frame slides. One that can be merged takes constant time a row. */
 typedef struct SlidingAggregate SlidingAggregate;
 SlidingAggregate *sliding_aggregate_create(Arena *arena, const WindowInput *input, const WindowCall *call);
 MUST_USE bool sliding_aggregate_compute(SlidingAggregate *aggregate, Context *cx, const Places *places, Vector *result);

@@ -272,3 +272,18 @@ void frame_pieces(const Places *places, const Frames *frames, size_t i, Span pie
     pieces[1] = (Span){row, row + (frames->exclusion == EXCLUDE_TIES && row >= begin && row < end)};
     pieces[2] = (Span){MIN(end, MAX(begin, hole.end)), end};
 }
+
+static bool bound_is_near(const WindowInput *input, FrameBound bound, size_t offset_column)
+{
+    if (!bound_has_offset(bound))
+        return bound == BOUND_CURRENT_ROW;
+    const Vector *offsets = &input->rows.columns[offset_column];
+    return input->rows.count && !vector_is_null(offsets, 0) && vector_int(offsets, 0) <= BATCH_ROWS;
+}
+
+bool frame_is_short(const WindowInput *input, const WindowCall *call)
+{
+    Frame frame = call->expr->window.frame;
+    return frame.unit == FRAME_ROWS && bound_is_near(input, frame.start, call->start_offset) &&
+           bound_is_near(input, frame.end, call->end_offset);
+}

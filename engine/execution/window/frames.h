@@ -37,6 +37,8 @@ typedef struct Frames {
     FrameExclusion exclusion;
 } Frames;
 MUST_USE bool frames_of(Context *cx, const Places *places, const WindowCall *call, Frames *frames);
+/* Whether every frame is within a batch of its row, so that starting afresh in mid-partition costs little. */
+bool frame_is_short(const WindowInput *input, const WindowCall *call);
 
 /* A frame as the rows before the excluded ones, the current row if it alone of them stays, and the rows after. */
 enum { FRAME_PIECES = 3 };

@@ -1,6 +1,5 @@
 #include "engine/execution/window/calls.h"
 #include "engine/functions/numbers/quotients.h"
-#include "engine/functions/registry.h"
 #include "engine/types/numeric/numeric.h"
 
 struct RunningTotals {
@@ -10,11 +9,6 @@ struct RunningTotals {
     uint32_t *counts; /* of the rows before each place that count; NULL if all do */
     int64_t *sums;
 };
-
-static bool is_function(const Function *function, const char *name)
-{
-    return function == function_find(name, function->args, function_arity(function));
-}
 
 static bool sums_fit(const Vector *values, size_t n)
 {
@@ -34,14 +28,13 @@ static uint32_t *count_rows(Arena *arena, const Vector *values, const Vector *fi
 
 const RunningTotals *running_totals_create(Arena *arena, const WindowInput *input, const WindowCall *call)
 {
-    const Function *function = call->expr->function;
     const Vector *values = call->args.count ? &input->sorted[call->args.items[0]] : NULL;
     const Vector *filter = call->expr->window.has_filter ? &input->sorted[call->filter] : NULL;
     size_t n = input->rows.count;
     RunningTotals totals = {call, TOTAL_COUNT};
-    if (!is_function(function, "count")) {
-        totals.kind = is_function(function, "sum") ? TOTAL_SUM : TOTAL_MEAN;
-        if (!sums_fit(values, n) || (totals.kind == TOTAL_MEAN && !is_function(function, "avg")))
+    if (!window_call_is(call, "count")) {
+        totals.kind = window_call_is(call, "sum") ? TOTAL_SUM : TOTAL_MEAN;
+        if (!sums_fit(values, n) || (totals.kind == TOTAL_MEAN && !window_call_is(call, "avg")))
             return NULL;
     }
     bool skips_rows = filter || (values && values->nulls);

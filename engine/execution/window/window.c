@@ -10,7 +10,7 @@ typedef struct Window {
     Source source;
     WindowInput input;
     const RunningTotals **totals; /* for each call, if it has them */
-    bool slides;                  /* a call carries state from row to row, so a partition must stay on one lane */
+    bool slides;                  /* a call carries state over many rows, so a partition must stay on one lane */
     const Partitions *spilled;
 } Window;
 
@@ -30,7 +30,8 @@ static Cursor *cursor_create(Context *cx, const Window *window, Span span)
     const WindowNode *node = window->input.node;
     Cursor *cursor = MAKE(cx->arena, Cursor, window, span, NEW_ARRAY(cx->arena, SlidingAggregate *, node->calls.count));
     for (size_t i = 0; i < node->calls.count; i++)
-        if (node->calls.items[i].expr->function->aggregate && !window->totals[i])
+        if (node->calls.items[i].expr->function->aggregate && !window->totals[i] &&
+            !moving_extreme_applies(&window->input, &node->calls.items[i]))
             cursor->sliding[i] = sliding_aggregate_create(cx->arena, &window->input, &node->calls.items[i]);
     return cursor;
 }
@@ -55,7 +56,7 @@ static bool prepare(Context *cx, Window *window)
         const WindowCall *call = &node->calls.items[i];
         if (call->expr->function->aggregate &&
             !(window->totals[i] = running_totals_create(cx->arena, &window->input, call)))
-            window->slides = true;
+            window->slides |= window->input.paged || !frame_is_short(&window->input, call);
     }
     return true;
 }
@@ -115,6 +116,17 @@ static void *begin_spilled(Source *source, Context *cx, size_t morsel)
     return cursor_create(cx, window, (Span){0, window->input.rows.count});
 }
 
+static bool compute_call(Context *cx, const Cursor *cursor, const Places *places, size_t index, Vector *result)
+{
+    const WindowCall *call = &places->input->node->calls.items[index];
+    if (!call->expr->function->aggregate)
+        return window_function_compute(cx, places, call, result);
+    if (cursor->window->totals[index])
+        return running_totals_compute(cursor->window->totals[index], cx, places, result);
+    return cursor->sliding[index] ? sliding_aggregate_compute(cursor->sliding[index], cx, places, result)
+                                  : moving_extreme_compute(cx, places, call, result);
+}
+
 static bool next_window(Source *source, Context *cx, void *state, Batch **batch)
 {
     Cursor *cursor = state;
@@ -136,10 +148,7 @@ static bool next_window(Source *source, Context *cx, void *state, Batch **batch)
     Places places = places_of(cx->arena, input, first, count);
     for (size_t i = 0; i < node->calls.count; i++) {
         Vector result;
-        bool computed = window->totals[i]    ? running_totals_compute(window->totals[i], cx, &places, &result)
-                        : cursor->sliding[i] ? sliding_aggregate_compute(cursor->sliding[i], cx, &places, &result)
-                                             : window_function_compute(cx, &places, &node->calls.items[i], &result);
-        if (!computed)
+        if (!compute_call(cx, cursor, &places, i, &result))
             return false;
         batch_set(*batch, node->kept + i, result);
     }

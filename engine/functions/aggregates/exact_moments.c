@@ -115,6 +115,28 @@ static void add_run(Call *call, Moments *moments, const Vector *rows, size_t n)
     add_totals(call, moments, n, sum, squares, rows->scale);
 }
 
+/* Where groups have many rows in a batch, their totals are found first. The squares must fit 64 bits. */
+static void add_by_totals(Call *call, Moments *moments, const Groups *groups, const Vector *values)
+{
+    struct {
+        int64_t count, sum, squares;
+    } *totals = arena_zeroed(call->cx->arena, groups->count * sizeof(*totals));
+    const uint32_t *ids = groups->ids;
+    const uint8_t *nulls = values->nulls;
+    WITH_WIDTH(values->width, Lane, {
+        const Lane *data = values->data;
+        for (size_t i = 0, n = groups->rows; i < n; i++) {
+            int64_t present = nulls ? !nulls[i] : 1, x = data[i] & -present;
+            totals[ids[i]].count += present;
+            totals[ids[i]].sum += x;
+            totals[ids[i]].squares += x * x;
+        }
+    });
+    for (size_t i = 0; i < groups->count; i++)
+        if (totals[i].count)
+            add_totals(call, &moments[i], (size_t)totals[i].count, totals[i].sum, totals[i].squares, values->scale);
+}
+
 static bool spread_add_kernel(Call *call, void *states, const Groups *groups, const Vector *const *args)
 {
     Moments *moments = states;
@@ -122,6 +144,10 @@ static bool spread_add_kernel(Call *call, void *states, const Groups *groups, co
     /* A batch of squares must fit 128 bits. */
     if (values->form != VECTOR_INT || lanes_reach(values) >> 56 || 2 * values->scale > NUMERIC_MAX_SCALE)
         return false;
+    if (groups->ids && groups->count <= groups->rows / 2 && !(lanes_reach(values) >> 25)) {
+        add_by_totals(call, moments, groups, values);
+        return true;
+    }
     for (size_t group = 0; !groups->ids && group < groups->count; group++) {
         Vector rows;
         size_t n = group_rows(call->cx->arena, groups, group, values, &rows);

@@ -1,4 +1,5 @@
 /* min and max. A row's `data` is the sign of a comparison in which the new value wins. */
+#include "engine/base/byte_scan.h"
 #include "engine/functions/aggregates/groups.h"
 #include "engine/functions/registry.h"
 #include "engine/types/collation.h"
@@ -146,16 +147,18 @@ KERNEL(void, order_floats, (int64_t *restrict out, const double *data, size_t n)
         out[i] = float_to_ordered(data[i]);
 }
 
+INLINE bool wins(int sign, int order)
+{
+    return sign > 0 ? order > 0 : order < 0;
+}
+
 static Text best_text(const Value *values, size_t n, int sign)
 {
     Text best = values[0].text;
-    for (size_t i = 1; i < n; i++) {
-        Text text = values[i].text;
-        if (text.length && best.length && sign * ((uint8_t)text.data[0] - (uint8_t)best.data[0]) < 0)
-            continue;
-        if (sign * COMPARE(text_compare(text, best), 0) > 0)
-            best = text;
-    }
+    UInt128 prefix = text_prefix(best);
+    for (size_t i = 1; i < n; i++)
+        if (wins(sign, text_order(values[i].text, best, prefix)))
+            prefix = text_prefix(best = values[i].text);
     return best;
 }
 
@@ -215,11 +218,12 @@ INLINE void add_ranks(Call *call, Extreme *extremes, const Groups *groups, const
 static void add_texts(Call *call, Extreme *extremes, const Groups *groups, const Vector *vector)
 {
     const Value *values = vector_values(call->cx->arena, vector, groups->rows);
+    const int sign = direction(call);
     for (size_t i = 0; i < groups->rows; i++) {
         Extreme *extreme = &extremes[groups->ids[i]];
+        prefetch_following(values[i].text.data);
         if (!vector_is_null(vector, i) &&
-            (!extreme->tag ||
-             direction(call) * COMPARE(text_compare(values[i].text, extreme->kept->value.text), 0) > 0))
+            (!extreme->tag || wins(sign, text_compare(values[i].text, extreme->kept->value.text))))
             keep(call, extreme, values[i]);
     }
 }

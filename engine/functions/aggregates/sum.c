@@ -140,14 +140,16 @@ KERNEL(int64_t, sum_masked, (const Vector *vector, const uint64_t *mask, size_t 
     WITH_WIDTH(vector->width, Lane, return simd_sum(isa, vector->data, sizeof(Lane), mask, n));
 }
 
-static Int128 sum_widely(const Vector *vector, const uint64_t *mask, size_t n)
+/* The upper halves exactly, and the whole as it wraps. */
+KERNEL(Int128, sum_widely, (const int64_t *data, size_t n), (data, n))
 {
-    const int64_t *data = vector->data;
-    Int128 total = 0;
-    for (size_t word = 0; word < mask_words(n); word++)
-        FOR_EACH_BIT (bit, mask[word])
-            total += data[word * 64 + bit];
-    return total;
+    uint64_t wrapped = 0, uppers = 0;
+    for (size_t i = 0; i < n; i++) {
+        wrapped += (uint64_t)data[i];
+        uppers += ((uint64_t)data[i] ^ (uint64_t)1 << 63) >> 32;
+    }
+    uppers -= (uint64_t)n << 31;
+    return (Int128)(int64_t)uppers * ((int64_t)1 << 32) + (wrapped - (uppers << 32));
 }
 
 /* Adding integers cannot fail, short of a sum with more digits than numeric allows. */
@@ -158,16 +160,19 @@ static void add_integer(Call *call, Sum *sum, Int128 addend, int scale)
 
 static void add_by_masks(Call *call, Sum *sums, const Groups *groups, const Vector *values)
 {
-    bool is_narrow = values->min >= INT64_MIN / BATCH_ROWS && values->max <= INT64_MAX / BATCH_ROWS;
+    bool is_narrow = values->width < sizeof(int64_t) ||
+                     (values->min >= INT64_MIN / BATCH_ROWS && values->max <= INT64_MAX / BATCH_ROWS);
     size_t n = groups->rows;
     uint64_t mask[BATCH_WORDS];
     for (size_t group = 0; group < groups->count; group++) {
-        size_t count = group_mask(groups, group, values, mask);
+        Vector rows;
+        size_t count = is_narrow ? group_mask(groups, group, values, mask)
+                                 : group_rows(call->cx->arena, groups, group, values, &rows);
         if (count == 0)
             continue;
-        Int128 total = !is_narrow && values->width == sizeof(int64_t) ? sum_widely(values, mask, n)
-                       : count == n                                   ? sum_all(values, n)
-                                                                      : sum_masked(values, mask, n);
+        Int128 total = !is_narrow   ? sum_widely(rows.data, count)
+                       : count == n ? sum_all(values, n)
+                                    : sum_masked(values, mask, n);
         add_integer(call, &sums[group], total, values->scale);
     }
 }
@@ -192,29 +197,46 @@ INLINE void add_by_ids(Call *call, Sum *sums, const Groups *groups, const Vector
     });
 }
 
-/* Quotients, whose scales differ. One group's are first added up by scale, with no branch on it. */
+/* A bit for the scale of each, or 0 unless all are inline, with under 64 decimals and 100 bits.
+ * The caller passes `one`, since gcc does not vectorise the shift of a constant. */
+KERNEL(uint64_t, find_scales, (const uint64_t *words, size_t n, uint64_t one), (words, n, one))
+{
+    uint64_t scales = 0, faults = 0;
+    for (size_t i = 0; i < n; i++) {
+        scales |= one << (words[2 * i] >> 2 & 63);
+        faults |= (words[2 * i] & 0xff03) | (words[2 * i + 1] + ((uint64_t)1 << 51)) >> 52;
+    }
+    return faults ? 0 : scales;
+}
+
+/* Neither word of a coefficient needs a carry within a batch. */
+KERNEL(Int128, sum_at_scale, (const uint64_t *words, size_t n, uint64_t scale), (words, n, scale))
+{
+    uint64_t lower = 0, upper = 0;
+    for (size_t i = 0; i < n; i++) {
+        uint64_t counts = -(uint64_t)((words[2 * i] & 0xffff) == scale << 2);
+        lower += words[2 * i] >> 16 & counts;
+        upper += words[2 * i + 1] & counts;
+    }
+    return (Int128)(int64_t)upper * ((int64_t)1 << 48) + lower;
+}
+
+/* Quotients, whose scales differ. A few groups' are added up a scale at a time. */
 static bool add_inline_numerics(Call *call, Sum *sums, const Groups *groups, const Vector *vector)
 {
-    enum { SCALES = 64 };
     const Value *values = vector->data;
-    uint64_t tags = 0;
-    for (size_t i = 0; i < groups->rows; i++)
-        tags |= values[i].numeric.low;
-    Numeric all = {tags};
-    if (numeric_form(all) != NUMERIC_INLINE || numeric_scale(all) >= SCALES)
+    uint64_t scales = find_scales(vector->data, groups->rows, 1);
+    if (!scales)
         return false;
-    if (!groups->ids && groups->count == 1) {
-        Int128 totals[SCALES] = {0};
-        uint64_t seen = 0;
-        for (size_t i = 0; i < groups->rows; i++) {
-            totals[numeric_scale(values[i].numeric)] += numeric_coefficient(values[i].numeric);
-            seen |= (uint64_t)!vector_is_null(vector, i) << numeric_scale(values[i].numeric);
-        }
-        FOR_EACH_BIT (scale, seen)
-            add_integer(call, sums, totals[scale], (int)scale);
-        return true;
+    for (size_t group = 0; !groups->ids && group < groups->count; group++) {
+        Vector rows;
+        size_t count = group_rows(call->cx->arena, groups, group, vector, &rows);
+        FOR_EACH_BIT (scale, count < groups->rows ? find_scales(rows.data, count, 1) : scales)
+            add_integer(call, &sums[group], sum_at_scale(rows.data, count, scale), (int)scale);
     }
-    const uint32_t *ids = group_ids(call->cx->arena, groups);
+    if (!groups->ids)
+        return true;
+    const uint32_t *ids = groups->ids;
     for (size_t i = 0; i < groups->rows; i++) {
         __builtin_prefetch(&sums[ids[MIN(i + 16, groups->rows - 1)]]);
         if (!vector_is_null(vector, i))

@@ -149,18 +149,6 @@ static bool like(Call *call, const Value *args, Value *result)
     return return_int(matches != variant->negated, result);
 }
 
-/* Searches all the texts at once for the needle, and tries the pattern only on those that hold it. */
-static void match_run(const LikePattern *pattern, const Value *texts, Text run, uint8_t *answers)
-{
-    size_t row = 0;
-    const char *row_end = run.data, *run_end = text_end(run);
-    for (const char *found; (found = text_find(text_between(row_end, run_end), pattern->needle));) {
-        while (row_end <= found)
-            row_end += texts[row++].text.length;
-        answers[row - 1] ^= like_matches(pattern, texts[row - 1].text);
-    }
-}
-
 static bool like_kernel(Call *call, const Vector *const *args, size_t n, Vector *result)
 {
     if (!args[1]->constant)
@@ -175,12 +163,14 @@ static bool like_kernel(Call *call, const Vector *const *args, size_t n, Vector 
         texts = texts_to_case(arena, call->collation, CASE_LOWER, texts, n);
 
     uint8_t *answers = memset(arena_lanes(arena, n), variant->negated, n);
-    Text run;
-    if (pattern->needle.length && texts_in_one_run(texts, n, &run))
-        match_run(pattern, texts, run, answers);
-    else
-        for (size_t i = 0; i < n; i++)
-            answers[i] ^= like_matches(pattern, texts[i].text);
+    uint32_t *rows = arena_lanes(arena, n * sizeof(*rows));
+    size_t count = mask_to_rows(texts_that_may_hold(arena, texts, n, pattern->needle), n, 0, rows);
+    for (size_t i = 0; i < count; i++) {
+        Text later = texts[rows[MIN(i + 8, count - 1)]].text;
+        __builtin_prefetch(later.data);
+        __builtin_prefetch((const void *)((uintptr_t)later.data + later.length));
+        answers[rows[i]] ^= like_matches(pattern, texts[rows[i]].text);
+    }
     *result = vector_of_ints(&type_bool, answers, 1, 0, 1);
     return true;
 }

@@ -6,6 +6,8 @@
 
 /* Where `needle` first occurs, or NULL. An empty needle is not allowed. */
 const char *text_find(Text haystack, Text needle);
+/* A mask of the texts that may hold the needle, from one pass over them all if they lie end to end. */
+const uint64_t *texts_that_may_hold(Arena *arena, const Value *texts, size_t n, Text needle);
 
 static inline const char *text_end(Text text)
 {
