@@ -121,7 +121,7 @@ INLINE uint64_t members_of_word(Isa isa, const void *data, size_t width, uint64_
 {
     if (narrow && width < 8) {
         ON_ISA(ISA_AVX512, avx512_members(data, width, wanted, (int32_t)set->low, (uint32_t)set->span, set->bits));
-        if (set->span < 512 || __builtin_popcountll(wanted) >= 24)
+        if (set->span < 512 || __builtin_popcountll(wanted) >= 12)
             ON_ISA(ISA_AVX2, wanted & avx2_members(data, width, (int32_t)set->low, (uint32_t)set->span, set->bits));
     }
     uint64_t bits = 0;

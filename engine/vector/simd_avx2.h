@@ -147,21 +147,30 @@ TARGET_AVX2 static inline __m256i avx2_look_up_sixteen(__m256i low, __m256i high
                                                 _mm256_castsi256_ps(_mm256_slli_epi32(places, 28))));
 }
 
-/* A set of under 512 members is held in two registers. A larger one is gathered from memory. */
+/* Two registers hold 512 members: all of a small set, or the part that 64 sorted rows need. Others are gathered. */
 TARGET_AVX2 static inline uint64_t avx2_members(const void *data, size_t width, int32_t low, uint32_t span,
                                                 const uint64_t *set)
 {
-    const __m256i first = _mm256_loadu_si256((const __m256i *)set),
-                  second = _mm256_loadu_si256((const __m256i *)set + 1);
-    __m256i signs[8];
+    enum { HELD = 512 };
+    __m256i offsets[8], signs[8];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < 8; i++) /* the bit at `span` is 0 */
+        offsets[i] = _mm256_min_epu32(_mm256_sub_epi32(avx2_load_as_int32(data, width, i), _mm256_set1_epi32(low)),
+                                      _mm256_set1_epi32((int)span));
+    const uint32_t first = span < HELD ? 0 : (uint32_t)_mm256_cvtsi256_si32(offsets[0]) & -32U;
+    const __m256i start = _mm256_set1_epi32((int)first), *held = (const __m256i *)((const uint32_t *)set + first / 32);
+    __m256i distances = _mm256_sub_epi32(offsets[7], start);
+    if (_mm256_testz_si256(distances, _mm256_set1_epi32(-HELD)))
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 7; i++)
+            distances = _mm256_or_si256(distances, _mm256_sub_epi32(offsets[i], start));
+    const bool are_held = _mm256_testz_si256(distances, _mm256_set1_epi32(-HELD));
 #pragma GCC unroll 8
     for (size_t i = 0; i < 8; i++) {
-        __m256i offsets = _mm256_sub_epi32(avx2_load_as_int32(data, width, i), _mm256_set1_epi32(low));
-        offsets = _mm256_min_epu32(offsets, _mm256_set1_epi32((int)span)); /* that bit is 0 */
-        __m256i places = _mm256_srli_epi32(offsets, 5);
-        __m256i words = span < 512 ? avx2_look_up_sixteen(first, second, places)
-                                   : _mm256_i32gather_epi32((const int *)set, places, 4);
-        signs[i] = _mm256_sllv_epi32(words, _mm256_andnot_si256(offsets, _mm256_set1_epi32(31)));
+        __m256i words = are_held ? avx2_look_up_sixteen(_mm256_loadu_si256(held), _mm256_loadu_si256(held + 1),
+                                                        _mm256_srli_epi32(_mm256_sub_epi32(offsets[i], start), 5))
+                                 : _mm256_i32gather_epi32((const int *)set, _mm256_srli_epi32(offsets[i], 5), 4);
+        signs[i] = _mm256_sllv_epi32(words, _mm256_andnot_si256(offsets[i], _mm256_set1_epi32(31)));
     }
     return avx2_bits_of_signs(avx2_narrow_signs(signs), avx2_narrow_signs(signs + 4));
 }

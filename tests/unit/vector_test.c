@@ -70,6 +70,27 @@ LOOP_TEST(range_and_set_tests_agree_with_a_loop, SAMPLE_SPARSE_INTS + 1)
     } while (next_isa());
 }
 
+/* Such keys need only a part of the set at a time, unless one strays. */
+LOOP_TEST(set_tests_hold_for_nearly_sorted_keys, 12)
+{
+    enum { LOW = 100, SPAN = 8192 };
+    int32_t *keys = arena_lanes(cx->arena, BATCH_ROWS * sizeof(*keys));
+    uint64_t *bits = NEW_ARRAY(cx->arena, uint64_t, mask_words(SPAN) + 8);
+    for (size_t i = 0; i < mask_words(SPAN); i++)
+        bits[i] = random_next();
+    for (int i = 0; i < BATCH_ROWS; i++)
+        keys[i] = random_next() % 200 ? i * _i : (int32_t)random_between(0, SPAN);
+    Vector vector = vector_of_measured_ints(&type_int4, keys, sizeof(*keys), BATCH_ROWS);
+    do {
+        uint64_t *mask = mask_of_all(cx->arena, BATCH_ROWS);
+        mask_keep_members(mask, &vector, BATCH_ROWS, &(IntSet){LOW, SPAN, bits});
+        for (size_t i = 0; i < BATCH_ROWS; i++)
+            if (mask_test(mask, i) !=
+                (keys[i] >= LOW && keys[i] < LOW + SPAN && mask_test(bits, (size_t)keys[i] - LOW)))
+                ck_abort_msg("row %zu is misjudged", i);
+    } while (next_isa());
+}
+
 LOOP_TEST(codes_are_looked_up_in_tables_of_any_size, 40)
 {
     enum { ROWS = 77 };
