@@ -10,6 +10,7 @@ libengine_a_SOURCES += \
 	engine/base/context.h \
 	engine/base/cpu.c \
 	engine/base/cpu.h \
+	engine/base/exact_float.h \
 	engine/base/file_io.c \
 	engine/base/file_io.h \
 	engine/base/guard.c \

@@ -1,6 +1,7 @@
 #include "engine/codegen/compare.h"
 #include "engine/base/byte_scan.h"
 #include "engine/plan/expr.h"
+#include "engine/types/time/interval.h"
 
 /* Which outcomes of a three-way comparison are accepted. */
 typedef enum { ORDER_LESS = 1, ORDER_EQUAL = 2, ORDER_GREATER = 4 } Orders;
@@ -311,6 +312,8 @@ static void keep_values_compared(uint64_t *restrict mask, Vector a, Comparison c
         keep_texts_ordered(mask, a, orders, vector_value(&b, 0).text, rows);
     else if (type->bytewise)
         KEEP_VALUES_WHERE(accepts(orders, text_order(x.text, y.text, text_prefix(y.text))));
+    else if (type == &type_interval)
+        KEEP_VALUES_WHERE(accepts(orders, interval_order(x.interval, y.interval)));
     else if (type->storage == STORAGE_NUMERIC)
         KEEP_VALUES_WHERE(accepts(orders, numeric_order(type, x, y)));
     else

@@ -1,4 +1,5 @@
 #include "engine/execution/aggregator.h"
+#include "engine/base/cpu.h"
 #include "engine/base/memory.h"
 #include "engine/execution/rows.h"
 #include "engine/functions/aggregates/groups.h"
@@ -89,6 +90,45 @@ static void prefetch_states(const Aggregator *aggregator, const Groups *groups)
             __builtin_prefetch(aggregator->states + groups->ids[i] * size, 1);
 }
 
+KERNEL(size_t, mark_changes, (uint8_t *restrict changes, const uint32_t *ids, size_t n), (changes, ids, n))
+{
+    uint32_t count = changes[0] = 1;
+    for (size_t i = 1; i < n; i++)
+        count += changes[i] = ids[i] != ids[i - 1];
+    return count;
+}
+
+/* Where each run of one group's rows starts, and then the end. NULL unless the runs are long, as in data that is
+ * ordered by time: adding those a row at a time makes each row wait for the one before. */
+static const uint32_t *find_long_runs(Arena *arena, const Groups *groups)
+{
+    enum { LONG_RUN = 64 };
+    const uint32_t *ids = groups->ids;
+    size_t n = groups->rows;
+    if (!ids || n < LONG_RUN || (ids[0] != ids[3]) + (ids[n / 2] != ids[n / 2 + 3]) + (ids[n - 4] != ids[n - 1]) > 1)
+        return NULL;
+    uint8_t *changes = arena_lanes(arena, n);
+    size_t count = mark_changes(changes, ids, n);
+    if (count > n / LONG_RUN)
+        return NULL;
+    uint64_t *mask = mask_allocate(arena, n);
+    uint32_t *starts = arena_lanes(arena, (count + 1) * sizeof(*starts));
+    mask_from_bytes(mask, changes, n);
+    starts[mask_to_rows(mask, n, 0, starts)] = (uint32_t)n;
+    return starts;
+}
+
+bool aggregator_add_to(Aggregator *aggregator, Context *cx, size_t state, Batch *args)
+{
+    Groups all = {args->count, 1, .masks = mask_of_all(cx->arena, args->count),
+                  .sizes = &(uint32_t){(uint32_t)args->count}};
+    Aggregator one = *aggregator;
+    one.states = aggregator_state(aggregator, state);
+    bool added = aggregator_add(&one, cx, &all, args);
+    aggregator->call.memo = one.call.memo;
+    return added;
+}
+
 bool aggregator_add(Aggregator *aggregator, Context *cx, const Groups *groups, Batch *args)
 {
     const Aggregate *aggregate = aggregator->aggregate;
@@ -97,6 +137,13 @@ bool aggregator_add(Aggregator *aggregator, Context *cx, const Groups *groups, B
     const Vector **vectors = NEW_ARRAY(cx->arena, const Vector *, args->width);
     for (size_t i = 0; i < args->width; i++)
         vectors[i] = batch_column(args, i);
+    const uint32_t *run = aggregate->add_kernel ? find_long_runs(cx->arena, groups) : NULL;
+    for (; run && *run < groups->rows; run++)
+        if (!aggregator_add_to(aggregator, cx, groups->ids[*run],
+                               batch_slice(cx->arena, args, run[0], run[1] - run[0])))
+            return false;
+    if (run)
+        return true;
     prefetch_states(aggregator, groups);
     if (codegen_kernels && aggregate->add_kernel &&
         aggregate->add_kernel(&aggregator->call, aggregator->states, groups, vectors))

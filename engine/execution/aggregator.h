@@ -24,6 +24,8 @@ static inline void *aggregator_state(const Aggregator *aggregator, size_t group)
 
 /* Adds the rows of a batch of its arguments. */
 MUST_USE bool aggregator_add(Aggregator *aggregator, Context *cx, const Groups *groups, Batch *args);
+/* The same, with every row for one state. */
+MUST_USE bool aggregator_add_to(Aggregator *aggregator, Context *cx, size_t state, Batch *args);
 /* The same for rows that start with the number of a group that it has room for. */
 MUST_USE bool aggregator_add_numbered(Aggregator *aggregator, Context *cx, Batch *rows);
 /* The results of n groups from `first` on. `direct` holds their direct arguments. `call` is the reading lane's own. */

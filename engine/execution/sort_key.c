@@ -19,7 +19,8 @@ SortFields sort_fields(Arena *arena, const Rows *rows, SortOrders order)
             field.kind = FIELD_FLOAT;
         } else if (key.type->bytewise) {
             field.kind = FIELD_TEXT;
-        } else if (key.type->storage == STORAGE_NUMERIC && rows->count > FEW_ROWS) {
+        } else if ((key.type->storage == STORAGE_NUMERIC || key.type == &type_interval || key.type == &type_uuid) &&
+                   rows->count > FEW_ROWS) {
             list_push(arena, &fields, (SortField){FIELD_FLOAT, 64, key, field.descending});
         }
         if (field.bits)

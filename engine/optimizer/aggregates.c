@@ -120,8 +120,15 @@ const Expr *aggregate_combine(Context *cx, const Expr *call, const Expr *partial
 const Expr *aggregate_distinct_argument(const Expr *call)
 {
     call = expr_unaliased(call);
-    bool is_plain = call->aggregate.distinct && call->args.count == 1 && !aggregate_sees_order(call);
-    return is_plain && !aggregate_combines(call) ? call->args.items[0] : NULL;
+    if (!call->aggregate.distinct || call->aggregate.has_filter || aggregate_combines(call))
+        return NULL;
+    const Expr *first = call->args.items[0];
+    for (size_t i = 1; i < call->args.count; i++) {
+        const Expr *other = call->args.items[i];
+        if (other->kind == EXPR_SORT_KEY ? !expr_equal(other->args.items[0], first) : other->kind != EXPR_LITERAL)
+            return NULL;
+    }
+    return first;
 }
 
 const Expr *aggregates_split_by(ExprList calls)

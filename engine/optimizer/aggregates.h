@@ -19,7 +19,7 @@ bool aggregates_combine(ExprList calls);
 /* That result, over a column of partial ones in which NULL counts as no rows. It adds what it needs to `calls`. */
 const Expr *aggregate_combine(Context *cx, const Expr *call, const Expr *partial, ExprList *calls);
 
-/* The x of a plain f(DISTINCT x) that cannot be combined; else NULL. */
+/* The x of f(DISTINCT x), with no FILTER and only literals beside x, that cannot be combined; else NULL. */
 const Expr *aggregate_distinct_argument(const Expr *call);
 /* That x, if all the calls that cannot be combined have the same; else NULL. */
 const Expr *aggregates_split_by(ExprList calls);

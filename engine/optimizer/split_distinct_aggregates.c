@@ -3,6 +3,22 @@
 #include "engine/optimizer/build.h"
 #include "engine/optimizer/rules.h"
 
+/* PostgreSQL finds distinct values by sorting, which a call that sees their order shows. */
+static const Expr *over_distinct_values(Context *cx, const Expr *original, const Expr *value)
+{
+    Expr call = *original;
+    call.aggregate.distinct = false;
+    call.args = exprs_copy(cx, call.args);
+    call.args.items[0] = value;
+    for (size_t i = call.args.count - call.aggregate.key_count; i < call.args.count; i++)
+        call.args.items[i] = expr_with_args(cx, call.args.items[i], EXPRS(value));
+    if (!call.aggregate.key_count && aggregate_sees_order(original)) {
+        list_push(cx->arena, &call.args, expr_sort_key(cx, value, false, false));
+        call.aggregate.key_count = 1;
+    }
+    return expr_make(cx, &call);
+}
+
 static const Plan *rewrite(Context *cx, const Plan *node, void *unused)
 {
     const Expr *argument = aggregates_split_by(node->aggregate.calls);
@@ -11,15 +27,13 @@ static const Plan *rewrite(Context *cx, const Plan *node, void *unused)
     ExprList inner_keys = exprs_copy(cx, node->aggregate.keys), partials = {0}, calls = {0}, results = {0};
     const Expr *value = exprs_add_named(cx, &inner_keys, argument, "distinct");
     FOR_EACH (item, node->aggregate.calls) {
-        Expr call = *expr_unaliased(item);
         const Expr *result;
         if (aggregate_combines(item)) {
             result =
                 aggregate_combine(cx, item, exprs_add_named(cx, &partials, expr_unaliased(item), "partial"), &calls);
         } else {
-            call.aggregate.distinct = false;
-            call.args = (ExprList){&value, 1};
-            result = exprs_add_named(cx, &calls, expr_make(cx, &call), item->column.name);
+            result =
+                exprs_add_named(cx, &calls, over_distinct_values(cx, expr_unaliased(item), value), item->column.name);
         }
         list_push(cx->arena, &results, result);
     }

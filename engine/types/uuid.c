@@ -56,7 +56,11 @@ static bool uuid_send(Context *cx, const Type *type, Value value, Buffer *out)
 
 static int uuid_compare(const Type *type, Value a, Value b)
 {
-    return memcmp(a.bytes, b.bytes, UUID_BYTES);
+    uint64_t x[2], y[2];
+    memcpy(x, a.bytes, sizeof(x));
+    memcpy(y, b.bytes, sizeof(y));
+    return x[0] != y[0] ? COMPARE(__builtin_bswap64(x[0]), __builtin_bswap64(y[0]))
+                        : COMPARE(__builtin_bswap64(x[1]), __builtin_bswap64(y[1]));
 }
 
 static uint64_t uuid_hash(const Type *type, Value value)

@@ -1,6 +1,9 @@
 #include "engine/vector/keys.h"
+#include "engine/base/byte_scan.h"
 #include "engine/base/hash.h"
+#include "engine/types/methods.h"
 #include "engine/types/numeric/numeric.h"
+#include "engine/types/time/interval.h"
 #include "engine/vector/simd.h"
 
 static const uint64_t null_hash = 0x6a09e667f3bcc909;
@@ -109,6 +112,12 @@ KERNEL(void, match_ints, (uint8_t *restrict same, const Vector *a, const Vector 
     });
 }
 
+KERNEL(void, match_floats, (uint8_t *restrict same, const double *x, const double *y, size_t n), (same, x, y, n))
+{
+    for (size_t i = 0; i < n; i++)
+        same[i] = (x[i] == y[i]) | (__builtin_isnan(x[i]) & __builtin_isnan(y[i]));
+}
+
 static void match_texts(uint8_t *same, Arena *scratch, const Vector *a, const Vector *b, size_t n)
 {
     const Value *x = vector_values(scratch, a, n), *y = vector_values(scratch, b, n);
@@ -131,11 +140,6 @@ static void match_texts(uint8_t *same, Arena *scratch, const Vector *a, const Ve
 static void match_values(uint8_t *same, const Vector *a, const Vector *b, size_t n)
 {
     const Type *type = a->type;
-    if (a->form == VECTOR_FLOAT) {
-        for (size_t i = 0; i < n; i++)
-            same[i] = float_rank(((const double *)a->data)[i]) == float_rank(((const double *)b->data)[i]);
-        return;
-    }
     for (size_t i = 0; i < n; i++)
         same[i] = !vector_is_null(a, i) && !vector_is_null(b, i) &&
                   type->compare(type, vector_value(a, i), vector_value(b, i)) == 0;
@@ -148,6 +152,8 @@ void mask_keep_equal(Arena *scratch, uint64_t *mask, const Vector *a, const Vect
         uint8_t width = MAX(a->width, b->width);
         Vector x = vector_resize(scratch, a, n, width), y = vector_resize(scratch, b, n, width);
         match_ints(same, &x, &y, n);
+    } else if (a->form == VECTOR_FLOAT) {
+        match_floats(same, a->data, b->data, n);
     } else if (a->type->bytewise) {
         match_texts(same, scratch, a, b, n);
     } else {
@@ -164,27 +170,19 @@ void mask_keep_equal(Arena *scratch, uint64_t *mask, const Vector *a, const Vect
         mask[i] &= (equal[i] & ~(a_null[i] | b_null[i])) | (a_null[i] & b_null[i]);
 }
 
-/* Where both operands are exact, one division gives the nearest double. */
-static double nearest_double(Numeric n)
-{
-    Int128 coefficient = numeric_coefficient(n);
-    const int64_t exact_limit = (int64_t)1 << 53;
-    if (numeric_form(n) != NUMERIC_INLINE || numeric_scale(n) > INT64_DIGITS || coefficient > exact_limit ||
-        coefficient < -exact_limit)
-        return numeric_to_double(n);
-    return (double)(int64_t)coefficient / (double)powers_of_ten[numeric_scale(n)];
-}
-
 uint64_t key_order_code(const Type *type, Value value)
 {
     if (type->storage == STORAGE_INT)
         return (uint64_t)value.integer ^ (uint64_t)1 << 63;
+    if (type == &type_interval) {
+        Int128 span = interval_span(value.interval);
+        return (uint64_t)MAX(MIN(span, INT64_MAX), INT64_MIN) ^ (uint64_t)1 << 63;
+    }
+    if (type == &type_uuid)
+        return read_big_endian((const char *)value.bytes, sizeof(uint64_t));
     if (type->storage != STORAGE_BYTES)
-        return float_rank(type->storage == STORAGE_FLOAT ? value.real : nearest_double(value.numeric));
-    uint64_t prefix = 0;
-    if (value.text.length)
-        memcpy(&prefix, value.text.data, MIN(value.text.length, sizeof(prefix)));
-    return __builtin_bswap64(prefix);
+        return float_rank(type->storage == STORAGE_FLOAT ? value.real : numeric_to_double(value.numeric));
+    return (uint64_t)(text_prefix(value.text) >> 64);
 }
 
 uint64_t *keys_order_codes(Arena *arena, const Vector *vector, size_t n, uint64_t for_null)

@@ -7,14 +7,15 @@ uint64_t *keys_hash(Arena *arena, const Vector *columns, size_t width, size_t n)
 /* Whether different keys in columns like these always have different hashes. */
 static inline bool keys_hash_is_exact(const Vector *columns, size_t width)
 {
-    return width == 1 && columns->type->storage == STORAGE_INT && !columns->nulls;
+    return width == 1 && (columns->type->storage == STORAGE_INT || columns->type->storage == STORAGE_FLOAT) &&
+           !columns->nulls;
 }
 
 /* Clears the bit of each row in which the two vectors differ. NULL equals NULL. */
 void mask_keep_equal(Arena *scratch, uint64_t *mask, const Vector *a, const Vector *b, size_t n);
 
-/* For integers, floats, numerics and bytewise types: a code that never falls as the value rises, whatever its form.
- * Different numerics or texts may share one. */
+/* For integers, floats, numerics, intervals, UUIDs and bytewise types: a code that never falls as the value rises,
+ * whatever its form. Only integers and floats never share one. */
 uint64_t key_order_code(const Type *type, Value value);
 uint64_t *keys_order_codes(Arena *arena, const Vector *vector, size_t n, uint64_t for_null);
 

@@ -1,6 +1,8 @@
 #include "engine/base/hash.h"
 #include "engine/types/numeric/math.h"
 #include "tests/unit/harness.h"
+#include "tests/unit/random_vector.h"
+#include <stdlib.h>
 
 enum { ROUNDS = 3000 };
 
@@ -95,6 +97,20 @@ TEST(a_root_is_within_half_of_its_last_digit)
         Numeric below = apply(numeric_subtract, root, half), above = apply(numeric_add, root, half);
         ck_assert_int_le(numeric_compare(apply(numeric_multiply, below, below), n), 0);
         ck_assert_int_gt(numeric_compare(apply(numeric_multiply, above, above), n), 0);
+    }
+}
+
+TEST(a_long_numeric_becomes_the_nearest_double)
+{
+    for (int i = 0; i < 100000; i++) {
+        Int128 coefficient = (Int128)((UInt128)random_next() << 64 | random_next()) >> random_between(24, 78);
+        if (i % 2) /* halfway between two doubles, or next to that */
+            coefficient = ((Int128)(random_next() >> 10 | 1) * 625 * 16) + random_between(-1, 1);
+        Numeric n = numeric_inline(coefficient, i % 2 ? 4 : (int)random_between(0, 24));
+        Buffer text = {cx->arena};
+        numeric_print(n, &text);
+        if (numeric_to_double(n) != strtod(buffer_string(&text), NULL))
+            ck_abort_msg("%s is not %.17g", text.data, numeric_to_double(n));
     }
 }
 

@@ -70,10 +70,7 @@ static bool add_rows(SlidingAggregate *aggregate, Context *cx, Aggregator *state
         Batch *args = batch_create(cx->arena, count, spec->args.count);
         for (size_t i = 0; i < spec->args.count; i++)
             batch_set(args, i, vector_slice(&aggregate->input->sorted[spec->args.items[i]], first));
-        Groups all = {count, 1, .masks = mask_of_all(cx->arena, count), .sizes = &(uint32_t){(uint32_t)count}};
-        Aggregator one = *states;
-        one.states = aggregator_state(states, state);
-        if (!aggregator_add(&one, cx, &all, args))
+        if (!aggregator_add_to(states, cx, state, args))
             return false;
         arena_reset(cx->arena);
     }

@@ -27,8 +27,17 @@ bool return_checked_float(Call *call, double real, bool may_be_infinite, bool ma
     return return_float(real, result);
 }
 
+KERNEL(bool, any_zero_or_not_finite, (const double *reals, size_t n), (reals, n))
+{
+    int64_t any = 0;
+    for (size_t i = 0; i < n; i++)
+        any |= (reals[i] == 0) | is_not_finite(reals[i]);
+    return any;
+}
+
 bool finish_floats(Call *call, const Vector *const *args, size_t n, double *out, bool in_doubt, Vector *result)
 {
+    in_doubt = in_doubt && any_zero_or_not_finite(out, n);
     const uint8_t *nulls = in_doubt ? argument_nulls(call, args, n) : NULL;
     for (size_t i = 0; in_doubt && i < n; i++) {
         if (out[i] != 0 && isfinite(out[i]))

@@ -2,11 +2,7 @@
  * Elsewhere the digits are put under a large exponent, where the bits of a double count as an integer's do. */
 #pragma once
 #include "engine/base/cpu.h"
-
-typedef union DoubleBits {
-    double real;
-    uint64_t bits;
-} DoubleBits;
+#include "engine/base/exact_float.h"
 
 /* To the nearest, of a magnitude below 2^51. */
 INLINE int64_t small_integer_of(double x)

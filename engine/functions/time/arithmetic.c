@@ -117,13 +117,49 @@ static bool add_months(Arena *arena, Vector *timestamps, int32_t months, size_t 
     return true;
 }
 
+enum { MOST_DAYS_ADDED = 1 << 20 };
+
+/* Each interval in microseconds. False if one has months, days where those vary in length, or is very long. */
+KERNEL(bool, measure_intervals, (int64_t *restrict out, const int64_t *words, bool days_vary, size_t n),
+       (out, words, days_vary, n))
+{
+    const uint64_t day_limit = days_vary ? 0 : MOST_DAYS_ADDED, time_limit = (uint64_t)1 << 61;
+    uint64_t faults = 0;
+    for (size_t i = 0; i < n; i++) {
+        uint64_t time = (uint64_t)words[2 * i], days = (uint64_t)(int64_t)(int32_t)words[2 * i + 1];
+        faults |= (uint64_t)words[2 * i + 1] >> 32 | (days + day_limit > 2 * day_limit) | (time + time_limit) >> 62;
+        out[i] = (int64_t)(time + days * MICROS_PER_DAY);
+    }
+    return !faults;
+}
+
+static bool add_intervals(Call *call, const Vector *base, const Vector *intervals, size_t n, Vector *result)
+{
+    Arena *arena = call->cx->arena;
+    int64_t *lengths = arena_lanes(arena, n * sizeof(*lengths));
+    Vector starts;
+    if (!measure_intervals(lengths, intervals->data, zone_of_type(call, call->result_type) != NULL, n) ||
+        !time_lanes_finite(base, n, &starts))
+        return false;
+    starts = vector_flatten(arena, &starts, n);
+    if (base->type == &type_date)
+        starts = time_lanes_midnights(arena, &starts, n);
+    Vector amounts = vector_of_measured_ints(NULL, lengths, sizeof(*lengths), n), ends;
+    int64_t reach = MOST_DAYS_ADDED * MICROS_PER_DAY; /* the days alone must not leave the range either */
+    return starts.min > TIMESTAMP_FIRST + reach && starts.max < TIMESTAMP_LAST_DATE * MICROS_PER_DAY - reach &&
+           (form_of(call)->subtracts ? lanes_subtract : lanes_add)(arena, &starts, &amounts, n, &ends) &&
+           time_lanes_finite(&ends, n, result);
+}
+
 static bool timestamp_plus_interval_kernel(Call *call, const Vector *const *args, size_t n, Vector *result)
 {
     Arena *arena = call->cx->arena;
     const Vector *base = args[base_at(call)], *amount = args[amount_at(call)];
     Interval step;
     const TimeZone *zone;
-    if (call->count > 2 || !amount->constant || !time_lanes_finite(base, n, result))
+    if (call->count == 2 && !amount->constant)
+        return add_intervals(call, base, amount, n, result);
+    if (call->count > 2 || !time_lanes_finite(base, n, result))
         return false;
     if (!read_step(call, vector_value(amount, 0), (Text){0}, &step, &zone))
         return kernel_decline(call);

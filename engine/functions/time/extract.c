@@ -91,7 +91,7 @@ static int64_t zone_field(TimeUnit unit, int64_t offset)
     return unit == UNIT_TIMEZONE ? offset : unit == UNIT_TIMEZONE_HOUR ? offset / 3600 : offset / 60 % 60;
 }
 
-static Int128 interval_field(TimeUnit unit, Interval interval)
+INLINE Int128 interval_field(TimeUnit unit, Interval interval)
 {
     int32_t years = interval.months / MONTHS_PER_YEAR, months = interval.months % MONTHS_PER_YEAR;
     if (is_time_unit(unit))
@@ -106,7 +106,7 @@ static Int128 interval_field(TimeUnit unit, Interval interval)
     case UNIT_QUARTER:
         return months / 3 + (interval.months < 0 ? -1 : 1);
     case UNIT_EPOCH: /* a year is 365.25 days */
-        return interval_span(interval) + (Int128)years * 21 * MICROS_PER_DAY / 4;
+        return interval_span(interval) + (Int128)years * (21 * MICROS_PER_DAY / 4);
     default:
         return interval.months / time_unit_months(unit);
     }
@@ -237,7 +237,8 @@ static bool fields_of_intervals(Arena *arena, TimeUnit unit, const Value *interv
 {
     int64_t *out = arena_lanes(arena, n * sizeof(*out));
     for (size_t i = 0; i < n; i++) {
-        Int128 field = interval_field(unit, intervals[i].interval);
+        Int128 field = unit == UNIT_EPOCH ? interval_field(UNIT_EPOCH, intervals[i].interval)
+                                          : interval_field(unit, intervals[i].interval);
         out[i] = (int64_t)field;
         if (out[i] != field || interval_infinity(intervals[i].interval))
             return false;

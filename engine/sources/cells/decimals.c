@@ -6,7 +6,6 @@
 #include "engine/types/numeric/numeric.h"
 #include "engine/vector/simd.h"
 #include "engine/vector/string_table.h"
-#include <math.h>
 
 /* A cell then has 22 decimals at most, and 1e22 is the last power of ten that a double holds. */
 enum { WORDS = 3, LONGEST_CELL = 8 * WORDS };
@@ -101,42 +100,24 @@ bool plain_decimals(const Slices *cells, int scale, int64_t *out, uint8_t *doubt
     return pad_decimals(cells, scale, out, doubts);
 }
 
-/* What rounding took from a * b, by Dekker's method: halves of 26 bits multiply exactly. */
-INLINE double product_error(double a, double b)
-{
-    const double splitter = 0x1p27 + 1;
-    double a_high = a * splitter - (a * splitter - a), a_low = a - a_high;
-    double b_high = b * splitter - (b * splitter - b), b_low = b - b_high;
-    return a_high * b_high - a * b + a_high * b_low + a_low * b_high + a_low * b_low;
-}
-
-/* Divides by a power of ten, and corrects the quotient by its remainder. What then remains shows both that the double
- * is the nearest to the digits, and that they are the nearest to it. */
+/* The remainder shows both that the double is the nearest to the digits, and that they are the nearest to it. */
 KERNEL(bool, read_floats, (const Slices *cells, double *restrict out, uint8_t *doubts), (cells, out, doubts))
 {
-    static const double units[LONGEST_CELL + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    const double nearly_half = 0.4999;
-    const uint64_t exponent = 0x7ff0000000000000, past_full_length = 100000000000000000;
+    const uint64_t past_full_length = 100000000000000000;
     Decimals fetched;
     uint64_t unsure[MOST_CELLS];
     const size_t count = cells->count;
     fetch(isa, cells, &fetched);
     for (size_t i = 0; i < count; i++)
-        out[i] = units[fetched.scales[i]];
+        out[i] = exact_power_of_ten((size_t)MIN(fetched.scales[i], MOST_EXACT_POWER_OF_TEN));
     for (size_t i = 0; i < count; i++) {
         Decimal number = decimal_at(&fetched, i);
         uint64_t doubt = number.doubt | (number.magnitude >= past_full_length);
         int64_t digits = (int64_t)(number.magnitude & (doubt - 1));
-        double unit = out[i], rounded = double_of(isa, digits), guess = rounded / unit;
-        double left =
-            rounded - guess * unit - product_error(guess, unit) + double_of(isa, digits - integer_of(isa, rounded));
-        DoubleBits real = {guess + left / unit};
-        left -= (real.real - guess) * unit;
-        double gap = (DoubleBits){.bits = (real.bits - 1) & exponent}.real * 0x1p-52; /* to the double below */
-        unsure[i] = doubt | !(fabs(left) <= nearly_half * MIN(gap * unit, 1));
-        out[i] = (DoubleBits){.bits = (real.bits | number.negative << 63) & (unsure[i] - 1)}.real;
+        double rounded = double_of(isa, digits);
+        Quotient real = divide_closely(rounded, double_of(isa, digits - integer_of(isa, rounded)), out[i]);
+        unsure[i] = doubt | !is_under_half(real.remainder, MIN(real.step, 1));
+        out[i] = (DoubleBits){.bits = ((DoubleBits){real.value}.bits | number.negative << 63) & (unsure[i] - 1)}.real;
     }
     return write_doubts(doubts, unsure, count);
 }

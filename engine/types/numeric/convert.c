@@ -1,4 +1,5 @@
 /* Numerics to and from machine numbers. */
+#include "engine/base/exact_float.h"
 #include "engine/types/float_digits.h"
 #include "engine/types/number_text.h"
 #include "engine/types/numeric/big.h"
@@ -131,6 +132,15 @@ double numeric_to_double(Numeric n)
     Int128 coefficient = numeric_coefficient(n);
     if (wide_bits(coefficient) <= 53 && numeric_scale(n) <= INT64_DIGITS) /* both are exact, so one rounding */
         return (double)(int64_t)coefficient / (double)powers_of_ten[numeric_scale(n)];
+    if (wide_bits(coefficient) <= 100 && numeric_scale(n) <= MOST_EXACT_POWER_OF_TEN) {
+        UInt128 magnitude = wide_abs(coefficient);
+        double upper = (double)(int64_t)(magnitude >> 48) * 0x1p48,
+               lower = (double)(int64_t)(magnitude & UINT64_MAX >> 16);
+        Quotient real = divide_closely(upper + lower, lower - (upper + lower - upper),
+                                       exact_power_of_ten((size_t)numeric_scale(n)));
+        if (is_under_half(real.remainder, real.step))
+            return coefficient < 0 ? -real.value : real.value;
+    }
     char text[2 * NUMBER_TEXT_SIZE];
     return read_scientific(text, decimal_print(text, coefficient, 0), -numeric_scale(n));
 }

@@ -50,6 +50,9 @@ static double round_to_millionths(double number)
 /* Rounding what is carried down keeps an error in the last bit from turning a day into 23:59:59.999999. */
 static bool make_from_fractions(Context *cx, double months, double days, double microseconds, Interval *result)
 {
+    bool is_small = fabs(months) < 0x1p31 && fabs(days) < 0x1p31 && fabs(microseconds) < 0x1p63;
+    if (is_small && months == (int32_t)months && days == (int32_t)days) /* nothing to carry */
+        return interval_make(cx, (int32_t)months, (int32_t)days, (int64_t)rint(microseconds), result);
     double carried_days = round_to_millionths((months - trunc(months)) * DAYS_PER_MONTH);
     double seconds = round_to_millionths((days - trunc(days) + carried_days - trunc(carried_days)) * SECONDS_PER_DAY);
     double whole_days = trunc(seconds / SECONDS_PER_DAY);
@@ -180,8 +183,7 @@ static bool interval_send(Context *cx, const Type *type, Value value, Buffer *ou
 
 static int interval_compare(const Type *type, Value a, Value b)
 {
-    Int128 left = interval_span(a.interval), right = interval_span(b.interval);
-    return COMPARE(left, right);
+    return interval_order(a.interval, b.interval);
 }
 
 static uint64_t interval_hash(const Type *type, Value value)

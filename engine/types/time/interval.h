@@ -40,6 +40,12 @@ static inline Int128 interval_span(Interval interval)
     return ((Int128)interval.months * DAYS_PER_MONTH + interval.days) * MICROS_PER_DAY + interval.microseconds;
 }
 
+static inline int interval_order(Interval a, Interval b)
+{
+    Int128 difference = interval_span(a) - interval_span(b);
+    return (int)(difference >> 127) | (difference != 0);
+}
+
 /* The finite interval of these parts; 22008 if they do not fit. */
 MUST_USE bool interval_make(Context *cx, Int128 months, Int128 days, Int128 microseconds, Interval *result);
 MUST_USE bool interval_negate(Context *cx, Interval interval, Interval *result);
