@@ -34,18 +34,70 @@ INLINE int64_t factor_if(int64_t bit, int64_t factor)
     return 1 + (-(int64_t)(bit != 0) & (factor - 1));
 }
 
-/* x * 10000^groups / y, rounded, as high * LAST_STEP + low. `groups` is from 2 to 8. */
-INLINE void divide_row(Isa isa, int64_t x, int64_t y, int64_t groups, int64_t *high, int64_t *low)
+/* Rows on their way. Each step is a loop of its own: a processor overlaps the rounds of a short loop, but not those of
+ * one long chain of steps. */
+enum { STAGE_ROWS = 128 };
+typedef struct Division {
+    int64_t x[STAGE_ROWS], y[STAGE_ROWS], signs[STAGE_ROWS]; /* magnitudes, and all ones for a negative quotient */
+    int64_t groups[STAGE_ROWS], scales[STAGE_ROWS];          /* x * 10000^groups / y is the coefficient */
+    int64_t high[STAGE_ROWS], low[STAGE_ROWS];               /* which is high * LAST_STEP + low */
+    double inverses[STAGE_ROWS];
+} Division;
+
+/* Returns whether some row needs more than this can do. */
+INLINE int64_t choose_scales(Isa isa, Division *restrict rows, Operand a, Operand b, const int64_t *absent,
+                             int64_t least_scale, size_t n)
 {
-    int64_t first_groups = groups - LAST_STEP_GROUPS;
-    int64_t small = factor_if(first_groups & 1, 10000) * factor_if(first_groups & 2, 100000000);
-    int64_t large = factor_if(first_groups & 4, 10000000000000000);
-    double inverse = 1 / double_of(isa, y);
-    *high = small_integer_of(double_of(isa, x) * double_of(isa, small) * double_of(isa, large) * inverse);
-    uint64_t left = (uint64_t)x * (uint64_t)small * (uint64_t)large - (uint64_t)*high * (uint64_t)y;
-    *low = small_integer_of(double_of(isa, (int64_t)left) * inverse * LAST_STEP);
-    int64_t twice_left = 2 * (int64_t)(left * LAST_STEP - (uint64_t)*low * (uint64_t)y);
-    *low += (int64_t)(twice_left >= y) - (int64_t)(twice_left < -y);
+    int64_t in_doubt = 0;
+    for (size_t i = 0; i < n; i++) {
+        int64_t x = a.data[i] * a.padding, y = b.data[i] * b.padding;
+        in_doubt |= (int64_t)(y == 0) & (absent[i] - 1);
+        rows->signs[i] = (x ^ y) >> 63;
+        rows->x[i] = x < 0 ? -x : x;
+        rows->y[i] = (y < 0 ? -y : y) + (y == 0);
+    }
+    for (size_t i = 0; i < n; i++) {
+        int64_t x = rows->x[i], y = rows->y[i];
+        int64_t groups = NUMERIC_LEAST_SIGNIFICANT_DIGITS / GROUP_DIGITS - groups_after_first(x) +
+                         groups_after_first(y) + (first_group(double_of(isa, x)) <= first_group(double_of(isa, y)));
+        rows->scales[i] = GROUP_DIGITS * (groups + (-(int64_t)(x != 0) & a.groups) - b.groups); /* zero has weight 0 */
+        rows->groups[i] = MAX(groups, LAST_STEP_GROUPS);
+        rows->inverses[i] = 1 / double_of(isa, y);
+        in_doubt |= ((int64_t)(groups < LAST_STEP_GROUPS) | (int64_t)(rows->scales[i] < least_scale)) & (absent[i] - 1);
+    }
+    return in_doubt;
+}
+
+/* `groups` is from 2 to 8. The remainder of the first step takes the place of x. */
+INLINE void divide_in_two_steps(Isa isa, Division *restrict rows, size_t n)
+{
+    for (size_t i = 0; i < n; i++) {
+        int64_t groups = rows->groups[i] - LAST_STEP_GROUPS;
+        int64_t small = groups & 2 ? (groups & 1 ? 1000000000000 : 100000000) : (groups & 1 ? 10000 : 1);
+        int64_t large = groups & 4 ? 10000000000000000 : 1;
+        double factor = double_of(isa, small) * (groups & 4 ? 1e16 : 1);
+        rows->high[i] = small_integer_of(double_of(isa, rows->x[i]) * factor * rows->inverses[i]);
+        rows->x[i] = (int64_t)((uint64_t)rows->x[i] * (uint64_t)small * (uint64_t)large -
+                               (uint64_t)rows->high[i] * (uint64_t)rows->y[i]);
+    }
+    for (size_t i = 0; i < n; i++) {
+        int64_t y = rows->y[i], low = small_integer_of(double_of(isa, rows->x[i]) * rows->inverses[i] * LAST_STEP);
+        int64_t twice_left = (int64_t)(2 * ((uint64_t)rows->x[i] * LAST_STEP - (uint64_t)low * (uint64_t)y));
+        rows->low[i] = low + (int64_t)(twice_left >= y) - (int64_t)(twice_left < -y);
+    }
+}
+
+/* The lower word of a Numeric wraps. An estimate of the whole, less that word, gives the upper one. */
+INLINE void write_numerics(Isa isa, uint64_t *restrict out, const Division *rows, const int64_t *absent, size_t n)
+{
+    for (size_t i = 0; i < n; i++) {
+        int64_t sign = rows->signs[i], high = (rows->high[i] ^ sign) - sign, low = (rows->low[i] ^ sign) - sign;
+        uint64_t lower = ((uint64_t)high * LAST_STEP + (uint64_t)low) << COEFFICIENT_SHIFT;
+        double whole = (double_of(isa, high) * LAST_STEP + double_of(isa, low)) * (1 << COEFFICIENT_SHIFT);
+        int64_t upper = small_integer_of((whole - double_of(isa, (int64_t)lower)) * 0x1p-64);
+        out[2 * i] = (lower | (uint64_t)rows->scales[i] << 2) & (uint64_t)(absent[i] - 1);
+        out[2 * i + 1] = (uint64_t)((upper + ((int64_t)lower >> 63)) & (absent[i] - 1));
+    }
 }
 
 /* Returns whether some row needs more than this can do. */
@@ -53,30 +105,15 @@ KERNEL(bool, divide_rows,
        (uint64_t *restrict out, Operand a, Operand b, const int64_t *absent, int64_t least_scale, size_t n),
        (out, a, b, absent, least_scale, n))
 {
-    int64_t in_doubt = 0;
-    for (size_t i = 0; i < n; i++) {
-        int64_t x = a.data[i] * a.padding, y = b.data[i] * b.padding, sign = (x ^ y) >> 63;
-        int64_t present = absent[i] - 1; /* all ones, or 0 for NULL */
-        in_doubt |= (int64_t)(y == 0) & present;
-        x = x < 0 ? -x : x;
-        y = (y < 0 ? -y : y) + (y == 0);
-        int64_t groups = NUMERIC_LEAST_SIGNIFICANT_DIGITS / GROUP_DIGITS - groups_after_first(x) +
-                         groups_after_first(y) + (first_group(double_of(isa, x)) <= first_group(double_of(isa, y)));
-        int64_t scale = GROUP_DIGITS * (groups + (-(int64_t)(x != 0) & a.groups) - b.groups); /* zero has weight 0 */
-        in_doubt |= ((int64_t)(groups < LAST_STEP_GROUPS) | (int64_t)(scale < least_scale)) & present;
-
-        int64_t high, low;
-        divide_row(isa, x, y, MAX(groups, LAST_STEP_GROUPS), &high, &low);
-        high = (high ^ sign) - sign;
-        low = (low ^ sign) - sign;
-        /* The lower word of the Numeric wraps. An estimate of the whole, less that word, gives the upper one. */
-        uint64_t lower = ((uint64_t)high * LAST_STEP + (uint64_t)low) << COEFFICIENT_SHIFT;
-        double whole = (double_of(isa, high) * LAST_STEP + double_of(isa, low)) * (1 << COEFFICIENT_SHIFT);
-        int64_t upper = small_integer_of((whole - double_of(isa, (int64_t)lower)) * 0x1p-64);
-        out[2 * i] = (lower | (uint64_t)scale << 2) & (uint64_t)present;
-        out[2 * i + 1] = (uint64_t)((upper + ((int64_t)lower >> 63)) & present);
+    Division rows;
+    for (size_t first = 0, count; first < n; first += count, a.data += count, b.data += count) {
+        count = MIN(n - first, STAGE_ROWS);
+        if (choose_scales(isa, &rows, a, b, absent + first, least_scale, count))
+            return true;
+        divide_in_two_steps(isa, &rows, count);
+        write_numerics(isa, out + 2 * first, &rows, absent + first, count);
     }
-    return in_doubt;
+    return false;
 }
 
 static bool prepare(Arena *arena, const Vector *vector, size_t n, Operand *operand)
