@@ -1,4 +1,5 @@
 #include "engine/optimizer/aggregates.h"
+#include "engine/analyzer/collations.h"
 #include "engine/optimizer/build.h"
 
 typedef enum {
@@ -129,6 +130,12 @@ const Expr *aggregate_distinct_argument(const Expr *call)
             return NULL;
     }
     return first;
+}
+
+const Expr *aggregate_distinct_order(Context *cx, const Expr *call, const Expr *argument)
+{
+    bool is_collated = call->collation && argument->type->category == 'S';
+    return expr_sort_key(cx, is_collated ? collated_value(cx, argument, call->collation) : argument, false, false);
 }
 
 const Expr *aggregates_split_by(ExprList calls)

@@ -21,6 +21,8 @@ const Expr *aggregate_combine(Context *cx, const Expr *call, const Expr *partial
 
 /* The x of f(DISTINCT x), with no FILTER and only literals beside x, that cannot be combined; else NULL. */
 const Expr *aggregate_distinct_argument(const Expr *call);
+/* PostgreSQL finds distinct values by sorting, and a call that sees their order shows it. The key for one argument. */
+const Expr *aggregate_distinct_order(Context *cx, const Expr *call, const Expr *argument);
 /* That x, if all the calls that cannot be combined have the same; else NULL. */
 const Expr *aggregates_split_by(ExprList calls);
 

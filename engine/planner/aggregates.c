@@ -1,4 +1,5 @@
 /* Aggregates and windows: their expressions become columns of one evaluated input, which the calls name by position. */
+#include "engine/optimizer/aggregates.h"
 #include "engine/functions/aggregates/groups.h"
 #include "engine/functions/aggregates/sample.h"
 #include "engine/planner/strategy.h"
@@ -32,11 +33,11 @@ static AggregateCall make_call(Context *cx, ExprList *input, const Expr *expr)
     call.filter = filter ? position_in(cx, input, filter) : 0;
     FOR_EACH (key, aggregate_sort_keys(expr))
         list_push(cx->arena, &keys, expr_with_args(cx, key, EXPRS(guarded(cx, key->args.items[0], filter))));
+    if (call.distinct && !keys.count && !expr->function->aggregate->merge)
+        FOR_EACH (arg, args)
+            list_push(cx->arena, &keys, aggregate_distinct_order(cx, expr, guarded(cx, arg, filter)));
     if (!(expr->function->flags & ORDERED_SET) || aggregate_can_view_sorted(expr->function->aggregate))
         call.order = sort_orders_in(cx, input, keys);
-    /* PostgreSQL finds distinct values by sorting, and an aggregate that depends on order shows it. */
-    for (size_t i = 0; call.distinct && !keys.count && !expr->function->aggregate->merge && i < call.args.count; i++)
-        list_push(cx->arena, &call.order, (SortOrder){call.args.items[i]});
     return call;
 }
 

@@ -31,3 +31,8 @@ SELECT 1 COLLATE "C";
 SELECT 'a' COLLATE "missing";
 
 SELECT plain, english < ANY ('{B}'), plain < ANY ('{B}'), english >= ALL ('{a,B}') FROM word;
+
+SELECT array_agg(DISTINCT s COLLATE "en-x-icu") FROM (VALUES ('B'), ('a'), ('c'), ('a'), (NULL)) v(s);
+
+SELECT string_agg(DISTINCT s, ','), json_agg(DISTINCT s) FILTER (WHERE n > 0), array_agg(DISTINCT n)
+FROM (SELECT s COLLATE "en-x-icu" AS s, n FROM (VALUES ('B', 1), ('a', 2), ('c', 0), ('a', 1)) v(s, n)) collated;

@@ -38,3 +38,5 @@ SELECT string_agg(DISTINCT zone, ','), array_agg(DISTINCT zone), count(*) FROM t
 SELECT string_agg(DISTINCT zone, zone), array_agg(DISTINCT zone) FILTER (WHERE i % 5 < 2) FROM trips;
 
 SELECT miles * CASE WHEN i % 2 = 0 THEN -1 ELSE 1 END + 0 AS signed, count(*) FROM trips WHERE miles < 0.2 GROUP BY 1 ORDER BY 1;
+
+SELECT array_agg(DISTINCT s), sum(f) FROM (VALUES ('a', 0.1::float8), ('b', 0.2), ('b', 0.3)) v(s, f);
