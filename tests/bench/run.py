@@ -19,7 +19,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any
+
+import psycopg
 
 from bench.workload import QUERIES, TABLES, Query, generators
 from harness.server import ROOT, Server
@@ -60,18 +64,20 @@ def kilobytes(server: Server, field: str) -> int:
     return int(re.findall(rf"{field}:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[0])
 
 
+def timed(connection: psycopg.Connection[Any], sql: str) -> tuple[float, Rows]:
+    started = time.perf_counter()
+    result = connection.pgconn.exec_(sql.encode())
+    seconds = time.perf_counter() - started
+    if result.error_message:
+        raise RuntimeError(result.error_message.decode())
+    cells = ((result.get_value(row, i) for i in range(result.nfields)) for row in range(result.ntuples))
+    return seconds, [[None if value is None else bytes(value).decode() for value in row] for row in cells]
+
+
 @contextlib.contextmanager
 def catalpa(data: Path, *options: str) -> Iterator[Engine]:
     with throwaway_server("--file-root", data, *options) as server, server.connect() as connection:
-        def run(sql: str) -> tuple[float, Rows]:
-            started = time.perf_counter()
-            result = connection.pgconn.exec_(sql.encode())
-            seconds = time.perf_counter() - started
-            if result.error_message:
-                raise RuntimeError(result.error_message.decode())
-            cells = ((result.get_value(row, i) for i in range(result.nfields)) for row in range(result.ntuples))
-            return seconds, [[None if value is None else bytes(value).decode() for value in row] for row in cells]
-        yield run
+        yield partial(timed, connection)
         print(f"our peak memory: {kilobytes(server, 'VmHWM') >> 10} MB")
 
 
