@@ -5,12 +5,11 @@
 
 from __future__ import annotations
 
-import argparse
 import sys
 from functools import partial
 from pathlib import Path
 
-from bench.run import DEFAULT_FOLDER, Engine, Rows, duckdb, race_all, throwaway_server, timed
+from bench.run import Engine, Rows, duckdb, race_all, read_arguments, throwaway_server, timed
 from bench.workload import Query
 
 MOMENT = "timestamp '2020-01-01' + to_milliseconds((n % 90000000000)::bigint)"
@@ -44,12 +43,7 @@ def first_answer(data: Path, sql: str) -> tuple[float, Rows]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--rows", type=int, default=4_000_000)
-    parser.add_argument("--only", default="", help="a pattern that the kinds must match")
-    parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--folder", type=Path, default=DEFAULT_FOLDER, help="where DuckDB and the data are kept")
-    args = parser.parse_args()
+    args = read_arguments(__doc__, rows=4_000_000)
     data = args.folder.resolve() / f"kinds-{args.rows}"
     data.mkdir(parents=True, exist_ok=True)
     queries = {}

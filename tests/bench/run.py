@@ -138,13 +138,17 @@ def race_all(queries: dict[str, Query], only: str, ours: Engine, theirs: Engine,
     return int(failed > 0)
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--rows", type=int, default=10_000_000)
+def read_arguments(description: str, rows: int) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--rows", type=int, default=rows)
     parser.add_argument("--only", default="", help="a pattern that query names must match")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--folder", type=Path, default=DEFAULT_FOLDER, help="where DuckDB and the data are kept")
-    args = parser.parse_args()
+    return parser.parse_args()
+
+
+def main() -> int:
+    args = read_arguments(__doc__, rows=10_000_000)
     folder = args.folder.resolve()
     with duckdb(folder) as theirs, catalpa(data := write_files(theirs, folder, args.rows)) as ours:
         load(ours, theirs, data)
